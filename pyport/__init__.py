@@ -1,0 +1,48 @@
+"""Check that a Python port gives R's numbers, and find where and why it does not."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pyport.errors import PyportError, RCrash, RError, RTimeout, RWarning
+
+if TYPE_CHECKING:
+    from pyport import ports
+    from pyport.comparison.api import assert_parity, compare
+    from pyport.rng import RRandom
+    from pyport.session import R
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "PyportError",
+    "R",
+    "RCrash",
+    "RError",
+    "RRandom",
+    "RTimeout",
+    "RWarning",
+    "assert_parity",
+    "compare",
+    "ports",
+]
+
+# pytest imports this package in every project that has it installed, so numpy and pandas load
+# only when one of these names is first used.
+_HOMES = {
+    "R": "pyport.session",
+    "RRandom": "pyport.rng",
+    "assert_parity": "pyport.comparison.api",
+    "compare": "pyport.comparison.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "ports":
+        return import_module("pyport.ports")
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    raise AttributeError(f"module 'pyport' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

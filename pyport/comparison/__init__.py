@@ -1,0 +1,1 @@
+"""Align two values, apply tolerances and diagnose. Knows nothing of processes or files."""

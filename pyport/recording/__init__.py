@@ -1,0 +1,1 @@
+"""Store R's answers, detect when they are stale, and replay them."""

@@ -1,0 +1,1 @@
+"""Terminal, JSON, Markdown, JUnit and HTML views of one result model."""

@@ -1,0 +1,1 @@
+"""Find or install R, and start, watch and stop the worker that runs it."""

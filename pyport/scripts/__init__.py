@@ -1,0 +1,1 @@
+"""Run an R script and a Python script, and pair their variables."""
