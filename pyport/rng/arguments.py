@@ -26,7 +26,25 @@ def as_floats(name: str, value: ArrayLike) -> Floats:
 
 def require(name: str, values: Floats, valid: NDArray[np.bool_], rule: str) -> None:
     if np.count_nonzero(valid) < len(valid):
-        raise ValueError(f"{name} must be {rule}; got {values[valid.argmin() % len(values)]}")
+        raise ValueError(f"{name} must be {rule}; got {values[valid.argmin()]}")
+
+
+def finite(name: str, value: ArrayLike) -> Floats:
+    values = as_floats(name, value)
+    require(name, values, np.isfinite(values), "finite")
+    return values
+
+
+def non_negative(name: str, value: ArrayLike, allow_infinite: bool = False) -> Floats:
+    values = as_floats(name, value) if allow_infinite else finite(name, value)
+    require(name, values, values >= 0, "0 or more")
+    return values
+
+
+def scale_from_rate(rate: ArrayLike) -> Floats:
+    """R multiplies by the reciprocal, which rounds differently from dividing by the rate."""
+    with np.errstate(divide="ignore", over="ignore"):
+        return 1 / non_negative("rate", rate, allow_infinite=True)
 
 
 def as_count(name: str, value: Any) -> int:
@@ -39,16 +57,13 @@ def as_count(name: str, value: Any) -> int:
     return int(floats[0])
 
 
-def how_many(n: ArrayLike) -> int:
+def how_many(n: ArrayLike, **parameters: Floats) -> int:
     """The `n` of R's generators: a count, or a vector whose length is the count."""
-    length = 1 if isinstance(n, int) else np.size(n)
-    return as_count("n", n) if length == 1 else length
-
-
-def recycled(values: Floats, block: slice) -> Floats:
-    """The parameters of the draws in `block`. A single one is left to broadcast."""
-    if len(values) == 1:
-        return values
-    if block.stop <= len(values):
-        return values[block]
-    return values[np.arange(block.start, block.stop) % len(values)]
+    if isinstance(n, tuple):
+        raise TypeError(f"n is a count, not a shape; got {n!r:.60}. Reshape the result instead")
+    length = 1 if isinstance(n, int) else int(np.size(n))
+    count = as_count("n", n) if length == 1 else length
+    for name, values in parameters.items():
+        if count and not len(values):
+            raise ValueError(f"{name} is empty; give at least one value")
+    return count

@@ -1,6 +1,7 @@
 """R's `sample`: what the population is, and which method draws from it."""
 
 import numbers
+import warnings
 from collections.abc import Mapping, Set
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyport.rng import uniform_sampling, weighted_sampling
-from pyport.rng.arguments import as_count, as_floats, require
+from pyport.rng.arguments import as_count, non_negative
 from pyport.rng.stream import Floats, Integers, Stream
 
 _LARGEST_POPULATION = 4.5e15
@@ -21,6 +22,12 @@ def sample(
         raise TypeError(f"replace must be True or False; got {replace!r:.60}")
     members = _as_vector(x)
     upper = _upper_end(members)
+    if upper is not None and upper > 1 and np.ndim(x) > 0:
+        warnings.warn(
+            f"x holds the single number {upper}, so the sample is from 1..{upper}, as in R. "
+            "To draw the elements of an array of any length, use x[rng.sample(len(x)) - 1].",
+            stacklevel=3,
+        )
     n = len(members) if upper is None else upper
     size = n if size is None else as_count("size", size)
     positions = _positions(stream, n, size, replace, prob, rounding)
@@ -35,6 +42,8 @@ def _as_vector(x: Any) -> NDArray[Any]:
         raise TypeError(f"x must be a number or a sequence, not {type(x).__name__}; pass a list")
     if hasattr(x, "columns"):
         raise TypeError("x is a data frame; sample its columns, or its rows by sample(len(x)) - 1")
+    if isinstance(x, range):
+        return np.arange(x.start, x.stop, x.step)
     if isinstance(x, list | tuple) and not _is_atomic(x):
         return np.fromiter(x, dtype=object, count=len(x))
     return np.asanyarray(x).ravel(order="F")
@@ -74,19 +83,18 @@ def _positions(
         return uniform_sampling.without_replacement(stream, n, size, rounding)
     p = _probabilities(prob, n)
     if replace:
-        return weighted_sampling.with_replacement(stream, p, size)
+        return weighted_sampling.with_replacement(stream, p, size, rounding)
     if size > (possible := np.count_nonzero(p)):
         raise ValueError(
-            f"size is {size} but prob has {possible} positive values; lower it, or pass replace=True"
+            f"size is {size} but {possible} of prob are positive; lower it, or pass replace=True"
         )
     return weighted_sampling.without_replacement(stream, p, size)
 
 
 def _probabilities(prob: ArrayLike, n: int) -> Floats:
-    weights = as_floats("prob", prob)
+    weights = non_negative("prob", prob)
     if len(weights) != n:
         raise ValueError(f"prob has {len(weights)} values but x has {n}; give one for each")
-    require("prob", weights, (weights >= 0) & np.isfinite(weights), "finite and 0 or more")
     if not weights.any():
         raise ValueError("prob has no positive value; at least one is needed")
     with np.errstate(over="ignore"):

@@ -3,13 +3,15 @@
 Nothing in this package reads ahead, so the twister's state is always R's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+# Draws the next variate of a distribution whose set-up has been done.
+Sampler = Callable[[], float]
 
 STATE_WORDS = 624
 _WORD_SCALE = 2.0**-32

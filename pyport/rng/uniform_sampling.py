@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pyport.rng.stream import BLOCK, Integers, Stream, blocks
+from pyport.rng.stream import BLOCK, Floats, Integers, Stream, blocks, to_uniforms
 
 INT_MAX = 2**31 - 1
 _HASHING_ABOVE = 10**7
@@ -18,7 +19,7 @@ def with_replacement(stream: Stream, n: int, size: int, rounding: bool) -> Integ
         return result
     filled = 0
     while filled < size:
-        candidates = _candidates(stream, _bits(n), min(size - filled, BLOCK))
+        candidates = _candidates(stream, n, min(size - filled, BLOCK))
         accepted = candidates.compress(candidates < n)
         result[filled : filled + len(accepted)] = accepted
         filled += len(accepted)
@@ -39,14 +40,50 @@ def without_replacement(stream: Stream, n: int, size: int, rounding: bool) -> In
     return pool[left:][::-1].copy()
 
 
+def each_with_a_uniform(stream: Stream, n: int, size: int) -> tuple[Integers, Floats]:
+    """Positions drawn by rejection, and the uniform that follows each in the stream."""
+    width = _words_per_candidate(n)
+    positions, followers = np.empty((2, size), dtype=np.int64)
+    words = np.empty(0, dtype=np.int64)
+    filled = 0
+    while filled < size:
+        at_least = (size - filled) * (width + 1)
+        words = np.concatenate([words, stream.words(at_least - len(words))])
+        candidates = _assemble(words[:-1], n, stride=1)
+        starts, used = _accepted_starts(candidates < n, width)
+        positions[filled : filled + len(starts)] = candidates[starts]
+        followers[filled : filled + len(starts)] = words[starts + width]
+        filled += len(starts)
+        words = words[used:]
+    return positions, to_uniforms(followers)
+
+
+def _accepted_starts(acceptable: NDArray[np.bool_], width: int) -> tuple[Integers, int]:
+    """Step through candidates, skipping a word after each accepted one. Also say where it ended."""
+    if width == 1:
+        # Within a run of acceptable words, candidates and skipped words alternate.
+        index = np.arange(len(acceptable))
+        into_run = index - np.maximum.accumulate(index * ~acceptable - acceptable)
+        accepted = (into_run & 1).astype(bool)
+        return np.flatnonzero(accepted), len(acceptable) + int(accepted[-1])
+    flags = acceptable.tolist()
+    starts = []
+    at = 0
+    while at < len(flags):
+        if flags[at]:
+            starts.append(at)
+            at += 1
+        at += width
+    return np.array(starts, dtype=np.int64), at
+
+
 def _shrinking_picks(stream: Stream, n: int, at_most: int, rounding: bool) -> list[int]:
     """Some picks, the first from n positions, the next from n - 1, and so on."""
     if rounding:
         return (stream.uniforms(at_most) * np.arange(n, n - at_most, -1)).astype(np.int64).tolist()
-    bits = _bits(n)
-    sizes_with_these_bits = n - (1 << bits) // 2
+    sizes_with_these_bits = n - (1 << _bits(n)) // 2
     picks = []
-    for candidate in _candidates(stream, bits, min(at_most, sizes_with_these_bits)).tolist():
+    for candidate in _candidates(stream, n, min(at_most, sizes_with_these_bits)).tolist():
         if candidate < n:
             picks.append(candidate)
             n -= 1
@@ -67,14 +104,24 @@ def _bits(n: int) -> int:
     return math.ceil(math.log2(n))
 
 
-def _candidates(stream: Stream, bits: int, count: int) -> Integers:
-    """Numbers below 2^bits, put together from the top 16 bits of successive words."""
-    pieces = bits // 16 + 1
-    digits = stream.words(count * pieces) >> 16
-    value = digits[::pieces]
-    for piece in range(1, pieces):
-        value = value << 16 | digits[piece::pieces]
-    return value & ((1 << bits) - 1)
+def _words_per_candidate(n: int) -> int:
+    return _bits(n) // 16 + 1
+
+
+def _candidates(stream: Stream, n: int, count: int) -> Integers:
+    width = _words_per_candidate(n)
+    return _assemble(stream.words(count * width), n, stride=width)
+
+
+def _assemble(words: Integers, n: int, stride: int) -> Integers:
+    """Numbers with as many bits as n needs, from the top 16 bits of successive words."""
+    width = _words_per_candidate(n)
+    digits = words >> 16
+    starts = len(words) - width + 1
+    value = digits[:starts:stride]
+    for offset in range(1, width):
+        value = value << 16 | digits[offset : starts + offset : stride]
+    return value & ((1 << _bits(n)) - 1)
 
 
 def _rounded(stream: Stream, n: int, count: int) -> Integers:

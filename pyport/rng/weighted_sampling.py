@@ -3,14 +3,15 @@
 import numpy as np
 
 from pyport.rng.stream import Floats, Integers, Stream, blocks, to_uniforms
+from pyport.rng.uniform_sampling import each_with_a_uniform
 
 _GUIDE_BITS = 14
 
 
-def with_replacement(stream: Stream, p: Floats, size: int) -> Integers:
+def with_replacement(stream: Stream, p: Floats, size: int, rounding: bool) -> Integers:
     # The rule in ?sample: more than 200 "reasonably probable" values.
     if np.count_nonzero(len(p) * p > 0.1) > 200:
-        return _by_alias(stream, p, size)
+        return _by_alias(stream, p, size, rounding)
     return _by_inversion(stream, p, size)
 
 
@@ -48,18 +49,24 @@ def _by_inversion(stream: Stream, p: Floats, size: int) -> Integers:
     return result
 
 
-def _by_alias(stream: Stream, p: Floats, size: int) -> Integers:
+def _by_alias(stream: Stream, p: Floats, size: int, rounding: bool) -> Integers:
     cutoffs, aliases = _alias_table(p)
     result = np.empty(size, dtype=np.int64)
     for block in blocks(size):
-        points = stream.uniforms(block.stop - block.start) * len(p)
-        cells = points.astype(np.int64)
-        result[block] = np.where(points < cutoffs[cells], cells, aliases[cells])
+        count = block.stop - block.start
+        if rounding:
+            points = stream.uniforms(count) * len(p)
+            cells = points.astype(np.int64)
+            stays = points < cutoffs[cells] + cells
+        else:
+            cells, uniforms = each_with_a_uniform(stream, len(p), count)
+            stays = uniforms < cutoffs[cells]
+        result[block] = np.where(stays, cells, aliases[cells])
     return result
 
 
 def _alias_table(p: Floats) -> tuple[Floats, Integers]:
-    """Walker's method (Ripley 1987, algorithm 3.13B): cell i is i up to its cutoff, then its alias."""
+    """Walker's method (Ripley 1987): cell i gives i up to its cutoff, and its alias beyond."""
     n = len(p)
     scaled = p * n
     short = np.flatnonzero(scaled < 1)
@@ -76,7 +83,7 @@ def _alias_table(p: Floats) -> tuple[Floats, Integers]:
                 next_donor += 1
                 if next_donor == n:
                     break
-    return np.array(shares) + np.arange(n), np.array(aliases)
+    return np.array(shares), np.array(aliases)
 
 
 def _descending_order(p: Floats) -> Integers:
