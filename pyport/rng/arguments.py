@@ -43,8 +43,10 @@ def non_negative(name: str, value: ArrayLike, allow_infinite: bool = False) -> F
 
 def scale_from_rate(rate: ArrayLike) -> Floats:
     """R multiplies by the reciprocal, which rounds differently from dividing by the rate."""
+    rates = as_floats("rate", rate)
+    require("rate", rates, ~np.signbit(rates), "0 or more")  # -0 would give a scale of -Inf
     with np.errstate(divide="ignore", over="ignore"):
-        return 1 / non_negative("rate", rate, allow_infinite=True)
+        return 1 / rates
 
 
 def as_count(name: str, value: Any) -> int:

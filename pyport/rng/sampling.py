@@ -18,7 +18,7 @@ _LARGEST_POPULATION = 4.5e15
 def sample(
     stream: Stream, x: Any, size: Any, replace: bool, prob: ArrayLike | None, rounding: bool
 ) -> NDArray[Any]:
-    if replace not in (True, False):
+    if np.ndim(replace) > 0 or replace not in (True, False):
         raise TypeError(f"replace must be True or False; got {replace!r:.60}")
     members = _as_vector(x)
     upper = _upper_end(members)

@@ -18,7 +18,7 @@ _WORD_SCALE = 2.0**-32
 # R keeps its uniforms inside (0, 1): a zero word becomes half of 1 / (2^32 - 1).
 _INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10
 # Small enough for a block's temporaries to stay in the processor's cache.
-BLOCK = 1 << 14
+BLOCK = 1 << 13
 
 
 def blocks(length: int) -> Iterator[slice]:
