@@ -1,0 +1,69 @@
+"""Compute a formula's variables from a data frame."""
+
+import inspect
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from pyport.ports.formula.functions import BINARY, FUNCTIONS, LEARNING_FUNCTIONS, UNARY, Memory
+from pyport.ports.formula.syntax import Call, Constant, FormulaError, Name, Node, deparse
+from pyport.ports.formula.values import Numbers, Value, from_column, from_text
+
+_CONSTANTS = {"TRUE": 1.0, "T": 1.0, "FALSE": 0.0, "F": 0.0, "pi": math.pi}
+
+
+def evaluate_variable(node: Node, frame: pd.DataFrame, memory: Memory) -> Value:
+    """As in R, `poly` and `scale` keep what they learnt only as a variable's outermost call."""
+    with np.errstate(all="ignore"):
+        value = _evaluate(node, frame, memory)
+    if len(value) != len(frame):
+        raise FormulaError(f"{deparse(node)} does not have one value for each row of the data")
+    return value
+
+
+def _evaluate(node: Node, frame: pd.DataFrame, memory: Memory) -> Value:
+    match node:
+        case Constant(value):
+            return from_text([value]) if isinstance(value, str) else Numbers(np.array([value]))
+        case Name(name):
+            return _look_up(name, frame)
+        case Call():
+            return _call(node, frame, memory)
+    operators = UNARY if len(node.operands) == 1 else BINARY
+    if node.operator not in operators:
+        raise FormulaError(f"{node.operator} is not supported in {deparse(node)}")
+    return operators[node.operator](*(_evaluate(operand, frame, {}) for operand in node.operands))
+
+
+def _look_up(name: str, frame: pd.DataFrame) -> Value:
+    if name in frame.columns and name not in ("TRUE", "FALSE"):
+        if isinstance(column := frame[name], pd.DataFrame):
+            raise FormulaError(f"the data has several columns named {name!r}; rename them")
+        return from_column(column)
+    if name in _CONSTANTS:
+        return Numbers(np.array([_CONSTANTS[name]]), logical=name != "pi")
+    raise FormulaError(f"the data has no column {name!r}; it has {list(frame.columns[:20])}")
+
+
+def _call(node: Call, frame: pd.DataFrame, memory: Memory) -> Value:
+    if node.function in LEARNING_FUNCTIONS:
+        function = partial(LEARNING_FUNCTIONS[node.function], memory)
+    elif node.function in FUNCTIONS:
+        function = partial(FUNCTIONS[node.function])
+    else:
+        known = ", ".join(sorted([*FUNCTIONS, *LEARNING_FUNCTIONS]))
+        raise FormulaError(
+            f"{node.function}() is not supported; compute that column first, or use {known}"
+        )
+    values = [(key, _evaluate(argument, frame, {})) for key, argument in node.arguments]
+    named = {key: value for key, value in values if key}
+    unnamed = [value for key, value in values if not key]
+    try:
+        inspect.signature(function).bind(*unnamed, **named)
+    except TypeError as error:
+        raise FormulaError(f"the arguments of {deparse(node)} are not supported: {error}") from None
+    if len(named) + len(unnamed) < len(values):
+        raise FormulaError(f"{deparse(node)} gives an argument twice")
+    return function(*unnamed, **named)

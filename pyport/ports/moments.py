@@ -1,0 +1,67 @@
+"""Hmisc's weighted mean and variance."""
+
+import warnings
+from typing import Any, Literal
+
+import numpy as np
+
+from pyport.ports.arguments import (
+    Floats,
+    as_sample,
+    as_weights_with_gaps,
+    check_choice,
+    check_weights,
+)
+from pyport.ports.arithmetic import mean, total
+
+
+def wtd_mean(x: Any, weights: Any = None, normwt: bool = False, na_rm: bool = True) -> float:
+    """`Hmisc::wtd.mean`. `normwt` has no effect on a mean, here as there."""
+    values, w = _observations(x, weights, na_rm)
+    with np.errstate(invalid="ignore"):
+        return float(total(w * values) / total(w))
+
+
+def wtd_var(
+    x: Any,
+    weights: Any = None,
+    normwt: bool = False,
+    na_rm: bool = True,
+    method: Literal["unbiased", "ML"] = "unbiased",
+) -> float:
+    """`Hmisc::wtd.var`. The weights are counts or, with `normwt`, reliabilities.
+
+    Without weights Hmisc returns `var(x)` whatever the `method`, and so does this.
+    """
+    check_choice("method", method, ("unbiased", "ML"))
+    values, w = _observations(x, weights, na_rm)
+    if len(values) == 0:
+        return np.nan
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if weights is None:
+            return float(total((values - mean(values)) ** 2) / (len(values) - 1))
+        weight = total(w)
+        squares = total(w * (values - total(w * values) / weight) ** 2)
+        if method == "ML":
+            return float(squares / weight)
+        if normwt:
+            effective = 1 - total((w / weight) ** 2)
+            return float(squares / weight / effective) if effective else np.nan
+        if weight <= 1:
+            warnings.warn(
+                "weights add up to 1 or less, so as counts they give no meaningful variance; "
+                "pass normwt=True for relative weights",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        return float(squares / (weight - 1))
+
+
+def _observations(x: Any, weights: Any, na_rm: bool) -> tuple[Floats, Floats]:
+    values = as_sample("x", x)
+    given = np.ones(len(values)) if weights is None else weights
+    w, gaps = as_weights_with_gaps("weights", given, "x", len(values))
+    complete = ~(gaps | np.isnan(values))
+    if complete.any():
+        check_weights("weights", w[complete])
+    return (values[complete], w[complete]) if na_rm else (values, w)
