@@ -70,6 +70,7 @@ class WeightedNaiveBayes(_Classifier):
 
 class _Local(BaseEstimator):
     bandwidth: Any
+    loo_errors_: Any
 
     def _set_bandwidth(self, X: Floats, y: Any) -> None:
         self.bandwidth_, self.loo_errors_ = self.bandwidth, None

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from pyport.ports.arguments import (
     Flags,
@@ -21,10 +20,12 @@ from pyport.ports.arguments import (
     check_choice,
 )
 from pyport.ports.arithmetic import blocks, mean, total
+from pyport.ports.svm_kernels import Kernel
 
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf", "sigmoid": "sigmoid"}
 _CLASSIFICATION, _REGRESSION = 0, 3
 _CACHE_MEGABYTES = 40.0
+_MAX_PRECOMPUTED_ROWS = 4000  # a kernel matrix of 128 MB; see `Kernel.among`
 # libsvm's own limit, which scikit-learn lifts. Without it a hopeless problem never returns.
 _MAX_ITERATIONS = 10_000_000
 
@@ -37,10 +38,7 @@ class DegenerateFit(Exception):
 class Settings:
     classifying: bool
     scaled: Flags
-    kernel: str
-    degree: int
-    gamma: float
-    coef0: float
+    kernel: Kernel
     cost: float
     tolerance: float
     epsilon: float
@@ -68,10 +66,12 @@ def make_settings(
     return Settings(
         classifying,
         np.broadcast_to(scaled, n_columns).copy(),
-        kernel,
-        as_count("degree", degree),
-        1 / n_columns if gamma is None else as_positive("gamma", gamma),
-        as_number("coef0", coef0),
+        Kernel(
+            kernel,
+            as_count("degree", degree),
+            1 / n_columns if gamma is None else as_positive("gamma", gamma),
+            as_number("coef0", coef0),
+        ),
         as_positive("cost", cost),
         as_positive("tolerance", tolerance),
         float(epsilon),
@@ -105,7 +105,8 @@ class Machine:
         if self.scaling is not None:
             rows = (rows - self.scaling.x_centre) / self.scaling.x_spread
         parts = (rows[block] for block in blocks(len(rows), len(self.vectors)))
-        return np.vstack([self._kernel(part) @ self.duals.T for part in parts]) + self.intercepts
+        kernels = (self.settings.kernel.between(part, self.vectors) for part in parts)
+        return np.vstack([kernel @ self.duals.T for kernel in kernels]) + self.intercepts
 
     def predict(self, rows: Floats) -> NDArray[Any]:
         """Values, or class codes. A tied vote goes to the class that appeared first."""
@@ -120,16 +121,6 @@ class Machine:
             votes[one] += for_one
             votes[other] += ~for_one
         return self.order[votes.argmax(axis=0)]
-
-    def _kernel(self, rows: Floats) -> Floats:
-        settings = self.settings
-        if settings.kernel == "radial":
-            return np.exp(-settings.gamma * cdist(rows, self.vectors, "sqeuclidean"))
-        products = rows @ self.vectors.T
-        if settings.kernel == "linear":
-            return products
-        shifted = settings.gamma * products + settings.coef0
-        return np.tanh(shifted) if settings.kernel == "sigmoid" else shifted**settings.degree
 
 
 @cache
@@ -155,15 +146,16 @@ def train(x: Floats, y: Floats, settings: Settings) -> Machine:
     if scaling is not None:
         x = (x - scaling.x_centre) / scaling.x_spread
         y = (y - scaling.y_centre) / scaling.y_spread
+    precomputed = x.shape[1] > 1 and len(x) <= _MAX_PRECOMPUTED_ROWS
     _solver().set_verbosity_wrap(0)
-    support, vectors, counts, duals, intercepts, _, _, unfinished, *_ = _solver().fit(
-        np.ascontiguousarray(x),
+    support, _, counts, duals, intercepts, _, _, unfinished, *_ = _solver().fit(
+        settings.kernel.among(x) if precomputed else np.ascontiguousarray(x),
         np.ascontiguousarray(y),
         svm_type=_CLASSIFICATION if settings.classifying else _REGRESSION,
-        kernel=_KERNELS[settings.kernel],
-        degree=settings.degree,
-        gamma=settings.gamma,
-        coef0=settings.coef0,
+        kernel="precomputed" if precomputed else _KERNELS[settings.kernel.name],
+        degree=settings.kernel.degree,
+        gamma=settings.kernel.gamma,
+        coef0=settings.kernel.coef0,
         tol=settings.tolerance,
         C=settings.cost,
         epsilon=settings.epsilon,
@@ -180,7 +172,7 @@ def train(x: Floats, y: Floats, settings: Settings) -> Machine:
         )
     if len(order) > 2:
         duals = _duals_by_pair(duals, counts)
-    return Machine(settings, scaling, order, support, vectors, duals, intercepts)
+    return Machine(settings, scaling, order, support, x[support], duals, intercepts)
 
 
 def _scaling(x: Floats, y: Floats, settings: Settings) -> Scaling | None:

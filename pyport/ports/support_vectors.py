@@ -109,7 +109,7 @@ def svm(
 
 
 def check_hyperplane(data: TrainingData, settings: Settings, advice: str) -> None:
-    if settings.kernel != "linear" or (data.classes is not None and len(data.classes) > 2):
+    if settings.kernel.name != "linear" or (data.classes is not None and len(data.classes) > 2):
         raise ValueError(
             "coefficients exist only with kernel='linear', for regression or two classes; " + advice
         )
@@ -155,5 +155,5 @@ class SupportVectorMachine:
 
     def __repr__(self) -> str:
         task = "regression" if self.classes is None else "classifier"
-        kernel = self._machine.settings.kernel
+        kernel = self._machine.settings.kernel.name
         return f"<svm {task}, {kernel} kernel, {len(self.support)} support vectors>"
