@@ -74,4 +74,6 @@ class NothingCompared(PyportError, AssertionError):
 def output_tail(output: str, lines: int = 20) -> str:
     """The end of a program's output, as a block to append to an error message."""
     kept = output.rstrip().splitlines()[-lines:]
-    return "".join(["\nIts last output:", *(f"\n  | {line[:300]}" for line in kept)] if kept else [])
+    return "".join(
+        ["\nIts last output:", *(f"\n  | {line[:300]}" for line in kept)] if kept else []
+    )

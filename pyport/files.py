@@ -1,0 +1,39 @@
+"""Read users' text files, and write ours so that none is ever seen half-written."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from pyport.errors import ConfigError
+
+
+def read_text(path: Path) -> str:
+    """UTF-8 text with Unix line ends and without a byte order mark."""
+    try:
+        content = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise not_utf8(path) from None
+    if "\0" in content:
+        raise not_utf8(path)
+    return content
+
+
+def not_utf8(path: Path) -> ConfigError:
+    return ConfigError(f"{path} is in another encoding than UTF-8. Save it as UTF-8.")
+
+
+def write_whole(path: Path, content: str) -> None:
+    """Replace a file in one step. What a killed writer left is swept up by the next one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with open(draft, "w", encoding="utf-8", newline="\n") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,85 @@
+"""Folders in the user's cache that are either whole or absent, whatever interrupts their making."""
+
+import errno
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from pyport.errors import SetupError
+from pyport.runtime.system import Child, lock
+
+_READY = "pyport-ready"
+_FULL = ("No space left", "Disk quota exceeded")
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("PYPORT_CACHE")
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_cache_path("pyport")
+
+
+def is_ready(folder: Path) -> bool:
+    return (folder / _READY).is_file()
+
+
+def ensure(folder: Path, what: str, build: Callable[[Child], None]) -> None:
+    """Build in place, since an R cannot be moved, and mark the folder as ready last of all."""
+    if is_ready(folder):
+        return
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with open(cache_folder() / "install.lock", "wb") as held:
+            lock(held.fileno(), lambda: announce("waiting for another install to finish"))
+            if not is_ready(folder):
+                _build(folder, build, held.fileno())
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        raise (disk_full(what) if full else unwritable(what, error.strerror)) from None
+
+
+def _build(folder: Path, build: Callable[[Child], None], held: int) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    child = Child(unfinished=[folder], locks=[held])
+    try:
+        build(child)
+        # Stopped first, or its guard could remove a folder that others already see as ready.
+        child.stop()
+        (folder / _READY).touch()
+    finally:
+        child.stop()
+        if not is_ready(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def explain_failure(what: str, detail: str) -> SetupError:
+    """The error for what an installer said as it failed."""
+    if any(sign in detail for sign in _FULL):
+        return disk_full(what)
+    last = " ".join(detail.split())[-400:]
+    if "Permission denied" in detail or "Read-only" in detail:
+        return unwritable(what, last)
+    return SetupError(
+        f"Cannot install {what}: the download failed. Check the network and any proxy settings, "
+        f"use an R that you have with --r system, or run with recordings in replay mode. ({last})"
+    )
+
+
+def disk_full(what: str) -> SetupError:
+    return SetupError(
+        f"Cannot install {what}: the disk that holds {cache_folder()} is full. "
+        "Free about 3 GB, or set PYPORT_CACHE to a folder on another disk."
+    )
+
+
+def unwritable(what: str, reason: str | None) -> SetupError:
+    return SetupError(
+        f"Cannot install {what}: the cache {cache_folder()} cannot be written ({reason}). "
+        "Set PYPORT_CACHE to a folder that you can write to."
+    )
+
+
+def announce(news: str) -> None:
+    print(f"pyport: {news}", file=sys.stderr, flush=True)

@@ -1,0 +1,39 @@
+"""One usable R, with the Python that has an rpy2 for it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+_INHERITED_BY_NO_R = ("R_HOME", "R_DEFAULT_PACKAGES", "R_ARCH", "R_PROFILE", "RPY2_CFFI_MODE")
+_USER_LIBRARIES = ("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE", "R_ENVIRON", "R_ENVIRON_USER")
+
+
+@dataclass(frozen=True)
+class Installation:
+    program: Path
+    python: Path
+    prefix: Path | None = None  # of a managed R
+    rpy2_folder: Path | None = None  # of the rpy2 that pyport supplied for the user's own R
+
+    @property
+    def r_options(self) -> tuple[str, ...]:
+        # The user's own R keeps its .Renviron, which may say where its libraries are.
+        own = ("--no-init-file", "--no-site-file", "--no-restore")
+        return ("--vanilla",) if self.prefix else own
+
+    def environment(self) -> dict[str, str]:
+        variables = r_environment()
+        if self.prefix:
+            # Libraries built for another R or Python would go ahead of the managed ones.
+            for name in (*_USER_LIBRARIES, "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH"):
+                variables.pop(name, None)
+            path = os.pathsep.join([str(self.prefix / "bin"), variables.get("PATH", os.defpath)])
+            variables |= {"PATH": path, "R_LIBS_USER": "NULL", "PYTHONNOUSERSITE": "1"}
+        elif self.rpy2_folder:
+            variables |= {"PYTHONPATH": str(self.rpy2_folder), "RPY2_CFFI_MODE": "ABI"}
+        return variables
+
+
+def r_environment() -> dict[str, str]:
+    """This process's variables, less those that would point R at another installation."""
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED_BY_NO_R}

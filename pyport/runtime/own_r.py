@@ -1,0 +1,100 @@
+"""The user's own R: what it has, and an rpy2 that suits it."""
+
+import importlib.metadata
+import os
+import sys
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyport.errors import SetupError, output_tail
+from pyport.runtime import cache
+from pyport.runtime.installation import Installation, r_environment
+from pyport.runtime.system import Child
+
+OLDEST_VERSION = (4, 2)
+
+_PROBE = """
+absent <- Filter(function(name) !nzchar(system.file(package = name)), commandArgs(TRUE))
+cat("", "pyport", R.home(), format(getRversion()), absent, "", sep = "\\n")
+"""
+
+
+@dataclass(frozen=True)
+class OwnR:
+    program: Path
+    home: Path
+    version: tuple[int, ...]
+    missing: tuple[str, ...]
+
+    def problem(self) -> str | None:
+        """Why it cannot serve, with the fix."""
+        where = f"R {'.'.join(map(str, self.version))} at {self.home}"
+        if self.version < OLDEST_VERSION:
+            return f"{where} is older than 4.2. Upgrade it, or let pyport install one: --r 4.5."
+        if not any((self.home / "lib").glob("libR.*")):
+            return f"{where} was built without --enable-R-shlib, which rpy2 needs. Use --r 4.5."
+        if self.missing:
+            names = ", ".join(f'"{name}"' for name in self.missing)
+            return (
+                f"{where} lacks {', '.join(self.missing)}. Run install.packages(c({names})) in "
+                "it, or let pyport install an R that has everything: --r auto."
+            )
+        return None
+
+    def rpy2_requirement(self) -> str:
+        # Later releases need functions that R has had only since 4.5.
+        return "rpy2-rinterface==" + ("3.6.5" if self.version < (4, 5) else "3.6.7")
+
+    def installation(self, install: bool = True) -> Installation | None:
+        # An R from conda needs the C++ runtime beside it, so the Python beside it serves best.
+        prefix = self.home.parent.parent
+        if any((prefix / "conda-meta").glob("rpy2-*.json")):
+            return Installation(self.program, prefix / "bin" / "python")
+        requirement = self.rpy2_requirement()
+        if _is_installed(requirement):
+            return Installation(self.program, Path(sys.executable))
+        tag = f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
+        folder = cache.cache_folder() / "rpy2" / f"{requirement.partition('==')[2]}-{tag}"
+        if install:
+            cache.ensure(folder, requirement, lambda child: self._fetch(child, requirement, folder))
+        if not cache.is_ready(folder):
+            return None
+        return Installation(self.program, Path(sys.executable), rpy2_folder=folder)
+
+    def _fetch(self, child: Child, requirement: str, folder: Path) -> None:
+        cache.announce(f"installing {requirement} (about 2 MB) for {self.home}, in {folder}")
+        command = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(folder)]
+        # ABI mode needs no compiler and no R headers, and one build suits every R.
+        variables = {**os.environ, "RPY2_CFFI_MODE": "ABI", "R_HOME": str(self.home)}
+        child.start([*command, requirement], variables)
+        if child.wait(None) != 0:
+            raise cache.explain_failure(requirement, child.take_output())
+
+
+def probe(program: Path, packages: Sequence[str]) -> OwnR:
+    options = ["--no-echo", "--no-init-file", "--no-site-file", "--no-restore"]
+    child = Child()
+    try:
+        script = child.folder / "probe.R"
+        script.write_text(_PROBE)
+        variables = {**r_environment(), "R_DEFAULT_PACKAGES": "NULL"}
+        child.start([program, *options, f"--file={script}", "--args", *packages], variables)
+        child.wait(60)
+    except OSError as error:
+        reason = error.strerror or "it did not answer"
+        raise SetupError(f"Cannot run {program}: {reason}. Mend it, or use --r 4.5.") from None
+    finally:
+        child.stop()
+    output = child.take_output()
+    if "\npyport\n" not in output:
+        raise SetupError(f"{program} does not start. Mend it, or use --r 4.5.{output_tail(output)}")
+    home, version, *missing = filter(None, output.rpartition("\npyport\n")[2].splitlines())
+    return OwnR(program, Path(home), tuple(map(int, version.split("."))), tuple(missing))
+
+
+def _is_installed(requirement: str) -> bool:
+    """Whether the `rpy2` extra has already put this very version in the user's environment."""
+    name, _, version = requirement.partition("==")
+    return any(found.version == version for found in importlib.metadata.distributions(name=name))

@@ -1,0 +1,110 @@
+"""The parent's end of the worker: start it, exchange messages, and notice when it is gone."""
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pyport.errors import DamagedData, RCrash, RTimeout, output_tail
+from pyport.runtime import worker
+from pyport.runtime.installation import Installation
+from pyport.runtime.system import UTF8_LOCALE, Child
+
+STATE_LOST = (
+    "R's state (variables, sourced files, attached packages, seed, handles) was lost; "
+    "the next call starts a new R."
+)
+_SMALL_PIECE = 4096
+
+
+class WorkerProcess:
+    """Returns at once: R starts up while the caller gets on with something else."""
+
+    def __init__(self, installation: Installation, folder: Path) -> None:
+        self._child = Child()
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
+        self._replies = open(replies, "rb", buffering=0)  # noqa: SIM115
+        os.set_blocking(requests, False)
+        fixed = {"LC_ALL": UTF8_LOCALE, "LANG": UTF8_LOCALE, "LANGUAGE": "en", "TZ": "UTC"}
+        # `R CMD` sets R_HOME and the library path, as this R needs them, and then becomes Python.
+        command = [installation.program, "CMD", installation.python, worker.__file__]
+        try:
+            self._child.start(
+                [*command, str(their_requests), str(their_replies), *installation.r_options],
+                {**installation.environment(), **fixed},
+                cwd=folder,
+                pass_fds=(their_requests, their_replies),
+            )
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+
+    @property
+    def running(self) -> bool:
+        return self._child.stop.alive
+
+    def exchange(self, chunks: Sequence[Any], timeout: float | None) -> tuple[bytearray, str]:
+        """The reply's bytes and what R printed. Any failure, Ctrl-C too, stops the worker."""
+        deadline = None if timeout is None else time.monotonic() + timeout
+        try:
+            self._send(chunks, deadline)
+            return self._receive(deadline), self._child.take_output()
+        except BaseException as failure:
+            try:
+                explained = self._explain(failure, timeout)
+            finally:
+                self.stop()
+            if explained is None:
+                failure.add_note(STATE_LOST)
+                raise
+            raise explained from None
+
+    def stop(self) -> None:
+        self._child.stop()
+        self._requests.close()
+        self._replies.close()
+
+    def _explain(self, failure: BaseException, timeout: float | None) -> Exception | None:
+        if isinstance(failure, TimeoutError):
+            return RTimeout(
+                f"R did not answer within {timeout:g} s and was stopped. {STATE_LOST} "
+                f"If the code needs longer, raise the timeout.{self._last_output()}"
+            )
+        if isinstance(failure, EOFError | BrokenPipeError):
+            return RCrash(f"R {self._child.ending()}. {STATE_LOST}{self._last_output()}")
+        if isinstance(failure, ValueError):
+            return DamagedData(f"R's answer cannot be trusted: {failure}. {STATE_LOST}")
+        return None
+
+    def _last_output(self) -> str:
+        return output_tail(self._child.take_output())
+
+    def _send(self, chunks: Sequence[Any], deadline: float | None) -> None:
+        pieces = [worker.frame_header(chunks), *chunks]
+        # Small pieces are cheaper to copy than to write one by one.
+        if sum(map(len, pieces)) < _SMALL_PIECE * len(pieces):
+            pieces = [b"".join(pieces)]
+        for piece in pieces:
+            left = memoryview(piece)
+            while left := left[self._requests.write(left) or 0 :]:
+                if not self._child.wait_for(self._requests.fileno(), deadline, writing=True):
+                    raise EOFError
+
+    def _receive(self, deadline: float | None) -> bytearray:
+        header = bytes(self._read(worker.HEADER_SIZE, deadline))
+        body = self._read(worker.body_size(header), deadline)
+        worker.check_body(header, body)
+        return body
+
+    def _read(self, size: int, deadline: float | None) -> bytearray:
+        buffer = bytearray(size)
+        left = memoryview(buffer)
+        while left:
+            ready = self._child.wait_for(self._replies.fileno(), deadline)
+            if not ready or not (count := self._replies.readinto(left)):
+                raise EOFError
+            left = left[count:]
+        return buffer

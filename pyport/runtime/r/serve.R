@@ -1,0 +1,51 @@
+# Answer one request. The worker calls `answer` with its bytes and sends back the bytes it gets.
+
+perform <- function(request) {
+  switch(request$op,
+    call = call_function(request$callee, request$values),
+    eval = {
+      if (length(request$values)) list2env(request$values, globalenv())
+      run_code(request$code, "<text>")
+    },
+    source = {
+      run_code(request$code, request$file)
+      NULL
+    },
+    script = run_script(request$code, request$file, request$values),
+    reset = reset_state(request$folder),
+    start = {
+      set_up(request$collation)
+      if (request$watch_files) watch_files()
+      describe_r(request$packages)
+    }
+  )
+}
+
+answer <- function(bytes) {
+  warnings_seen <<- character()
+  current_statement <<- NULL
+  calls <- NULL
+  keep_calls <- function(failure) calls <<- sys.calls()
+  failed <- function(failure) {
+    reply(if (inherits(failure, "pyport_refusal")) {
+      list(refusal = conditionMessage(failure))
+    } else {
+      list(error = describe_failure(failure, calls))
+    })
+  }
+  tryCatch(withCallingHandlers({
+    request <- decode(bytes)
+    if (!is.null(attr(request, "released"))) release_handles(attr(request, "released"))
+    watching_files <<- request$op != "start" && request$op != "reset"
+    value <- perform(request)
+    if (!is.atomic(value) || length(value) > 1e8) check_limits(value)
+    reply(list(value = value))
+  }, warning = note_warning, error = keep_calls), error = failed)
+}
+
+reply <- function(outcome) {
+  watching_files <<- FALSE
+  if (length(warnings_seen)) outcome$warnings <- warnings_seen
+  if (length(files_touched)) outcome$files <- take_files_read()
+  encode(outcome)
+}

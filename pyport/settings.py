@@ -1,0 +1,171 @@
+"""`[tool.pyport]` in pyproject.toml, with the environment and command-line options on top."""
+
+import difflib
+import math
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pyport.errors import ConfigError
+from pyport.files import read_text
+
+MODES = ("live", "record", "replay", "verify")
+DEFAULT_TIMEOUT = 300.0
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """How the variables of two scripts are paired and judged."""
+
+    map: Mapping[str, str] = field(default_factory=dict)
+    only: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    strict: bool = False
+    tolerances: Mapping[str, Any] = field(default_factory=dict)
+    known: Mapping[str, str] = field(default_factory=dict)
+
+    def extended(self, more: "Pairing") -> "Pairing":
+        return Pairing(
+            {**self.map, **more.map},
+            more.only or self.only,
+            (*self.ignore, *more.ignore),
+            self.strict or more.strict,
+            {**self.tolerances, **more.tolerances},
+            {**self.known, **more.known},
+        )
+
+
+@dataclass(frozen=True)
+class ScriptPair:
+    r: Path
+    python: Path
+    pairing: Pairing = field(default_factory=Pairing)
+
+
+@dataclass(frozen=True)
+class Settings:
+    root: Path
+    r: str = "auto"
+    packages: tuple[str, ...] = ()
+    mode: str = "live"
+    recordings: str = "fixtures/recordings"
+    rtol: float | None = None
+    atol: float | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    source: tuple[str, ...] = ()
+    collation: str = "C"
+    pairing: Pairing = field(default_factory=Pairing)
+    pairs: tuple[ScriptPair, ...] = ()
+
+    @property
+    def recordings_folder(self) -> Path:
+        return self.root / self.recordings
+
+    def overridden(self, **options: Any) -> "Settings":
+        return replace(self, **{key: value for key, value in options.items() if value is not None})
+
+
+def load_settings(*starts: Path) -> Settings:
+    """From the nearest `[tool.pyport]` in or above the first of `starts` that has one."""
+    projects = [
+        folder
+        for start in starts
+        for folder in (start.resolve(), *start.resolve().parents)
+        if (folder / "pyproject.toml").is_file()
+    ]
+    settings = Settings(starts[0].resolve())
+    for root in projects:
+        if (table := _read_table(root / "pyproject.toml")) is not None:
+            settings = _parse(table, root)
+            break
+    return settings.overridden(r=os.environ.get("PYPORT_R") or None)
+
+
+def _read_table(path: Path) -> Any:
+    # A file that doesn't mention pyport is none of its business, whatever state it is in.
+    if b"pyport" not in path.read_bytes().replace(b"\0", b""):
+        return None
+    try:
+        return tomllib.loads(read_text(path)).get("tool", {}).get("pyport")
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"{path} is not valid TOML: {error}.") from None
+
+
+Rule = tuple[str, Callable[[Any], bool]]
+
+
+def is_tolerance(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and value != ""
+
+
+def _each(container: type, valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: (
+        isinstance(value, container)
+        and all(map(valid, value.values() if isinstance(value, dict) else value))  # type: ignore[arg-type]
+    )
+
+
+_TEXT: Rule = ("text", _is_text)
+_NAMES: Rule = ('a list of text, such as ["a", "b"]', _each(list, _is_text))
+_TEXT_TABLE: Rule = ('a table of text, such as { "std.err" = "se" }', _each(dict, _is_text))
+_TOLERANCE: Rule = ("a number that is not negative", is_tolerance)
+_PAIRING_RULES: dict[str, Rule] = {
+    "map": _TEXT_TABLE,
+    "only": _NAMES,
+    "ignore": _NAMES,
+    "strict": ("true or false", lambda value: isinstance(value, bool)),
+    "tolerances": (
+        "a table such as { fit = { rtol = 1e-6 } }",
+        _each(dict, lambda value: isinstance(value, dict) or is_tolerance(value)),
+    ),
+    "known": _TEXT_TABLE,
+}
+_RULES: dict[str, Rule] = {
+    "r": ('text, such as "4.4" or "system"', _is_text),
+    "packages": _NAMES,
+    "mode": (f"one of {', '.join(MODES)}", lambda value: value in MODES),
+    "recordings": _TEXT,
+    "rtol": _TOLERANCE,
+    "atol": _TOLERANCE,
+    "timeout": ("a positive number of seconds", lambda value: is_tolerance(value) and value > 0),
+    "source": _NAMES,
+    "collation": _TEXT,
+    "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
+    **_PAIRING_RULES,
+}
+_PAIR_RULES = {"r": _TEXT, "python": _TEXT, **_PAIRING_RULES}
+
+
+def _parse(table: Any, root: Path) -> Settings:
+    file = root / "pyproject.toml"
+    values, pairing = _checked(table, _RULES, f"[tool.pyport] in {file}")
+    pairs = []
+    for entry in values.pop("pairs", ()):
+        scripts, own = _checked(entry, _PAIR_RULES, f"[[tool.pyport.pairs]] in {file}")
+        if len(scripts) != 2:
+            raise ConfigError(f"Each [[tool.pyport.pairs]] in {file} needs both r and python.")
+        pairs.append(ScriptPair(root / scripts["r"], root / scripts["python"], own))
+    return Settings(root, **values, pairing=pairing, pairs=tuple(pairs))
+
+
+def _checked(table: Any, rules: dict[str, Rule], where: str) -> tuple[dict[str, Any], Pairing]:
+    if not isinstance(table, dict):
+        raise ConfigError(f"{where} must be a table.")
+    for key, value in table.items():
+        if key not in rules:
+            close = difflib.get_close_matches(key, rules, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"The keys are {', '.join(rules)}."
+            raise ConfigError(f"{where} has the unknown key {key!r}. {hint}")
+        expected, valid = rules[key]
+        if not valid(value):
+            raise ConfigError(f"{where}: {key} must be {expected}, not {value!r}.")
+    values = {key: tuple(item) if isinstance(item, list) else item for key, item in table.items()}
+    pairing = Pairing(**{key: values.pop(key) for key in _PAIRING_RULES if key in values})
+    return values, pairing
