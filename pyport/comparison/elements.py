@@ -1,0 +1,191 @@
+"""Compare two aligned vectors element by element."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.comparison.reshaping import plain_values
+from pyport.comparison.result import ALL_DIGITS, Difference, Element, round_up
+from pyport.comparison.tolerance import NOISE, Tolerance
+from pyport.values.vectors import NUMBERS, Vector, label_text
+
+# Blocks that fit the processor's cache, so that memory stays flat however long the vectors are.
+_BLOCK = 1 << 15
+_WORST_SHOWN = 5
+_SAMPLED = 400
+# R holds a time as a double, which at today's dates resolves a quarter of a microsecond.
+_TIME_RESOLUTION = np.timedelta64(500, "ns")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    wrong: np.ndarray  # flat positions
+    digits: float
+    near_zero: int = 0
+
+
+def comparable(python: Vector, r: Vector) -> tuple[Vector, Vector] | None:
+    """Both flat and of kinds that can be set side by side, or None if theirs cannot."""
+    python, r = (vector.rearranged(np.ravel) for vector in (python, r))
+    kinds = {python.kind, r.kind}
+    if "factor" in kinds:
+        return _as_text(python), _as_text(r)
+    if len(kinds) == 1 or kinds <= set(NUMBERS):
+        return python, r
+    # A vector that is all NA has no type worth the name: R's plain NA is logical.
+    if python.is_missing().all():
+        return _gaps_like(r), r
+    if r.is_missing().all():
+        return python, _gaps_like(python)
+    return None
+
+
+def largest_magnitude(vector: Vector) -> float:
+    if vector.kind not in NUMBERS:
+        return 0.0
+    flat, largest = vector.values.ravel(), 0.0
+    for start in range(0, flat.size, _BLOCK):
+        sizes = np.abs(_numbers(flat[start : start + _BLOCK]))
+        peak = sizes.max()
+        largest = max(largest, peak if peak < np.inf else sizes[sizes < np.inf].max(initial=0))
+    return float(largest)
+
+
+def check_elements(python: Vector, r: Vector, tolerance: Tolerance, scale: float) -> Outcome:
+    if python.kind in NUMBERS and {python.kind, r.kind} != {"integer"}:
+        return _check_numbers(python, r, tolerance, scale)
+    gaps = python.is_missing(), r.is_missing()
+    if python.kind in ("time", "duration"):
+        unequal = np.abs(python.values - r.values) > _TIME_RESOLUTION
+    else:
+        unequal = np.asarray(python.values != r.values, dtype=bool)
+    wrong = np.flatnonzero((gaps[0] != gaps[1]) | (unequal & ~gaps[0]))
+    return Outcome(wrong, 0.0 if wrong.size else ALL_DIGITS)
+
+
+def describe_outcome(
+    python: Vector, r: Vector, wrong: np.ndarray, path: str, path_of: Callable[[int], str]
+) -> Difference:
+    total = python.values.size
+    message = f"{wrong.size:,} of {total:,} values differ" if total > 1 else "the values differ"
+    if python.kind not in NUMBERS:
+        worst = [Element(path_of(at), *_shown(python, r, at)) for at in wrong[:_WORST_SHOWN]]
+        return Difference(path, "values", message, wrong.size, tuple(worst))
+    ours, theirs = (_doubles(vector, wrong) for vector in (python, r))
+    with np.errstate(all="ignore"):
+        gap = np.abs(ours - theirs)
+        relative = gap / np.abs(theirs)
+    ranked = np.nan_to_num(relative, nan=np.inf, posinf=np.inf)
+    top = np.argpartition(-ranked, min(_SAMPLED // 4, ranked.size) - 1)[: _SAMPLED // 4]
+    top = top[np.lexsort((top, -ranked[top]))]
+    worst = [
+        Element(path_of(wrong[at]), *_shown(python, r, wrong[at]), _finite(relative[at]))
+        for at in top[:_WORST_SHOWN]
+    ]
+    # No tolerance applies to whole numbers, so none would have passed.
+    tolerable = not _held_exact(python, r, ours, theirs).any()
+    bounds = [_finite(errors.max()) if tolerable else None for errors in (relative, gap)]
+    rtol, atol = (round_up(bound) if bound else None for bound in bounds)
+    picked = np.union1d(wrong[top], np.linspace(0, total - 1, min(total, _SAMPLED), dtype=np.intp))
+    points = (picked.tolist(), *(_doubles(vector, picked).real.tolist() for vector in (python, r)))
+    sample = tuple(zip(*points, strict=True))
+    return Difference(path, "values", message, wrong.size, tuple(worst), rtol, atol, None, sample)
+
+
+def _check_numbers(python: Vector, r: Vector, tolerance: Tolerance, scale: float) -> Outcome:
+    wrong, worst, near_zero = [np.empty(0, np.intp)], 0.0, 0
+    rtol, atol = (0, 0) if tolerance.exact else (tolerance.rtol, tolerance.atol)
+    floor = 0 if tolerance.exact else NOISE * scale
+    all_doubles = "integer" not in (python.kind, r.kind)
+    with np.errstate(all="ignore"):
+        for start in range(0, python.values.size, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            ours, theirs = _doubles(python, block), _doubles(r, block)
+            gap, size = np.abs(ours - theirs), np.abs(theirs)
+            relative = gap / size
+            # NaN, from gaps, infinities and zeros, fails this and takes the careful way.
+            if (peak := relative.max()) <= rtol and all_doubles:
+                worst = max(worst, peak)
+                continue
+            same = (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
+            if tolerance.strict_na:
+                kinds = [
+                    side.rearranged(lambda a, b=block: a[b]).is_true_nan() for side in (python, r)
+                ]
+                same &= kinds[0] == kinds[1]
+            close = (gap <= atol + rtol * size) & (gap < np.inf)
+            noise = (np.maximum(np.abs(ours), size) <= floor) & ~same & ~close
+            if not all_doubles:
+                loose = ~_held_exact(python, r, ours, theirs)
+                same &= _same_wide_integers(python.values[block], r.values[block], size)
+                close, noise = close & loose, noise & loose
+            wrong.append(start + np.flatnonzero(~(same | close | noise)))
+            near_zero += int(noise.sum())
+            errors = relative[~same & ~noise]
+            worst = max(worst, np.where(errors > 0, errors, 1.0).max(initial=0))
+    digits = ALL_DIGITS if worst == 0 and not near_zero else -math.log10(min(max(worst, 1e-16), 1))
+    return Outcome(np.concatenate(wrong), digits + 0.0, near_zero)
+
+
+def _held_exact(python: Vector, r: Vector, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """An integer against a whole double is a count against a count."""
+    if "integer" not in (python.kind, r.kind):
+        return np.zeros(ours.shape, bool)
+    return (ours == np.round(ours)) & (theirs == np.round(theirs))
+
+
+def _same_wide_integers(ours: np.ndarray, theirs: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Past 2**53 an integer can round to a double that it doesn't equal."""
+    same, wide = np.ones(size.shape, bool), size >= 2**53
+    same[wide] = ours[wide].astype(object) == theirs[wide].astype(object)
+    return same
+
+
+def _numbers(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.complex128 if values.dtype.kind == "c" else np.float64, copy=False)
+
+
+def _doubles(vector: Vector, where: Any) -> np.ndarray:
+    values = _numbers(vector.values[where])
+    return values if vector.missing is None else np.where(vector.missing[where], np.nan, values)
+
+
+def _as_text(vector: Vector) -> Vector:
+    values = plain_values(vector)
+    if vector.kind not in ("factor", "text"):
+        values = np.array([label_text(value) for value in vector.values.tolist()], dtype=object)
+    return Vector("text", values, vector.is_missing())
+
+
+def _gaps_like(vector: Vector) -> Vector:
+    if vector.kind in ("double", "complex", "time", "duration"):
+        gap = "NaT" if vector.kind in ("time", "duration") else np.nan
+        return replace(vector, values=np.full_like(vector.values, gap), nan_is_na=True)
+    return replace(vector, missing=np.ones(vector.values.shape, bool))
+
+
+def _finite(number: float) -> float | None:
+    return float(number) if math.isfinite(number) else None
+
+
+def _shown(python: Vector, r: Vector, at: int) -> tuple[str, str]:
+    """Seven digits, as R prints, or as many more as it takes to see them differ."""
+    cells = [vector.rearranged(lambda array: array[at : at + 1]) for vector in (python, r)]
+    for digits in range(7, 18):
+        if _spell(cells[0], digits - 1) != _spell(cells[1], digits - 1):
+            break
+    return _spell(cells[0], digits), _spell(cells[1], digits)
+
+
+def _spell(cell: Vector, digits: int) -> str:
+    if cell.is_missing()[0]:
+        return "NaN" if cell.is_true_nan()[0] else "NA"
+    value = cell.values[0]
+    if cell.kind in ("double", "complex"):
+        return f"{value.item():.{digits}g}"
+    if cell.kind == "text":
+        return repr(str(value)) if len(value) <= 80 else f"{value[:80]!r}... ({len(value)} long)"
+    return str(value)

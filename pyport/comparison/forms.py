@@ -1,0 +1,82 @@
+"""The handful of forms that every value is reduced to before it is compared."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from pyport.values.vectors import Vector
+
+Labels = pd.Index | None
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A scalar, vector, matrix or array, with labels or None for each axis."""
+
+    vector: Vector
+    labels: tuple[Labels, ...]
+    by_position: str = ""  # what comes before [i] in Python to index it by position
+    unit_seconds: int = 0  # of a difftime: the length of its unit
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.vector.values.shape
+
+    def taken(self, positions: np.ndarray, axis: int) -> "Grid":
+        vector = self.vector.rearranged(lambda array: array.take(positions, axis))
+        labels = [*self.labels]
+        labels[axis] = None if labels[axis] is None else labels[axis].take(positions)  # type: ignore[union-attr]
+        return replace(self, vector=vector, labels=tuple(labels))
+
+
+@dataclass(frozen=True)
+class Items:
+    """A list, or with names a dict."""
+
+    children: "list[Form]"
+    names: Labels = None
+    as_attributes: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: "list[Grid | Items]"
+    names: Labels
+    rows: Labels
+    length: int
+
+
+@dataclass(frozen=True)
+class Model:
+    """A fit or a test, by the fields that mean the same in R and Python."""
+
+    family: str
+    fields: "dict[str, Form]"
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """What has no values to compare: a function, an environment, an unknown object."""
+
+    description: str
+
+
+Form = Grid | Items | Table | Model | Opaque | None
+
+
+def describe(form: Form) -> str:
+    if form is None:
+        return "nothing (None or NULL)"
+    if isinstance(form, Opaque):
+        return form.description
+    if isinstance(form, Model):
+        return f"a {form.family}"
+    if isinstance(form, Table):
+        return f"a table of {form.length} x {len(form.columns)}"
+    if isinstance(form, Items):
+        return f"a {'list' if form.names is None else 'named list'} of {len(form.children)}"
+    kind, shape = form.vector.kind, form.shape
+    if len(shape) > 1:
+        return f"{' x '.join(map(str, shape))} {kind} values"
+    return f"{shape[0]} {kind} values" if shape and shape[0] != 1 else f"one {kind} value"

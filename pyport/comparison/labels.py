@@ -1,0 +1,116 @@
+"""Match the labels of two axes, across the ways in which R and Python spell the same one."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pyport.comparison.forms import Labels
+from pyport.values.vectors import Vector, is_counter, label_text
+
+INTERCEPT = "(Intercept)"
+
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"""Q\((['"])(.*?)\1\)""", r"\2"),
+        (r"\b(?:C|factor|as\.factor|relevel)\(((?:[^(),]|\([^()]*\))+)(?:,(?:[^()]|\([^()]*\))*)?\)", r"\1"),
+        (r"\[(?:T\.)?True\]", "TRUE"),
+        (r"\[(?:T\.)?False\]", "FALSE"),
+        (r"(?<=.)\[(?:T\.)?(-?\d+)\.0\]$", r"\1"),
+        (r"(?<=.)\[(?:T\.)?(.*)\]$", r"\1"),
+        (r"\b(?:np|numpy)\.", ""),
+        (r"\*\*", "^"),
+        (r"`", ""),
+        (r"\s*([-+*/^,<>=()])\s*", r"\1"),
+        (r"(?<=[^\W\d])[._]|[._](?=[^\W\d])", "_"),
+    ]
+]  # fmt: skip
+_PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?%")
+
+
+@dataclass(frozen=True)
+class Match:
+    """Positions that go together, in Python's order, and the labels that only one side has."""
+
+    python: np.ndarray
+    r: np.ndarray
+    python_only: list[str]
+    r_only: list[str]
+
+    @property
+    def complete(self) -> bool:
+        return not (self.python_only or self.r_only)
+
+
+def match_labels(python: Labels, r: Labels) -> Match | None:
+    """None when positions are what goes together."""
+    if python is None or r is None or (python.dtype == r.dtype and python.equals(r)):
+        return None
+    ours, theirs = texts(python), texts(r)
+    if ours == theirs:
+        return None
+    match = _match(ours, theirs, ours, theirs)
+    if match.complete:
+        return match
+    if _are_row_numbers(python, theirs) or _are_row_numbers(r, ours):
+        return None
+    respelled = _match([*map(canonical, ours)], [*map(canonical, theirs)], ours, theirs)
+    # A spelling that merges two labels of one side could pair the wrong ones.
+    merges = any(len(set(map(canonical, side))) < len(set(side)) for side in (ours, theirs))
+    return match if merges else respelled
+
+
+def same_levels(python: Vector, r: Vector) -> bool:
+    """Order counts, since the first level is the baseline. Text has no levels to differ in."""
+    return python.kind != "factor" or r.kind != "factor" or python.levels == r.levels
+
+
+def texts(labels: pd.Index) -> list[str]:
+    return [label_text(label) for label in labels.tolist()]
+
+
+def canonical(label: str) -> str:
+    if label in ("Intercept", "const", INTERCEPT):
+        return INTERCEPT
+    if percent := _PERCENT.fullmatch(label):
+        return label_text(float(percent[1]) / 100)
+    # Only terms have an order that means nothing: "10:30" is not "30:10".
+    factors = re.split(r":(?=[^\W\d]|`)(?![^\[(]*[\])])", label)
+    for pattern, replacement in _RESPELLINGS:
+        factors = [pattern.sub(replacement, factor) for factor in factors]
+    return ":".join(sorted(factors))
+
+
+def _are_row_numbers(counted_from_zero: pd.Index, other: list[str]) -> bool:
+    """Rows kept their numbers through a filter or a sort, or R numbered them afresh."""
+    if not is_counter(counted_from_zero) or len(counted_from_zero) != len(other):
+        return False
+    shifted = {str(number + 1) for number in counted_from_zero.tolist()}
+    return shifted == set(other) or other == [str(n) for n in range(1, len(other) + 1)]
+
+
+def _match(
+    ours: list[str], theirs: list[str], our_names: list[str], their_names: list[str]
+) -> Match:
+    places = {key: position for position, key in enumerate(_numbered(theirs))}
+    partners = [places.pop(key, None) for key in _numbered(ours)]
+    paired = [position for position, partner in enumerate(partners) if partner is not None]
+    return Match(
+        np.array(paired, dtype=np.intp),
+        np.array([partners[position] for position in paired], dtype=np.intp),
+        [name for name, partner in zip(our_names, partners, strict=True) if partner is None],
+        [their_names[position] for position in places.values()],
+    )
+
+
+def _numbered(labels: list[str]) -> list[tuple[str, int]]:
+    """Repeated labels pair in the order in which they come."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for label in labels:
+        numbered.append((label, seen[label]))
+        seen[label] += 1
+    return numbered

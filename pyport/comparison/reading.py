@@ -1,0 +1,99 @@
+"""Reduce Python values, R's answers among them, to forms."""
+
+import dataclasses
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table
+from pyport.comparison.models import model_of
+from pyport.comparison.reshaping import table_as_grid
+from pyport.values.containers import MATRIX_FLAG, Handle, LabelledArray, RList
+from pyport.values.limits import check_limits
+from pyport.values.origins import origin_of
+from pyport.values.times import SECONDS_IN
+from pyport.values.tree import MAX_DEPTH
+from pyport.values.vectors import Vector, as_vector, is_default_index
+
+
+def form_of(value: Any) -> Form:
+    check_limits(value, any_size=True)
+    return _read(value, ())
+
+
+def _read(value: Any, enclosing: tuple[int, ...]) -> Form:
+    """`enclosing` are the objects whose fields are being read, which check_limits cannot see."""
+    if value is None:
+        return None
+    if isinstance(value, pd.DataFrame):
+        return _table(value, enclosing)
+    if isinstance(value, bytes | bytearray):
+        value = np.frombuffer(value, np.uint8)
+    if not isinstance(value, type) and (model := model_of(value)):
+        family, fields = model
+        return Model(family, {name: _read(part, enclosing) for name, part in fields.items()})
+    if isinstance(value, Handle):
+        opaque = Opaque(f"an R {value.r_class[0]}")
+        return opaque if value.fields is None else _read(value.fields, enclosing)
+    if isinstance(value, Mapping):
+        children = [_read(child, enclosing) for child in value.values()]
+        return Items(children, pd.Index(list(value), dtype=object, tupleize_cols=False))
+    if (parts := _attributes(value)) is not None:
+        if id(value) in enclosing or len(enclosing) > MAX_DEPTH:
+            return Opaque(f"a {type(value).__name__} that contains itself")
+        children = [_read(part, (*enclosing, id(value))) for part in parts.values()]
+        return Items(children, pd.Index(list(parts)), as_attributes=True)
+    return _sequence(value, enclosing)
+
+
+def _attributes(value: Any) -> dict[str, Any] | None:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        names = [field.name for field in dataclasses.fields(value)]
+    elif isinstance(value, tuple) and hasattr(value, "_fields"):
+        names = list(value._fields)
+    elif isinstance(value, SimpleNamespace):
+        names = list(vars(value))
+    else:
+        return None
+    parts = {name: getattr(value, name) for name in names if not name.startswith("_")}
+    check_limits(parts, any_size=True)
+    return parts
+
+
+def _sequence(value: Any, enclosing: tuple[int, ...]) -> Grid | Items | Opaque:
+    # In a list from R, None is NULL and not NA, and each element has a scale of its own.
+    vector = None if isinstance(value, RList) else as_vector(value)
+    names = _labels(value.index) if isinstance(value, pd.Series) else None
+    if vector is not None:
+        return _grid(value, vector, names)
+    if isinstance(value, np.ndarray | pd.Series) and value.dtype == object and value.ndim:
+        value = list(value)
+    if isinstance(value, list | tuple):
+        return Items([_read(child, enclosing) for child in value], names)
+    return Opaque(f"a Python {type(value).__name__}")
+
+
+def _grid(value: Any, vector: Vector, names: Labels) -> Grid:
+    origin = origin_of(value) if vector.kind == "duration" else None
+    unit = SECONDS_IN[origin.attribute("units")[0]] if origin else 0
+    if isinstance(value, pd.Series):
+        return Grid(vector, (names,), ".iloc", unit)
+    axes = value.dimnames if isinstance(value, LabelledArray) else None
+    labels = [axis and pd.Index(axis) for axis in axes or [None] * vector.values.ndim]
+    return Grid(vector, tuple(labels), "", unit)
+
+
+def _table(frame: pd.DataFrame, enclosing: tuple[int, ...]) -> Table | Grid:
+    columns: list[Grid | Items] = []
+    for _, column in frame.items():
+        form = _sequence(column.reset_index(drop=True), enclosing)
+        columns.append(Items([form] * len(frame)) if isinstance(form, Opaque) else form)
+    table = Table(columns, _labels(frame.columns), _labels(frame.index), len(frame))
+    return (frame.attrs.get(MATRIX_FLAG) and table_as_grid(table)) or table
+
+
+def _labels(index: pd.Index) -> Labels:
+    return None if is_default_index(index) else index

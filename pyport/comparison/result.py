@@ -1,0 +1,123 @@
+"""What a comparison found, and how it reads."""
+
+import math
+from dataclasses import dataclass, field
+
+# Doubles that are identical agree in all of their 17 significant digits.
+ALL_DIGITS = 17.0
+
+_SHOWN_DIFFERENCES = 10
+
+
+@dataclass(frozen=True)
+class Cause:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Element:
+    path: str
+    python: str
+    r: str
+    relative_error: float | None = None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`kind` is type, shape, labels, levels, values, or known for one that no longer differs."""
+
+    path: str
+    kind: str
+    message: str
+    count: int = 0
+    worst: tuple[Element, ...] = ()
+    passing_rtol: float | None = None
+    passing_atol: float | None = None
+    cause: Cause | None = None
+    # Position, Python's value and R's, for a plot: the worst elements and an even spread of all.
+    sample: tuple[tuple[int, float, float], ...] = field(default=(), repr=False, compare=False)
+
+    def lines(self) -> list[str]:
+        lines = [f"{self.path or 'value'}: {self.message}"]
+        for element in self.worst:
+            error = element.relative_error
+            off = "" if error is None else f"   relative error {error:.2g}"
+            where = f"{element.path}   " if element.path != self.path else ""
+            lines.append(f"  {where}Python {element.python}   R {element.r}{off}")
+        if passing := self.passing():
+            lines.append(f"  {passing}")
+        if self.cause:
+            lines.append(f"  Likely cause ({self.cause.id}): {self.cause.text}")
+        return lines
+
+    def passing(self) -> str:
+        bounds = {"rtol": self.passing_rtol, "atol": self.passing_atol}
+        options = [f"{name}={bound:.2g}" for name, bound in bounds.items() if bound is not None]
+        return f"Would pass with {' or '.join(options)}." if options else ""
+
+
+@dataclass(frozen=True)
+class KnownDifference:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """`digits` is the agreement of the worst value; `near_zero` passed only as rounding noise."""
+
+    differences: tuple[Difference, ...] = ()
+    values_compared: int = 0
+    digits: float = ALL_DIGITS
+    near_zero: int = 0
+    known: tuple[KnownDifference, ...] = ()
+    uncompared: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return not self.differences and self.values_compared > 0
+
+    def __bool__(self) -> bool:
+        """So that `assert compare(...)` means what it seems to."""
+        return self.ok
+
+    def __str__(self) -> str:
+        verdict = "Python and R agree" if self.ok else "Python and R differ"
+        lines = [f"{verdict}: {count_of(self.values_compared, 'value')}, {self.agreement()}."]
+        for difference in self.differences[:_SHOWN_DIFFERENCES]:
+            lines += difference.lines()
+        if (more := len(self.differences) - _SHOWN_DIFFERENCES) > 0:
+            lines.append(f"... and {count_of(more, 'more difference')}.")
+        return "\n".join(map(printable, lines + self.remarks()))
+
+    def agreement(self) -> str:
+        return describe_digits(self.digits)
+
+    def remarks(self) -> list[str]:
+        remarks = [f"Known difference at {k.path or 'value'}: {k.reason}" for k in self.known]
+        if self.near_zero:
+            remarks.append(f"{count_of(self.near_zero, 'value')} passed as noise around zero.")
+        if self.uncompared:
+            more = ", ..." if len(self.uncompared) > _SHOWN_DIFFERENCES else ""
+            remarks.append(f"Not compared: {', '.join(self.uncompared[:_SHOWN_DIFFERENCES])}{more}")
+        return remarks
+
+
+def describe_digits(digits: float) -> str:
+    return "exact" if digits == ALL_DIGITS else f"{math.floor(digits * 10) / 10:.1f} digits"
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(words: str) -> str:
+    """Users' text, with anything that could steer a terminal spelled out."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in words)
+
+
+def round_up(bound: float) -> float:
+    """To two digits, and upwards, so that the printed tolerance does pass."""
+    step = 10.0 ** max(math.floor(math.log10(bound)) - 1, -323)
+    return float(f"{(math.floor(bound / step) + 1) * step:.2g}")

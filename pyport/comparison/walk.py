@@ -1,0 +1,243 @@
+"""Walk two forms together: type first, then shape, then labels, then contents."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from pyport.comparison import elements, freedoms
+from pyport.comparison.causes import Context, diagnose
+from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table, describe
+from pyport.comparison.labels import Match, match_labels, same_levels
+from pyport.comparison.paths import Path, Rules, element_path
+from pyport.comparison.reshaping import same_container, table_rows
+from pyport.comparison.result import ALL_DIGITS, Difference, KnownDifference, Result
+from pyport.comparison.tolerance import Tolerance
+from pyport.values.vectors import Vector
+
+_LABELS_SHOWN = 8
+_MOST_DIAGNOSED = 50
+
+
+class Walk:
+    """One comparison. `scale` is the size of the data that the values were computed from."""
+
+    def __init__(self, rules: Rules, context: Context | None = None, scale: float = 0.0) -> None:
+        self._rules, self._context, self._scale = rules, context, scale
+        self._differences: list[Difference] = []
+        self._known: list[KnownDifference] = []
+        self._uncompared: list[str] = []
+        self._values, self._near_zero, self._digits = 0, 0, ALL_DIGITS
+
+    def result(self) -> Result:
+        return Result(
+            tuple(self._differences),
+            self._values,
+            self._digits,
+            self._near_zero,
+            tuple(self._known),
+            tuple(self._uncompared),
+        )
+
+    def visit(self, python: Form, r: Form, path: Path, tolerance: Tolerance) -> None:
+        self._under_rules(path, tolerance, partial(self._forms, python, r, path))
+
+    def _under_rules(
+        self, path: Path, tolerance: Tolerance, work: Callable[[Tolerance], None]
+    ) -> None:
+        if not self._rules:
+            return work(tolerance)
+        reason = self._rules.reason(path)
+        first, digits = len(self._differences), self._digits
+        work(self._rules.tolerance(path, tolerance))
+        if reason is None:
+            return None
+        if len(self._differences) == first:
+            message = f"declared as a known difference ({reason}), but it agrees. Remove that."
+            return self._differ(path, "known", message)
+        del self._differences[first:]
+        self._digits = digits
+        return self._known.append(KnownDifference(path.code, reason))
+
+    def _differ(self, path: Path, kind: str, message: str) -> None:
+        self._differences.append(Difference(path.code, kind, message))
+        self._digits = self._digits if kind == "known" else 0.0
+
+    def _mismatch(self, python: Form, r: Form, path: Path, kind: str) -> None:
+        self._differ(path, kind, f"Python has {describe(python)}, R has {describe(r)}")
+
+    def _forms(self, python: Form, r: Form, path: Path, tolerance: Tolerance) -> None:
+        python, r = same_container(python, r)
+        first = len(self._differences)
+        if isinstance(python, Grid) and isinstance(r, Grid):
+            self._grids(python, r, path, tolerance)
+            self._explain(python, r, first)
+        elif isinstance(python, Table) and isinstance(r, Table):
+            self._tables(python, r, path, tolerance)
+            self._explain(python, r, first)
+        elif isinstance(python, Items) and isinstance(r, Items):
+            self._items(python, r, path, tolerance)
+        elif isinstance(python, Model) and isinstance(r, Model) and python.family == r.family:
+            self._models(python, r, path, tolerance)
+        elif isinstance(python, Opaque) and isinstance(r, Opaque):
+            self._uncompared.append(f"{path.code or 'value'} ({r.description})")
+        elif python is not None or r is not None:
+            self._mismatch(python, r, path, "type")
+
+    def _explain(self, python: Grid | Table, r: Grid | Table, first: int) -> None:
+        """A cause that fits a whole table replaces those found for its columns."""
+        found = self._differences[first:]
+        if not found or first > _MOST_DIAGNOSED or any(d.kind == "known" for d in found):
+            return
+        if cause := diagnose(python, r, self._context):
+            plain = [replace(difference, cause=None) for difference in found]
+            self._differences[first:] = [replace(found[0], cause=cause), *plain[1:]]
+
+    def _models(self, python: Model, r: Model, path: Path, tolerance: Tolerance) -> None:
+        for name in {**r.fields, **python.fields}:
+            place = path.step(f".{name}", name)
+            if name in python.fields and name in r.fields:
+                self.visit(python.fields[name], r.fields[name], place, tolerance)
+            else:
+                side = "R" if name in r.fields else "Python"
+                self._uncompared.append(f"{place.code} (only {side} has it)")
+
+    def _items(self, python: Items, r: Items, path: Path, tolerance: Tolerance) -> None:
+        def place(position: int) -> Path:
+            if python.names is None:
+                return path.item(position)
+            name = python.names[position]
+            return path.step(f".{name}", name) if python.as_attributes else path.item(name)
+
+        sizes = len(python.children), len(r.children)
+        pairs = self._pair(python.names, r.names, sizes, path, "element", tolerance)
+        if pairs is None:
+            return self._mismatch(python, r, path, "shape")
+        for ours, theirs in zip(*map(np.ndarray.tolist, pairs), strict=True):
+            self.visit(python.children[ours], r.children[theirs], place(ours), tolerance)
+
+    def _pair(
+        self,
+        python: Labels,
+        r: Labels,
+        sizes: tuple[int, int],
+        path: Path,
+        noun: str,
+        tolerance: Tolerance,
+    ) -> tuple[np.ndarray, np.ndarray] | None:
+        """Positions that go together, or None if nothing tells which do."""
+        match = match_labels(python, r)
+        if match is None:
+            return (np.arange(sizes[0]),) * 2 if sizes[0] == sizes[1] else None
+        self._unmatched(match, path, noun, tolerance)
+        return match.python, match.r
+
+    def _unmatched(self, match: Match, path: Path, noun: str, tolerance: Tolerance) -> None:
+        parts = []
+        for side, labels in (("R", match.r_only), ("Python", match.python_only)):
+            declared = [
+                label for label in labels if self._rules and self._rules.has(path.item(label))
+            ]
+            for label in declared:
+                place, message = path.item(label), f"only {side} has it"
+                self._under_rules(
+                    place,
+                    tolerance,
+                    lambda _, p=place, m=message: self._differ(p, "labels", m),  # type: ignore[misc]
+                )
+            if rest := [label for label in labels if label not in declared]:
+                more = f" and {len(rest) - _LABELS_SHOWN:,} more" * (len(rest) > _LABELS_SHOWN)
+                shown = ", ".join(map(repr, rest[:_LABELS_SHOWN]))
+                parts.append(f"only {side} has the {noun}{'s' * (len(rest) > 1)} {shown}{more}")
+        if parts:
+            self._differ(path, "labels", "; ".join(parts))
+
+    def _tables(self, python: Table, r: Table, path: Path, tolerance: Tolerance) -> None:
+        widths = len(python.columns), len(r.columns)
+        columns = self._pair(python.names, r.names, widths, path, "column", tolerance)
+        if columns is None:
+            return self._mismatch(python, r, path, "shape")
+        sizes = python.length, r.length
+        if tolerance.unordered_rows and sizes[0] == sizes[1] and not freedoms.named_rows(python, r):
+            rows = freedoms.table_order(python, columns[0]), freedoms.table_order(r, columns[1])
+        elif paired := self._pair(python.rows, r.rows, sizes, path, "row", tolerance):
+            rows = paired
+        else:
+            return self._mismatch(python, r, path, "shape")
+        if not (np.array_equal(*rows) and rows[0].size == max(sizes)):
+            python, r = table_rows(python, rows[0]), table_rows(r, rows[1])
+            # Paths go on naming the rows of the Python value as it was given.
+            python = python if python.rows is not None else replace(python, rows=pd.Index(rows[0]))
+        in_order = replace(tolerance, unordered_rows=False)
+        for ours, theirs in zip(*map(np.ndarray.tolist, columns), strict=True):
+            place = path.item(ours if python.names is None else python.names[ours])
+            column = python.columns[ours]
+            if isinstance(column, Grid):
+                column = replace(column, labels=(python.rows,))
+            self.visit(column, r.columns[theirs], place, in_order)
+
+    def _grids(self, python: Grid, r: Grid, path: Path, tolerance: Tolerance) -> None:
+        python, r = freedoms.in_units(python, r), freedoms.in_units(r, python)
+        if len(python.shape) != len(r.shape):
+            return self._mismatch(python, r, path, "shape")
+        given, given_r, origins = python, r, []
+        nouns = ["label"] if len(python.shape) == 1 else ["row", "column", *["label"] * 64]
+        for axis, sizes in enumerate(zip(python.shape, r.shape, strict=True)):
+            labels = python.labels[axis], r.labels[axis]
+            origins.append(np.empty(0, np.intp))
+            if sizes[0] == sizes[1] and match_labels(*labels) is None:
+                continue
+            if (pairs := self._pair(*labels, sizes, path, nouns[axis], tolerance)) is None:
+                return self._mismatch(given, given_r, path, "shape")
+            python, r, origins[axis] = (
+                python.taken(pairs[0], axis),
+                r.taken(pairs[1], axis),
+                pairs[0],
+            )
+        if tolerance.unordered_rows and len(python.shape) in (1, 2) and not origins[0].size:
+            origins[0] = freedoms.grid_order(python)
+            python, r = python.taken(origins[0], 0), r.taken(freedoms.grid_order(r), 0)
+        if not same_levels(python.vector, r.vector):
+            levels = [list(side.vector.levels[:_LABELS_SHOWN]) for side in (python, r)]
+            self._differ(path, "levels", "Python has levels {}, R has {}".format(*levels))
+        ours = (
+            freedoms.with_signs_of(python.vector, r.vector)
+            if tolerance.up_to_sign
+            else python.vector
+        )
+        if (vectors := elements.comparable(ours, r.vector)) is None:
+            return self._mismatch(given, given_r, path, "type")
+        place = partial(element_path, path, given, python.shape, origins)
+        return self._cells(*vectors, path, place, tolerance)
+
+    def _cells(
+        self,
+        python: Vector,
+        r: Vector,
+        path: Path,
+        place: Callable[[int], Path],
+        tolerance: Tolerance,
+    ) -> None:
+        scale = max(self._scale, elements.largest_magnitude(r))
+
+        def check(at: np.ndarray | None, where: Path, tolerance: Tolerance) -> None:
+            ours, theirs = (v if at is None else v.rearranged(lambda a: a[at]) for v in (python, r))
+            outcome = elements.check_elements(ours, theirs, tolerance, scale)
+            self._values += ours.values.size
+            self._near_zero += outcome.near_zero
+            self._digits = min(self._digits, outcome.digits)
+            if outcome.wrong.size:
+                difference = elements.describe_outcome(
+                    ours, theirs, outcome.wrong, where.code,
+                    lambda flat: place(int(flat if at is None else at[flat])).code,
+                )  # fmt: skip
+                self._differences.append(difference)
+
+        if not self._rules.reach_below(path) or python.values.size == 0 or place(0) == path:
+            return check(None, path, tolerance)
+        ruled = [flat for flat in range(python.values.size) if self._rules.has(place(flat))]
+        check(np.delete(np.arange(python.values.size), ruled), path, tolerance)
+        for flat in ruled:
+            self._under_rules(place(flat), tolerance, partial(check, np.array([flat]), place(flat)))
