@@ -1,0 +1,53 @@
+"""The `r` fixture and its options.
+
+pytest loads this in every project that has pyport installed, so it imports nothing heavy.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pyport.errors import ConfigError
+from pyport.pytest_plugin.run import FRESH_MARKER, Run
+from pyport.pytest_plugin.summary import Summary
+from pyport.settings import MODES, load_settings
+
+if TYPE_CHECKING:
+    from pyport.session import R
+
+__all__: list[str] = []
+
+_RUN = pytest.StashKey[Run]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("pyport", "parity with R").addoption
+    add("--r-mode", choices=MODES, help="run R, record it, replay it, or verify the recordings")
+    add(
+        "--r",
+        dest="r_choice",
+        metavar="R",
+        help="auto, system, a version such as 4.4, or an R home",
+    )
+    add("--r-prune", action="store_true", help="after a full, green run, delete unused recordings")
+    add("--r-json", metavar="FILE", help="write the parity report as JSON")
+    add("--r-markdown", metavar="FILE", help="write the parity report as Markdown")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", f"{FRESH_MARKER}: give this test's `r` a new R process")
+    try:
+        settings = load_settings(config.rootpath)
+    except ConfigError as error:
+        raise pytest.UsageError(str(error)) from None
+    settings = settings.overridden(mode=config.option.r_mode, r=config.option.r_choice)
+    config.stash[_RUN] = Run(settings, config)
+    config.pluginmanager.register(config.stash[_RUN], "pyport-run")
+    config.pluginmanager.register(Summary(settings, config), "pyport-summary")
+
+
+@pytest.fixture
+def r(request: pytest.FixtureRequest) -> "Iterator[R]":
+    """An R session with a clean state: live, recorded or replayed, as --r-mode says."""
+    yield from request.config.stash[_RUN].lend(request)

@@ -1,0 +1,124 @@
+"""The plugin's work where tests run: lend each its R, and note what it compared."""
+
+import shlex
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from pyport.comparison import ambient
+from pyport.comparison.tolerance import Tolerance
+from pyport.errors import PyportError, RecordingError
+from pyport.recording.names import recording_path
+from pyport.settings import Settings
+
+if TYPE_CHECKING:
+    from pyport.modes import Lender, Loan
+    from pyport.session import R
+
+FRESH_MARKER = "r_fresh"
+
+_LOAN: "pytest.StashKey[Loan]" = pytest.StashKey()
+_PASSED = pytest.StashKey[bool]()
+
+
+def recording_of(settings: Settings, item: pytest.Item) -> Path:
+    """By the test's file and name, and not its node id, which depends on where pytest starts."""
+    file = item.path.resolve()
+    inside = file.is_relative_to(settings.root)
+    group = (file.relative_to(settings.root) if inside else Path(file.name)).with_suffix("")
+    return recording_path(settings.recordings_folder / "pytest", group.as_posix(), _name_of(item))
+
+
+def _name_of(item: pytest.Item) -> str:
+    classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+    return "::".join([*classes, item.name])
+
+
+def _is_generated(item: pytest.Item) -> bool:
+    return getattr(getattr(item, "obj", None), "is_hypothesis_test", False)
+
+
+class Run:
+    def __init__(self, settings: Settings, config: pytest.Config) -> None:
+        self._settings = settings
+        self._config = config
+        self._lender: Lender | None = None
+        self._tolerance = Tolerance().overridden({"rtol": settings.rtol, "atol": settings.atol})
+
+    def lend(self, request: pytest.FixtureRequest) -> "Iterator[R]":
+        item = request.node
+        try:
+            loan = item.stash[_LOAN] = self._begin(request)
+            for file in self._settings.source:
+                loan.r.source(self._settings.root / file)
+        except PyportError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        yield loan.r
+        try:
+            loan.finish(item.stash.get(_PASSED, False))
+        except RecordingError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+    def _begin(self, request: pytest.FixtureRequest) -> "Loan":
+        from pyport.modes import Lender
+
+        item, settings = request.node, self._settings
+        self._lender = self._lender or Lender(settings)
+        if _is_generated(item):
+            if settings.mode == "replay":
+                raise RecordingError(
+                    "Hypothesis generates this test's inputs, so it has no recording and needs "
+                    'R. Run it in another mode, or leave it out with -m "not hypothesis".'
+                )
+            _suit_hypothesis(item)
+        uses_temp = "tmp_path" in request.fixturenames
+        return self._lender.lend(
+            _name_of(item),
+            None if _is_generated(item) else recording_of(settings, item),
+            f"pytest --r-mode=record {shlex.quote(self._config.cwd_relative_nodeid(item.nodeid))}",
+            [settings.root, item.path.resolve().parent],
+            {"tmp": request.getfixturevalue("tmp_path")} if uses_temp else {},
+            fresh=item.get_closest_marker(FRESH_MARKER) is not None,
+        )
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self) -> Generator[None, Any, Any]:
+        with ambient.watching(self._tolerance) as self._watcher:
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        report = yield
+        loan = item.stash.get(_LOAN, None)
+        if report.when == "call":
+            item.stash[_PASSED] = report.passed
+            if report.failed and loan and loan.r.output:
+                report.sections.append(("Output of the last R call", loan.r.output))
+        if report.when == "teardown" and (loan or self._watcher.results):
+            from pyport.report.as_json import result_to_json
+
+            # Attributes of a report travel from pytest-xdist's workers to its controller.
+            results = [result_to_json(result) for result in self._watcher.results]
+            report.pyport = {"results": results, "provenance": loan.provenance if loan else {}}
+        if report.when == "setup" and "r" in getattr(item, "fixturenames", ()):
+            report.pyport_recording = str(recording_of(self._settings, item))
+        return report
+
+    def pytest_unconfigure(self) -> None:
+        if self._lender:
+            self._lender.close()
+
+
+def _suit_hypothesis(item: pytest.Function) -> None:
+    """Examples share the test's session on purpose, and R's first calls are slow."""
+    from hypothesis import HealthCheck, settings
+
+    test = getattr(item.obj, "__func__", item.obj)
+    # Hypothesis's own pytest plugin changes a test's settings through this attribute too.
+    own = test._hypothesis_internal_use_settings
+    checks = {*own.suppress_health_check, HealthCheck.function_scoped_fixture}
+    test._hypothesis_internal_use_settings = settings(
+        own, deadline=None, suppress_health_check=list(checks)
+    )

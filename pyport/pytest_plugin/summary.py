@@ -1,0 +1,131 @@
+"""The plugin's work when the run ends: the summary, report files, and unused recordings."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from pyport.errors import ConfigError
+from pyport.recording.names import unused_recordings
+from pyport.settings import Settings
+
+if TYPE_CHECKING:
+    from pyport.report.model import Report
+
+_SELECTING_OPTIONS = ("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise")
+_SELECTING_OPTIONS += ("collectonly", "setuponly", "setupplan")
+
+
+class Summary:
+    def __init__(self, settings: Settings, config: pytest.Config) -> None:
+        self._settings, self._config = settings, config
+        self._tests: dict[str, Any] = {}
+        self._failed: dict[str, str] = {}
+        self._used: set[Path] = set()
+        self._partial = False
+        self._lines: list[str] = []
+
+    def pytest_deselected(self, items: list[pytest.Item]) -> None:
+        self._partial |= bool(items)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._partial |= not report.passed
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            crash = getattr(report.longrepr, "reprcrash", None)
+            self._failed[report.nodeid] = crash.message if crash else report.longreprtext
+        if hasattr(report, "pyport"):
+            self._tests[report.nodeid] = report.pyport
+        if hasattr(report, "pyport_recording"):
+            self._used.add(Path(report.pyport_recording))
+            if report.failed:
+                self._tests[report.nodeid] = {"results": [], "provenance": {}}
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        option = self._config.option
+        files = {"json": option.r_json, "markdown": option.r_markdown}
+        if hasattr(self._config, "workerinput"):
+            return
+        if self._tests or any(files.values()):
+            from pyport.report.writing import write_report
+
+            report = self._report()
+            self._lines += _describe(report)
+            try:
+                for name, file in files.items():
+                    if file:
+                        write_report(name, self._config.invocation_params.dir / file, [report])
+            except ConfigError as error:
+                self._lines.append(str(error))
+                session.exitstatus = pytest.ExitCode.USAGE_ERROR
+        if self._used or option.r_prune:
+            self._lines += self._tidy(session)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._lines:
+            terminalreporter.section("pyport")
+            for line in self._lines:
+                terminalreporter.line(line)
+
+    def _report(self) -> "Report":
+        from pyport.report.as_json import result_from_json
+        from pyport.report.model import Report, Row
+
+        rows, provenance = [], {}
+        for name, noted in sorted(self._tests.items()):
+            results = tuple(("R", result_from_json(result)) for result in noted["results"])
+            provenance |= noted["provenance"]
+            if name not in self._failed:
+                rows.append(Row(name, "ok" if results else "uncompared", results))
+            elif all(result.ok for _, result in results):
+                rows.append(Row(name, "error", results, self._failed[name]))
+            else:
+                rows.append(Row(name, "differ", results))
+        return Report("Parity tests", "test", self._settings.mode, tuple(rows), provenance)
+
+    def _tidy(self, session: pytest.Session) -> list[str]:
+        prune = self._config.option.r_prune
+        if not self._ran_everything(session) or (
+            prune and session.exitstatus != pytest.ExitCode.OK
+        ):
+            return ["Nothing was pruned: that takes a run of all tests, and a green one."] * prune
+        unused = unused_recordings(self._settings.recordings_folder / "pytest", self._used)
+        for path in unused if prune else ():
+            path.unlink()
+        heading = (
+            "Pruned unused recordings:" if prune else "Unused recordings (--r-prune deletes them):"
+        )
+        return [heading, *(f"  {path}" for path in unused)] if unused else []
+
+    def _ran_everything(self, session: pytest.Session) -> bool:
+        config = self._config
+        if self._partial or session.shouldstop or session.shouldfail:
+            return False
+        if session.exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+            return False
+        if any(config.getoption(name, None) for name in _SELECTING_OPTIONS):
+            return False
+        given = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
+        whole = [config.rootpath / path for path in config.getini("testpaths")] or [config.rootpath]
+        return all(any(part.resolve().is_relative_to(path) for path in given) for part in whole)
+
+
+def _describe(report: "Report") -> list[str]:
+    from pyport.comparison.result import count_of, printable
+
+    total = report.total
+    count = sum(len(row.results) for row in report.rows)
+    fewest = f", fewest digits agreed: {total.agreement()}" if count else ""
+    lines = [
+        f"mode {report.mode}, R {report.provenance.get('R', 'not used')}: "
+        f"{count_of(count, 'comparison')}, {count_of(total.values_compared, 'value')} compared{fewest}"
+    ]
+    if total.near_zero:
+        lines.append(f"{count_of(total.near_zero, 'value')} passed as noise around zero")
+    for row in report.rows:
+        for known in row.result.known:
+            lines.append(
+                f"known difference in {row.name} at {known.path or 'value'}: {known.reason}"
+            )
+    return [printable(line) for line in lines]

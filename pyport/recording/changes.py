@@ -1,0 +1,83 @@
+"""Say how a request or a reply differs from the recorded one."""
+
+import numpy as np
+
+from pyport.values.tree import NULL, Node, is_na
+
+# Inputs computed in Python move this much between platforms.
+INPUT_RTOL = 1e-12
+_NOISE = 1e-12
+
+
+def describe_request(request: Node) -> str:
+    fields = request.fields()
+    if "file" in fields:
+        return f"{fields['op'].data[0]} {fields['file'].data[0]}"
+    if "code" in fields:
+        return f"eval {fields['code'].data[0][:80]!r}"
+    return f"call {fields['callee'].data[0] if fields['callee'].data else 'of a handle'}"
+
+
+def request_change(now: Node, then: Node) -> str | None:
+    new, old = now.fields(), then.fields()
+    if any(change(new.get(key, NULL), old.get(key, NULL), 0) for key in ("op", "callee", "file")):
+        return f"the call was `{describe_request(then)}`"
+    if "code" in new and new["code"].data != old["code"].data:
+        if "file" in new:
+            return f"{new['file'].data[0]} has changed"
+        return f"the R code has changed: it was {old['code'].data[0][:200]!r}"
+    return change(new.get("values", NULL), old.get("values", NULL), INPUT_RTOL, "input")
+
+
+def reply_change(now: Node, then: Node, rtol: float) -> str | None:
+    new, old = now.fields(), then.fields()
+    for fields in (new, old):
+        # Stacks and printed output vary between releases of R without the answer changing.
+        if "error" in fields:
+            fields["error"] = fields["error"].fields()["message"]
+        if "lost" in fields:
+            fields["lost"] = fields["lost"].fields()["kind"]
+    for key in ("error", "refusal", "lost", "value", "warnings"):
+        if found := change(new.get(key, NULL), old.get(key, NULL), rtol, f"R's {key}"):
+            return found
+    return None
+
+
+def change(now: Node, then: Node, rtol: float, path: str = "") -> str | None:
+    if now.kind != then.kind or len(now.data) != len(then.data):
+        return f"{path} was {_summary(then)} and is now {_summary(now)}"
+    if now.attributes.keys() != then.attributes.keys():
+        return f"{path} had attributes {list(then.attributes)} and now has {list(now.attributes)}"
+    for name, attribute in now.attributes.items():
+        if found := change(attribute, then.attributes[name], rtol, f"the {name} of {path}"):
+            return found
+    if now.kind == "list":
+        names = now.attribute("names") or [""] * len(now.data)
+        for position, (name, new, old) in enumerate(zip(names, now.data, then.data, strict=True)):
+            if found := change(new, old, rtol, f"{path}[{name or position!r}]"):
+                return found
+    elif (moved := _moved(now, then, rtol)).any():
+        at = int(moved.argmax())
+        return f"{path}[{at}] was {then.elements()[at]!r} and is now {now.elements()[at]!r}"
+    return None
+
+
+def _summary(node: Node) -> str:
+    if node.kind == "character" and len(node.data) == 1:
+        return repr(node.data[0])
+    return "absent" if node.kind == "null" else f"{node.kind} of length {len(node.data)}"
+
+
+def _moved(now: Node, then: Node, rtol: float) -> np.ndarray:
+    if now.kind not in ("double", "complex"):
+        return np.array(now.data, dtype=object) != np.array(then.data, dtype=object)
+    new, old = now.data, then.data
+    # A timestamp is large, and yet every second of it counts.
+    rtol = 0 if "POSIXct" in now.attribute("class") else rtol
+    with np.errstate(all="ignore"):
+        size = np.maximum(np.abs(new), np.abs(old))
+        floor = _NOISE * size[np.isfinite(size)].max(initial=0)
+        close = np.isfinite(size) & ((np.abs(new - old) <= rtol * size) | (size <= floor))
+    whole = (new == np.round(new)) & (old == np.round(old)) & (size <= 2**53)
+    same_gap = np.isnan(new) & np.isnan(old) & (is_na(new.real) == is_na(old.real))
+    return ~((new == old) | (close & ~whole) | same_gap)

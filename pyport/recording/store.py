@@ -1,0 +1,85 @@
+"""Recording files: their names, their format, and reading and writing them."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pyport.errors import DamagedData, RecordingError
+from pyport.files import write_whole
+from pyport.values.readable import from_json, to_json
+from pyport.values.tree import Node
+
+FORMAT = 1
+_FORMAT_KEY = "pyport_recording"
+
+
+@dataclass(frozen=True)
+class Call:
+    request: Node
+    files: dict[str, str]  # what R read, with a digest of each
+    reply: Node
+
+
+@dataclass(frozen=True)
+class Recording:
+    name: str
+    provenance: dict[str, str]
+    calls: list[Call]
+
+
+def load(path: Path, mend: str) -> Recording:
+    """`mend` is the command that records it again."""
+    try:
+        document = json.loads(path.read_text(encoding="utf-8-sig"))
+        version = document[_FORMAT_KEY]
+        if version > FORMAT:
+            raise NewerFormat(
+                f"The recording {path} has format {version}, and this pyport reads up to "
+                f"{FORMAT}. Upgrade pyport."
+            )
+        if document.pop("checksum") != _checksum(document):
+            raise DamagedData("its checksum does not match")
+        calls = [
+            Call(from_json(call["request"]), dict(call["files"]), from_json(call["reply"]))
+            for call in document["calls"]
+        ]
+        return Recording(document["name"], dict(document["provenance"]), calls)
+    except OSError as error:
+        raise RecordingError(f"Cannot read the recording {path}: {error.strerror}.") from None
+    except (DamagedData, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise RecordingError(
+            f"The recording {path} is damaged ({error}). Restore it from version control, or "
+            f"record it again: {mend}"
+        ) from None
+
+
+class NewerFormat(RecordingError):
+    """Not even record mode replaces such a file: it would undo a colleague's newer work."""
+
+
+def save(path: Path, recording: Recording) -> None:
+    document: dict[str, Any] = {
+        _FORMAT_KEY: FORMAT,
+        "name": recording.name,
+        "provenance": recording.provenance,
+        "calls": [
+            {"request": to_json(call.request), "files": call.files, "reply": to_json(call.reply)}
+            for call in recording.calls
+        ],
+    }
+    document["checksum"] = _checksum(document)
+    try:
+        write_whole(
+            path, json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+        )
+    except OSError as error:
+        raise RecordingError(
+            f"Cannot write the recording {path}: {error.strerror}. Any earlier one is unchanged. "
+            "Free some space, or choose another recordings folder."
+        ) from None
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(document).encode()).hexdigest()

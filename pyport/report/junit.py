@@ -1,0 +1,39 @@
+"""A report as JUnit XML."""
+
+from xml.etree import ElementTree
+
+from pyport.comparison.result import printable
+from pyport.report.model import Report, Row
+from pyport.report.wording import VERDICTS, details, measure, places
+
+
+def render(reports: list[Report]) -> str:
+    suites = ElementTree.Element("testsuites")
+    suites.extend(map(_suite, reports))
+    ElementTree.indent(suites)
+    return ElementTree.tostring(suites, encoding="unicode", xml_declaration=False) + "\n"
+
+
+def _suite(report: Report) -> ElementTree.Element:
+    suite = ElementTree.Element("testsuite", name=printable(report.title))
+    rows = list(report.rows)
+    # A run that compared nothing must not read as a suite without failures.
+    if report.status == 2 and not report.rows_with("error"):
+        rows.append(Row("run", "error", note=report.error or report.conclusion()))
+    for row in rows:
+        names = {"classname": printable(report.title), "name": printable(row.name)}
+        case = ElementTree.SubElement(suite, "testcase", names)
+        if row.verdict == "ok":
+            outcome = ElementTree.SubElement(case, "system-out")
+        else:
+            tag = (
+                "error" if row.verdict == "error" else "failure" if report.fails(row) else "skipped"
+            )
+            message = row.cause.text if row.cause else VERDICTS[row.verdict]
+            outcome = ElementTree.SubElement(case, tag, message=printable(message))
+        lines = [measure(row.result) if row.results else "", places(row), *details(row)]
+        outcome.text = "\n".join(map(printable, filter(None, lines)))
+    suite.set("tests", str(len(rows)))
+    for count, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
+    return suite
