@@ -3,7 +3,7 @@
 fit_svm_line <- function(x, y) coef(e1071::svm(y ~ x, kernel = "linear", scale = FALSE))
 
 describe_svm <- function(x, y, newdata, ...) {
-  fit <- e1071::svm(x, y, ...)
+  fit <- e1071::svm(x, y, fitted = FALSE, ...)
   predicted <- predict(fit, newdata, decision.values = TRUE)
   description <- list(support = fit$index, rho = as.list(fit$rho))
   if (is.factor(y)) {
@@ -18,4 +18,4 @@ describe_svm <- function(x, y, newdata, ...) {
   description
 }
 
-svm_coefficients <- function(x, y, ...) coef(e1071::svm(x, y, kernel = "linear", ...))
+svm_coefficients <- function(x, y) coef(e1071::svm(x, y, kernel = "linear", fitted = FALSE))
