@@ -43,14 +43,16 @@ def kernel_weights(query: Any, x: Any, bandwidth: Any = 1.0) -> Floats:
 
 
 def _log_weights(points: Floats, x: Floats, widths: Floats) -> Floats:
-    narrowest = float(widths.min())
-    relative = None if widths.max() == narrowest else (narrowest / widths) ** 2
-    logs = cdist(points, x, "sqeuclidean", w=relative)
+    narrowest, widest = widths.min(), widths.max()
     with np.errstate(over="ignore"):
-        if 1e-100 < narrowest < 1e100:
+        if 1e-50 < narrowest <= widest < 1e50:
+            relative = None if widest == narrowest else (narrowest / widths) ** 2
+            logs = cdist(points, x, "sqeuclidean", w=relative)
             logs *= -0.5 / narrowest**2
-        else:
-            logs = -0.5 * (logs / narrowest) / narrowest
+        else:  # slower, but the squares of such units would leave the range of doubles
+            logs = np.zeros((len(points), len(x)))
+            for j, width in enumerate(widths):
+                logs -= 0.5 * ((points[:, [j]] - x[:, j]) / width) ** 2
     return logs
 
 
@@ -83,7 +85,7 @@ def _far_log_weights(
     The huge squares never appear, and dividing by the reach keeps the products finite.
     """
     narrowest = widths.min()
-    reach = np.abs(points - anchors).max(axis=1, keepdims=True).clip(min=1)
+    reach = np.abs(points - anchors).max(axis=1, keepdims=True).clip(min=narrowest)
     excess = np.zeros((len(points), len(x)))
     for j, share in enumerate((narrowest / widths) ** 2):
         steps = x[:, j] - anchors[:, [j]]

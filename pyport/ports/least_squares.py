@@ -33,13 +33,12 @@ class Solution:
 
 def least_squares(design: Floats, y: Floats, weights: Floats) -> Solution:
     root = np.sqrt(weights)
-    weighted = design * root[:, None]
-    q, triangle = linalg.qr(weighted, mode="economic")
+    q, triangle = _factorise(design, weights)
     kept = _independent_columns(triangle)
     if len(kept) == 0:
         return Solution(kept, np.empty(0), np.empty((0, 0)), y.copy())
     if len(kept) < design.shape[1]:
-        q, triangle = linalg.qr(weighted[:, kept], mode="economic")
+        q, triangle = _factorise(design[:, kept], weights)
 
     # Björck's iterative refinement of solution and residuals together, with the defects taken in
     # extended precision. Without it the last digits on a hard problem depend on the BLAS.
@@ -54,6 +53,20 @@ def least_squares(design: Floats, y: Floats, weights: Floats) -> Solution:
         errors += fit_defect - q @ step
     residuals = (y - precise @ coefficients).astype(np.float64)
     return Solution(kept, coefficients.astype(np.float64), triangle, residuals)
+
+
+def _factorise(design: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """QR of the weighted design.
+
+    After an intercept the other columns are factorised about their means, which changes only the
+    first row of R. A column of years, say, then keeps all its digits.
+    """
+    centres = np.zeros(design.shape[1])
+    if (design[:, :1] == 1).all():
+        centres[1:] = (weights / weights.sum()) @ design[:, 1:]
+    q, triangle = linalg.qr((design - centres) * np.sqrt(weights)[:, None], mode="economic")
+    triangle[:1] += triangle[:1, :1] * centres
+    return q, triangle
 
 
 def _independent_columns(triangle: Floats) -> Positions:
@@ -78,13 +91,13 @@ def many_least_squares(columns: list[Floats], y: Floats) -> Floats:
     that is left out gets NaN.
     """
     size = len(columns)
-    thresholds = [RANK_TOLERANCE**2 * np.vecdot(column, column) for column in columns]
+    full_squares = [np.vecdot(column, column) for column in columns]
     loadings = np.zeros((size, size + 1, len(y)))
     left_out = np.empty((size, len(y)), dtype=bool)
     scratch = np.empty_like(y)
     for j, column in enumerate(columns):
-        square = np.vecdot(column, column) if j else thresholds[0] / RANK_TOLERANCE**2
-        left_out[j] = square <= thresholds[j]
+        square = np.vecdot(column, column) if j else full_squares[0]
+        left_out[j] = square <= RANK_TOLERANCE**2 * full_squares[j]
         square[left_out[j]] = np.inf
         for k, later in enumerate([*columns[j + 1 :], y], start=j + 1):
             loadings[j, k] = np.vecdot(column, later) / square

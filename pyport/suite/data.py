@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import pyport
@@ -19,7 +20,8 @@ def cosine() -> pd.DataFrame:
 
 
 def _read(name: str) -> pd.DataFrame:
-    return pd.read_csv(FIXTURES / f"{name}.csv", float_precision="round_trip")
+    # The parser of some versions of pandas can miss the last bit, and numpy's cannot.
+    return pd.DataFrame(np.genfromtxt(FIXTURES / f"{name}.csv", delimiter=",", names=True))
 
 
 def regenerate(r: "pyport.R", folder: Path) -> None:

@@ -49,6 +49,17 @@ def _is_offset(node: Node) -> bool:
     return isinstance(node, Call) and node.function == "offset"
 
 
+def _summands(node: Node) -> list[tuple[bool, Node]]:
+    """The parts of a + b - c, and whether each is added. A loop, as there may be thousands."""
+    parts = []
+    while isinstance(node, Operation) and node.operator in ("(", "+", "-"):
+        parts.append((node.operator != "-", node.operands[-1]))
+        if len(node.operands) == 1:
+            return parts[::-1]
+        node = node.operands[0]
+    return [(True, node), *reversed(parts)]
+
+
 def _distinct(terms: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(terms))
 
@@ -76,12 +87,8 @@ class _Expander:
                 return [self.variable(node)]
             case Operation(operator) if operator in COMPARISONS:
                 return [self.variable(node)]
-            case Operation("(" | "+", operands):
-                return _distinct(self.joined(operands, adding, in_product))
-            case Operation("-", (*first, last)):
-                kept = self.joined(first, adding, in_product)
-                removed = self.expand(last, not adding, in_product)
-                return [term for term in kept if term not in removed]
+            case Operation("(" | "+" | "-"):
+                return self.summed(node, adding, in_product)
             case Operation("^", (base, Constant(float(power)))) if power >= 2 and power % 1 == 0:
                 terms = factors = self.factors(base, adding)
                 for _ in range(min(int(power), len(factors) + 1) - 1):
@@ -91,8 +98,15 @@ class _Expander:
                 return _product(operator, self.factors(one, adding), self.factors(other, adding))
         raise FormulaError(f"{deparse(node)} is not a supported term; put arithmetic inside I()")
 
-    def joined(self, nodes: Iterable[Node], adding: bool, in_product: bool) -> list[Term]:
-        return [term for node in nodes for term in self.expand(node, adding, in_product)]
+    def summed(self, node: Node, adding: bool, in_product: bool) -> list[Term]:
+        terms: dict[Term, None] = {}
+        for plus, part in _summands(node):
+            for term in self.expand(part, adding == plus, in_product):
+                if plus:
+                    terms[term] = None
+                else:
+                    terms.pop(term, None)
+        return list(terms)
 
     def factors(self, node: Node, adding: bool) -> list[Term]:
         if terms := self.expand(node, adding, in_product=True):

@@ -1,0 +1,174 @@
+"""The ports beside R and Python peers on the same work, and at ten times the size.
+
+python benchmarks/ports.py
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.naive_bayes import GaussianNB
+from statsmodels.nonparametric.kernel_regression import KernelReg
+from timing import Timed, best_in_r, best_of, duration, extra_megabytes, print_machine, print_table
+from tqdm import tqdm
+
+from pyport import R, RRandom, assert_parity, ports
+from pyport.suite import data
+from pyport.suite.case import R_PACKAGES, R_REFERENCE
+
+Work = Callable[[], Any]
+Row = list[str]
+
+BANDWIDTH = 0.5
+EACH_REPLICATE = {"rtol": 0, "atol": 1e-9}
+MEMORY_LIMIT = 500
+NOISE_ALLOWANCE = 1.2  # two timings of the same work differ by up to this factor
+
+# Plain R loops with nothing to spare: one formula fit for each query, or one bare solver call.
+LOCAL_LM = """vapply(queries, function(q) {
+    d <- x - q
+    coef(lm(y ~ d, weights = exp(-0.5 * (d / h)^2)))[[1]]
+}, 0)"""
+LOCAL_LM_WFIT = """vapply(queries, function(q) {
+    d <- x - q
+    lm.wfit(cbind(1, d), y, exp(-0.5 * (d / h)^2))$coefficients[[1]]
+}, 0)"""
+BOOTSTRAP_LM_FIT = """set.seed(1)
+weighted_bootstrap(function(x, y) .lm.fit(cbind(1, x), y)$coefficients, x, y, w, 10000)"""
+
+
+def line(copies: int = 1) -> dict[str, Any]:
+    return {name: np.tile(data.line()[name], copies) for name in "xyw"}
+
+
+def curve(n: int) -> dict[str, Any]:
+    rng = RRandom(1)
+    x = rng.runif(n, -6, 6)
+    return {"x": x, "y": 2 * np.cos(x) + rng.rnorm(n, sd=0.5), "queries": np.linspace(-6, 6, n)}
+
+
+def rings(n: int) -> dict[str, Any]:
+    x, queries = RRandom(1).runif(4 * n, -2, 2).reshape(2, n, 2)
+    outer = np.hypot(*x.T) > 1.5
+    return {"x": x, "y": (outer != outer[0]).astype(int), "queries": queries}
+
+
+def clouds(n: int) -> dict[str, Any]:
+    rng, y = RRandom(1), np.arange(n) % 3
+    return {"x": rng.rnorm(10 * n).reshape(n, 10) + y[:, None] / 2, "y": y, "w": rng.runif(n)}
+
+
+def bootstrap_lm(x: Any, y: Any, w: Any, n_boot: int = 10_000) -> Work:
+    return lambda: ports.bootstrap_lm(x, y, w, n_boot, 1, progress=False).replicates
+
+
+def bootstrap_svm(x: Any, y: Any, w: Any, n_boot: int = 10_000) -> Work:
+    return lambda: ports.bootstrap_svm(x, y, w, n_boot, 1, n_jobs=2, progress=False).replicates
+
+
+def local_regression(x: Any, y: Any, queries: Any) -> Work:
+    return lambda: ports.lwr(x, y, queries, BANDWIDTH)
+
+
+def local_classification(x: Any, y: Any, queries: Any) -> Work:
+    return lambda: ports.LocallyWeightedClassifier(BANDWIDTH).fit(x, y).predict_proba(queries)
+
+
+def naive_bayes(x: Any, y: Any, w: Any) -> Work:
+    return lambda: ports.predict_weighted_naive_bayes(ports.weighted_naive_bayes(x, y, w), x).values
+
+
+def estimator(x: Any, y: Any, w: Any, kind: Any = ports.WeightedNaiveBayes) -> Work:
+    return lambda: kind().fit(x, y, sample_weight=w).predict_proba(x)
+
+
+def rnorm(n: int) -> Work:
+    return lambda: RRandom(1).rnorm(n)
+
+
+def race(
+    work: str, ours: Timed, peer: str, theirs: Timed, target: float | None, **close: Any
+) -> Row:
+    assert_parity(ours.result, theirs.result, **(close or {"rtol": 1e-9}))
+    ratio = theirs.seconds / ours.seconds
+    verdict = "" if target is None else f"{target:g}x, {'met' if ratio >= target else 'MISSED'}"
+    return [work, duration(ours.seconds), peer, duration(theirs.seconds), f"{ratio:.1f}x", verdict]
+
+
+def races(r: R) -> Iterator[Row]:
+    r.eval("NULL", **line(), h=BANDWIDTH)
+    work, ours = "10,000 bootstrap lm, n = 100", best_of(5, bootstrap_lm(**line()))
+    in_r = best_in_r(2, r, "set.seed(1); bootstrap_lm(x, y, w, 10000)")
+    yield race(work, ours, "R, lm loop", in_r, 30, **EACH_REPLICATE)
+    in_r = best_in_r(3, r, BOOTSTRAP_LM_FIT)
+    yield race(work, ours, "R, .lm.fit loop", in_r, None, **EACH_REPLICATE)
+
+    ours = best_of(2, bootstrap_svm(**line()))
+    in_r = best_in_r(2, r, "set.seed(1); bootstrap_svm(x, y, w, 10000)")
+    yield race("10,000 bootstrap svm, 2 threads", ours, "R, svm loop", in_r, 5, **EACH_REPLICATE)
+
+    given = curve(1000)
+    r.eval("NULL", **given)
+    work, ours = "local regression, 1,000 x 1,000", best_of(10, local_regression(**given))
+    yield race(work, ours, "R, lm loop", best_in_r(3, r, LOCAL_LM), 40)
+    yield race(work, ours, "R, lm.wfit loop", best_in_r(3, r, LOCAL_LM_WFIT), None)
+    smoother = KernelReg(given["y"], given["x"], "c", "ll", bw=[BANDWIDTH])
+    yield race(work, ours, "KernelReg", best_of(5, lambda: smoother.fit(given["queries"])[0]), 5)
+
+    r.eval("NULL", **rings(1000))
+    ours = best_of(10, local_classification(**rings(1000)))
+    in_r = best_in_r(3, r, "local_classification(x, y, queries, h)")
+    yield race("local classification, 1,000 x 1,000", ours, "R loop", in_r, 100)
+
+    given = clouds(100_000)
+    r.eval("NULL", **given)
+    in_r = best_in_r(3, r, "predict_naive_bayes(fit_naive_bayes(x, y, w), x)")
+    in_sklearn = best_of(5, estimator(**given, kind=GaussianNB))
+    for name, port in [("functions", naive_bayes), ("estimator", estimator)]:
+        work, ours = f"naive Bayes {name}, 100,000 x 10", best_of(5, port(**given))
+        yield race(work, ours, "R", in_r, 15)
+        # GaussianNB divides by n, not n - 1, which moves a posterior by about 1e-5 at this size.
+        yield race(work, ours, "GaussianNB", in_sklearn, 1, rtol=0, atol=1e-4)
+
+    in_r = best_in_r(3, r, "set.seed(1); rnorm(1e7)")
+    yield race("rnorm, 10 million", best_of(3, rnorm(10**7)), "R", in_r, 0.5, exact=True)
+
+
+def growth(name: str, small: Work, large: Work, job: int) -> Row:
+    base = best_of(3, small).seconds
+    seconds = best_of(3 if base * job < 3 else 1, large).seconds
+    megabytes = extra_megabytes(large)
+    met = seconds / base <= job * NOISE_ALLOWANCE and megabytes < MEMORY_LIMIT
+    figures = [duration(seconds), f"{job}x", f"{seconds / base:.1f}x", f"{megabytes:.0f} MB"]
+    return [name, *figures, "met" if met else "MISSED"]
+
+
+def growths() -> Iterator[Row]:
+    for name, port in [("lm", bootstrap_lm), ("svm", bootstrap_svm)]:
+        large = port(**line(), n_boot=100_000)
+        yield growth(f"100,000 bootstrap {name}, n = 100", port(**line()), large, 10)
+    small, large = bootstrap_lm(**line()), bootstrap_lm(**line(copies=10))
+    yield growth("10,000 bootstrap lm, n = 1,000", small, large, 10)
+    for name, local, make, size, job in [
+        ("local regression, 10,000 x 10,000", local_regression, curve, 1000, 100),
+        ("local classification, 10,000 x 10,000", local_classification, rings, 1000, 100),
+        ("naive Bayes functions, 1,000,000 x 10", naive_bayes, clouds, 100_000, 10),
+        ("naive Bayes estimator, 1,000,000 x 10", estimator, clouds, 100_000, 10),
+    ]:
+        yield growth(name, local(**make(size)), local(**make(10 * size)), job)
+    yield growth("rnorm, 100 million", rnorm(10**7), rnorm(10**8), 10)
+
+
+def main() -> None:
+    with R(packages=R_PACKAGES, timeout=600) as r:
+        for name in ("bootstrap.R", "naive_bayes.R", "local_learning.R"):
+            r.source(R_REFERENCE / name)
+        print_machine(r)
+        rows = list(tqdm(races(r), "beside the peers", leave=False, disable=None))
+    print_table(["Work", "pyport", "Peer", "Peer's time", "Speed-up", "Target"], rows)
+    rows = list(tqdm(growths(), "at ten times the size", leave=False, disable=None))
+    print_table(["Work", "Time", "Job grew", "Time grew", "Extra memory", "Target"], rows)
+
+
+if __name__ == "__main__":
+    main()
