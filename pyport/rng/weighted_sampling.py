@@ -57,10 +57,10 @@ def _by_alias(stream: Stream, p: Floats, size: int, rounding: bool) -> Integers:
         if rounding:
             points = stream.uniforms(count) * len(p)
             cells = points.astype(np.int64)
-            stays = points < cutoffs[cells] + cells
+            stays = points < cutoffs[cells]
         else:
             cells, uniforms = each_with_a_uniform(stream, len(p), count)
-            stays = uniforms < cutoffs[cells]
+            stays = uniforms < cutoffs[cells] - cells
         result[block] = np.where(stays, cells, aliases[cells])
     return result
 
@@ -83,7 +83,8 @@ def _alias_table(p: Floats) -> tuple[Floats, Integers]:
                 next_donor += 1
                 if next_donor == n:
                     break
-    return np.array(shares), np.array(aliases)
+    # R adds the cell's number under either sample kind, and the rounding of that decides ties.
+    return np.array(shares) + np.arange(n), np.array(aliases)
 
 
 def _descending_order(p: Floats) -> Integers:
