@@ -3,6 +3,7 @@
 python benchmarks/ports.py
 """
 
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -112,7 +113,8 @@ def races(r: R) -> Iterator[Row]:
     work, ours = "local regression, 1,000 x 1,000", best_of(10, local_regression(**given))
     yield race(work, ours, "R, lm loop", best_in_r(3, r, LOCAL_LM), 40)
     yield race(work, ours, "R, lm.wfit loop", best_in_r(3, r, LOCAL_LM_WFIT), None)
-    smoother = KernelReg(given["y"], given["x"], "c", "ll", bw=[BANDWIDTH])
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about an unused seed
+        smoother = KernelReg(given["y"], given["x"], "c", "ll", bw=[BANDWIDTH])
     yield race(work, ours, "KernelReg", best_of(5, lambda: smoother.fit(given["queries"])[0]), 5)
 
     r.eval("NULL", **rings(1000))
@@ -147,8 +149,10 @@ def growths() -> Iterator[Row]:
     for name, port in [("lm", bootstrap_lm), ("svm", bootstrap_svm)]:
         large = port(**line(), n_boot=100_000)
         yield growth(f"100,000 bootstrap {name}, n = 100", port(**line()), large, 10)
-    small, large = bootstrap_lm(**line()), bootstrap_lm(**line(copies=10))
-    yield growth("10,000 bootstrap lm, n = 1,000", small, large, 10)
+    # From 100 rows to 1,000, R's sample changes to Walker's method, which is slower for each draw.
+    for copies, n_boot in [(10, 10_000), (100, 1000)]:
+        small, large = (bootstrap_lm(**line(k), n_boot=n_boot) for k in (copies // 10, copies))
+        yield growth(f"{n_boot:,} bootstrap lm, n = {100 * copies:,}", small, large, 10)
     for name, local, make, size, job in [
         ("local regression, 10,000 x 10,000", local_regression, curve, 1000, 100),
         ("local classification, 10,000 x 10,000", local_classification, rings, 1000, 100),

@@ -46,7 +46,10 @@ def weighted_bootstrap(
     check_same_length("y", y, "x", len(x))
     blocks = fit_resamples(
         partial(_fit_each, fit, x, y),
-        *(len(x), w, n_boot, rng),
+        len(x),
+        w,
+        n_boot,
+        rng,
         block_size=_fits_per_block(len(x)),
         n_jobs=n_jobs,
         progress=progress,
@@ -106,7 +109,10 @@ def bootstrap_lm(
     units = np.ldexp(1.0, np.frexp(np.abs(table).max(axis=1))[1] - 1)
     blocks = fit_resamples(
         partial(_fit_lines, table / units[:, None]),
-        *(len(response), w, n_boot, rng),
+        len(response),
+        w,
+        n_boot,
+        rng,
         block_size=rows_per_block(len(response)),
         n_jobs=n_jobs,
         progress=progress,
@@ -152,7 +158,10 @@ def bootstrap_svm(
             names = pd.MultiIndex.from_product([names.to_flat_index(), data.classes])
     blocks = fit_resamples(
         partial(_fit_machines, data, settings, points, len(names)),
-        *(len(data.y), w, n_boot, rng),
+        len(data.y),
+        w,
+        n_boot,
+        rng,
         block_size=_fits_per_block(len(data.y)),
         n_jobs=n_jobs,
         progress=progress,

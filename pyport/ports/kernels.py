@@ -17,6 +17,8 @@ from pyport.ports.arguments import (
 
 # Beyond 30 bandwidths, the differences between squared distances begin to drown in their size.
 _FAR_LOG_WEIGHT = -450.0
+# Within 20 bandwidths of the centre, a matrix product gives the weights to 13 digits.
+_COMPACT_SQUARE = 400.0
 
 
 def as_bandwidths(bandwidth: Any, n_features: int) -> Floats:
@@ -56,25 +58,43 @@ def _log_weights(points: Floats, x: Floats, widths: Floats) -> Floats:
     return logs
 
 
-def relative_log_weights(
-    points: Floats, x: Floats, widths: Floats, left_out: Positions | None = None
-) -> Floats:
-    """Log-weights that are 0 for the row of `x` nearest to each point, so never all underflow.
+class Neighbourhoods:
+    """The weights that points give to the rows of `x`."""
 
-    Point i gives no weight to row `left_out[i]`.
-    """
-    logs = _log_weights(points, x, widths)
-    if left_out is not None:
-        logs[np.arange(len(points)), left_out] = -np.inf
-    highest = logs.max(axis=1, keepdims=True)
-    far = np.flatnonzero(highest < _FAR_LOG_WEIGHT)
-    highest[far] = 0
-    logs -= highest
-    if len(far):
-        anchors = x[logs[far].argmax(axis=1)]
-        also_left_out = None if left_out is None else left_out[far]
-        logs[far] = _far_log_weights(points[far], anchors, x, widths, also_left_out)
-    return logs
+    def __init__(self, x: Floats, widths: Floats) -> None:
+        self._x, self._widths = x, widths
+        self._centre = x.max(axis=0) / 2 + x.min(axis=0) / 2
+        scaled, squares = self._scaled(x)
+        self._compact = squares.max() < _COMPACT_SQUARE
+        self._factors = np.vstack([scaled.T, -squares / 2])
+
+    def _scaled(self, points: Floats) -> tuple[Floats, Floats]:
+        with np.errstate(over="ignore"):
+            scaled = (points - self._centre) / self._widths
+            return scaled, np.vecdot(scaled, scaled)
+
+    def log_weights(self, points: Floats, left_out: Positions | None = None) -> Floats:
+        """Log-weights that are 0 for the row nearest to each point, so never all underflow.
+
+        Point i gives no weight to row `left_out[i]`.
+        """
+        scaled, squares = self._scaled(points)
+        if self._compact and squares.max() < _COMPACT_SQUARE:
+            # -|u - v|^2 / 2 = u.v - |v|^2 / 2 - |u|^2 / 2, whose last term is the same in each row.
+            logs = np.column_stack([scaled, np.ones(len(points))]) @ self._factors
+        else:
+            logs = _log_weights(points, self._x, self._widths)
+        if left_out is not None:
+            logs[np.arange(len(points)), left_out] = -np.inf
+        highest = logs.max(axis=1, keepdims=True)
+        far = np.flatnonzero(highest < _FAR_LOG_WEIGHT)
+        highest[far] = 0
+        logs -= highest
+        if len(far):
+            anchors = self._x[logs[far].argmax(axis=1)]
+            also_left_out = None if left_out is None else left_out[far]
+            logs[far] = _far_log_weights(points[far], anchors, self._x, self._widths, also_left_out)
+        return logs
 
 
 def _far_log_weights(

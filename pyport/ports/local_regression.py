@@ -14,7 +14,7 @@ from pyport.ports.arguments import (
 )
 from pyport.ports.arithmetic import blocks
 from pyport.ports.bandwidth import BandwidthChoice, choose_bandwidth
-from pyport.ports.kernels import as_bandwidths, as_queries, relative_log_weights
+from pyport.ports.kernels import Neighbourhoods, as_bandwidths, as_queries
 from pyport.ports.least_squares import many_least_squares
 
 DEGREES = (0, 1, 2)
@@ -57,10 +57,10 @@ def local_fits(x: Floats, y: Floats, points: Floats | None, widths: Floats, degr
     """The fit at each point or, without points, at each row of `x` from the other rows."""
     queries = x if points is None else points
     fits = np.empty(len(queries))
-    features = np.ascontiguousarray(x.T)
+    features, neighbourhoods = np.ascontiguousarray(x.T), Neighbourhoods(x, widths)
     for block in blocks(len(queries), len(x)):
         left_out = np.arange(block.start, block.stop) if points is None else None
-        roots = relative_log_weights(queries[block], x, widths, left_out)
+        roots = neighbourhoods.log_weights(queries[block], left_out)
         roots *= 0.5
         np.exp(roots, out=roots)
         # With the polynomial centred on the query, the intercept is the prediction.

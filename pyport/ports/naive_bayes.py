@@ -89,7 +89,7 @@ def _moments(features: Floats, weights: Floats) -> tuple[Floats, Floats]:
     with np.errstate(invalid="ignore", divide="ignore"):
         means = total(weights * features) / weight
         squares = total(weights * (features - means[:, None]) ** 2)
-        return means, np.sqrt(squares / (weight - 1))
+        return means, np.abs(np.sqrt(squares / (weight - 1)))  # never -0
 
 
 def predict_weighted_naive_bayes(

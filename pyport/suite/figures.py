@@ -129,6 +129,6 @@ def _regions() -> Figure:
         chance = classifier.predict_proba(np.c_[u.ravel(), v.ravel()])[:, 1].reshape(u.shape)
         axes.contourf(u, v, chance, levels=np.linspace(-0.001, 1.001, 10), cmap=shades)
         axes.contour(u, v, chance, levels=[0.5], colors=_GREY, linewidths=1)
-        axes.scatter(*points[upper].T, s=12, color=_BLUE, marker="o")
-        axes.scatter(*points[~upper].T, s=14, color=_ORANGE, marker="^")
+        for rows, colour, marker in [(upper, _BLUE, "o"), (~upper, _ORANGE, "^")]:
+            axes.scatter(points[rows, 0], points[rows, 1], s=13, color=colour, marker=marker)
     return figure

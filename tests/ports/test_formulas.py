@@ -35,6 +35,7 @@ SUPPORTED = [
     "y ~ I(lambda%%3) + I(lambda %/% 3) + I(.5*z.1+1e-4)",
     "y ~ log(z.1) + log(lambda, 2) + log(dose,base=10) + sqrt(z.1) + exp(x) + abs(x)",
     "y ~ log2(z.1) + log10(dose) + log1p(z.1) + expm1(x) + floor(x) + ceiling(z.1)",
+    "y ~ floor(log(1000 * `my var`, 10)) + log(z.1, 3)",
     "y ~ sin(2*pi*z.1) + cos(x) + tan(z.1/3)",
     "y ~ poly(z.1, 4) * f",
     "y ~ poly(z.1, 1) + poly(x, degree = 2, raw = T)",

@@ -84,6 +84,11 @@ def test_results_keep_the_index_of_the_rows_used():
     assert list(ports.lm("y ~ x", frame).residuals.index) == list("abb")
 
 
+def test_series_in_a_dict_are_matched_by_position():
+    data = {"x": pd.Series([1, 2, 4], index=[2, 1, 0]), "y": pd.Series([3, 6, 12])}
+    assert ports.lm("y ~ x - 1", data).coefficients["x"] == pytest.approx(3)
+
+
 @pytest.mark.parametrize("level", [0.5, 0.9, 0.99, 0.999, 2 / 3])
 def test_confint_has_the_bounds_and_labels_of_r(r, mixed, level):
     in_r = r.eval("confint(lm(y ~ x, d), level = level)", d=mixed, level=level)

@@ -30,7 +30,9 @@ def as_frame(name: str, data: Any) -> pd.DataFrame:
         lengths = {key: len(column) for key, column in data.items() if np.ndim(column)}
         if len(set(lengths.values())) > 1:
             raise ValueError(f"{name} has columns of different lengths: {lengths}")
-        data = pd.DataFrame(dict(data), index=None if lengths else [0])
+        # pandas would align Series by their index, where R matches rows by position.
+        columns = {key: c.array if isinstance(c, pd.Series) else c for key, c in data.items()}
+        data = pd.DataFrame(columns, index=None if lengths else [0])
     if not isinstance(data, pd.DataFrame):
         raise TypeError(f"{name} must be a DataFrame or a dict of columns, not {type(data)}")
     if len(data) == 0:

@@ -80,7 +80,12 @@ def _concatenate(*items: Value) -> Value:
 
 
 def _log(x: Value, base: Value | None = None) -> Value:
-    return Numbers(np.log(_numbers(x)) / (1 if base is None else np.log(_scalar("base", base))))
+    if base is None:
+        return Numbers(np.log(_numbers(x)))
+    number = _scalar("base", base)
+    if number in (2, 10):  # exact at the powers, as in R, which matters under floor()
+        return Numbers((np.log2 if number == 2 else np.log10)(_numbers(x)))
+    return Numbers(np.log(_numbers(x)) / np.log(number))
 
 
 def _extreme(function: Callable[..., Any], first: Value, *others: Value) -> Value:
@@ -186,12 +191,22 @@ BINARY: dict[str, Callable[..., Value]] = {
     "&": partial(_connective, False),
     "%in%": _among,
 }
-_AS_IN_NUMPY = (
-    *("abs", "sqrt", "exp", "expm1", "log2", "log10", "log1p", "sin", "cos", "tan", "floor"),
-    *("mean", "median", "min", "max"),
+_ELEMENTWISE = (
+    "abs",
+    "sqrt",
+    "exp",
+    "expm1",
+    "log2",
+    "log10",
+    "log1p",
+    "sin",
+    "cos",
+    "tan",
+    "floor",
 )
+_SUMMARIES = ("mean", "median", "min", "max")
 FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{name: _of_one(getattr(np, name)) for name in _AS_IN_NUMPY},
+    **{name: _of_one(getattr(np, name)) for name in _ELEMENTWISE + _SUMMARIES},
     "ceiling": _of_one(np.ceil),
     "sd": _of_one(partial(np.std, ddof=1)),
     "log": _log,
