@@ -93,7 +93,7 @@ class Report:
 
     def conclusion(self) -> str:
         if self.error:
-            return "Nothing was compared."
+            return "The comparison could not be made."
         counted = self.rows_with(*COMPARED, "error")
         agreed = f"{len(self.rows_with('ok'))} of {count_of(len(counted), self.noun)} agree"
         if self.noun == "variable" and self.first_divergence:

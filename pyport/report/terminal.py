@@ -24,7 +24,7 @@ def _lines(report: Report) -> Iterator[str]:
     if report.rows:
         yield from _variables(report) if report.noun == "variable" else _table(report)
         yield ""
-    yield from (report.error or report.conclusion()).splitlines()
+    yield report.conclusion()
 
 
 def _name_width(rows: list[Row]) -> int:

@@ -1,5 +1,6 @@
 """One usable R, with the Python that has an rpy2 for it."""
 
+import importlib.metadata
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,12 @@ class Installation:
         # The user's own R keeps its .Renviron, which may say where its libraries are.
         own = ("--no-init-file", "--no-site-file", "--no-restore")
         return ("--vanilla",) if self.prefix else own
+
+    def rpy2_version(self) -> str:
+        prefix = self.python.parent.parent
+        folders = [self.rpy2_folder] if self.rpy2_folder else prefix.glob("lib/*/site-packages")
+        found = importlib.metadata.distributions(path=[str(folder) for folder in folders])
+        return next((d.version for d in found if d.name.startswith("rpy2")), "unknown")
 
     def environment(self) -> dict[str, str]:
         variables = r_environment()

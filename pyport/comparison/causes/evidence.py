@@ -26,8 +26,9 @@ class Context:
     fault; `history` adds those of the earlier steps that agree.
     """
 
+    name: str = ""
     inputs: tuple[Form, ...] = ()
-    literals: tuple[float, ...] = ()
+    rates: tuple[float, ...] = ()
     words: frozenset[str] = frozenset()
     history: frozenset[str] = frozenset()
     r_draws: bool = False
@@ -96,6 +97,13 @@ class Evidence:
         """Canonical labels of the first axis, for Python (0) or R (1), as they were given."""
         axis = self.grids[side].labels[0] if self.grids and self.grids[side].labels else None
         return None if axis is None else [canonical(label) for label in texts(axis)]
+
+    def option(self, name: str, value: str = "") -> str:
+        """How this user would set an option of the comparison: in a call, or on the command line."""
+        if not self.between_scripts:
+            return f"{name}={value or True}"
+        flag = f"--{name.replace('_', '-')} {self.context.name}"
+        return f"{flag}={value}" if value else f"{flag} ({name} in [tool.pyport])"
 
     def uses(self, *words: str) -> bool:
         return not self.context.words.isdisjoint(words)

@@ -144,7 +144,8 @@ def convergence(e: Evidence) -> str | None:
     limit = 2e-3 if e.between_scripts else 2e-4
     if not errors.max() <= limit or np.median(errors) < 1e-13 or counted.sum() * 2 < e.r.size:
         return None
+    tolerance = e.option("rtol", f"{round_up(errors.max()):.2g}")
     return (
         f"They agree to {int(-np.log10(errors.max()))} digits, as iterative fits that stop at "
-        f"different points do. Tighten both, or set rtol={round_up(errors.max()):.2g} for it."
+        f"different points do. Tighten both, or use {tolerance}."
     )

@@ -70,7 +70,9 @@ def order(e: Evidence) -> str | None:
         holds = not same(e.p, e.r) and same(e.p[freedoms.grid_order(python)], _sorted(r))
     else:
         holds = False
-    text = "The same values in another order. Sort both alike, or set unordered_rows."
+    text = (
+        f"The same values in another order. Sort both alike, or use {e.option('unordered_rows')}."
+    )
     return text if holds else None
 
 

@@ -73,7 +73,7 @@ def weight_type(e: Evidence) -> str | None:
 def rate_scale(e: Evidence) -> str | None:
     if not e.paired or not e.ever_used(*_RATES) or same(e.p, e.r):
         return None
-    rates = [*map(np.array, e.context.literals), *(v for v in e.vectors if v.size in (1, e.r.size))]
+    rates = [*map(np.array, e.context.rates), *(v for v in e.vectors if v.size in (1, e.r.size))]
     for rate in rates:
         # A variance is off by the square of what a quantile or a mean is off by.
         if any(same(e.p.ravel(), (e.r.ravel() * rate**power)) for power in (2, -2, 4)):
@@ -94,12 +94,13 @@ def mad_constant(e: Evidence) -> str | None:
 def sign(e: Evidence) -> str | None:
     if not e.paired or not e.unequal[0].size:
         return None
+    allow = e.option("up_to_sign")
     if same(-e.p, e.r, FIT_PRECISION):
-        return "Python / R = -1: the sign convention differs. Negate it, or set up_to_sign."
+        return f"Python / R = -1: the sign convention differs. Negate it, or use {allow}."
     if e.p.ndim == 2 and len(e.p) > 1:
         signs = np.where(np.nansum(e.p * e.r, axis=0) < 0, -1, 1)
         if (signs < 0).any() and same(e.p * signs, e.r, FIT_PRECISION):
-            return "Whole columns have the other sign, as components may. Set up_to_sign."
+            return f"Whole columns have the other sign, as components may. Use {allow}."
     return None
 
 

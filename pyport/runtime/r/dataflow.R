@@ -27,7 +27,7 @@ reads_in <- function(expression) {
   if (is.symbol(expression)) return(as.character(expression))
   if (!is.call(expression) && !is.pairlist(expression)) return(character())
   head <- head_name(expression)
-  if (head %in% c("::", ":::")) return(character())
+  if (head %in% c("::", ":::")) return(as.character(expression[[3L]]))
   if (head == "function") {
     body <- expression[[3L]]
     local <- c(names(expression[[2L]]), local_variables(body))
@@ -54,15 +54,25 @@ local_variables <- function(body) {
   local
 }
 
-# Every function called and component taken, as evidence of what kind of computation this is.
+# Functions called, arguments named and components taken: what kind of computation this is.
 words_in <- function(expression) {
   if (!is.call(expression)) return(character())
-  own <- c(head_name(expression), column_of(expression))
+  own <- c(head_name(expression), column_of(expression), names(expression))
   if (own[1L] == "$") own <- c(own, as.character(expression[[3L]]))
-  unique(c(own[nzchar(own)], unlist(lapply(parts_of(expression), words_in))))
+  if (own[1L] %in% c("[", "[[")) own <- c(own, unlist(Filter(is.character, parts_of(expression))))
+  unique(c(own[nzchar(own)], unlist(lapply(parts_of(expression), words_in), use.names = FALSE)))
 }
 
-assignment <- function(target, value, line, context, in_loop) {
+# Numbers given straight to a gamma or exponential function, any of which may be a rate.
+rates_in <- function(expression) {
+  if (!is.call(expression)) return(numeric())
+  parts <- unname(parts_of(expression))
+  constant <- function(part) is.numeric(part) || (is.call(part) && all(all.names(part) %in% c("/", "(")))
+  own <- if (grepl("^[qr](gamma|exp)$", head_name(expression))) lapply(Filter(constant, parts), eval, baseenv())
+  as.numeric(unlist(c(own, lapply(parts, rates_in))))
+}
+
+assignment <- function(target, value, line, context, in_loop, role = "value") {
   partial <- is.call(target)
   column <- NULL
   reads <- c(reads_in(value), context)
@@ -77,8 +87,8 @@ assignment <- function(target, value, line, context, in_loop) {
   name <- as.character(target)
   if (is.na(partial)) reads <- c(reads, paste(c(name, column), collapse = column_mark))
   list(list(target = name, column = as.character(column), partial = !isFALSE(partial), line = line,
-            reads = unique(reads), words = words_in(value), in_loop = in_loop,
-            is_function = head_name(value) == "function"))
+            reads = unique(unname(reads)), words = words_in(value), rates = rates_in(value),
+            in_loop = in_loop, role = if (head_name(value) == "function") "function" else role))
 }
 
 # `context` holds what decides whether, and how often, the code runs.
@@ -97,7 +107,7 @@ assignments_in <- function(expression, line, context, in_loop) {
       assignments_in(parts[[i]], if (is.null(srcref)) line else srcref[[1L]], context, in_loop)
     })),
     "<-" = , "=" = , "<<-" = c(inside(parts[2L]), assignment(parts[[1L]], parts[[2L]], line, context, in_loop)),
-    "for" = c(assignment(parts[[1L]], parts[[2L]], line, context, FALSE),
+    "for" = c(assignment(parts[[1L]], parts[[2L]], line, context, FALSE, "counter"),
               inside(parts[3L], reads_in(parts[[2L]]), TRUE)),
     "while" = inside(parts, reads_in(parts[[1L]]), TRUE),
     "repeat" = inside(parts, NULL, TRUE),

@@ -17,7 +17,11 @@ run_script <- function(code, file, variables) {
     if (ended) break
   }
   names <- sort(ls(globalenv()), method = "radix")
-  list(variables = lapply(mget(names, globalenv()), crossing_form), assignments = assignments,
+  read <- unique(sub(paste0(column_mark, ".*"), "", unlist(lapply(assignments, `[[`, "reads"))))
+  datasets <- as.environment("package:datasets")
+  list(variables = lapply(mget(names, globalenv()), crossing_form),
+       datasets = lapply(mget(setdiff(intersect(read, names(datasets)), names), datasets), crossing_form),
+       assignments = assignments,
        seed = as.character(unlist(lapply(statements, seed_in))))
 }
 
@@ -64,9 +68,9 @@ observed_assignments <- function(statement, number, line, before) {
                  nrow(old) == nrow(new) && step$target %in% sub(paste0(column_mark, ".*"), "", step$reads)) {
       step$column <- changed_parts(unclass(old), unclass(new))
     }
-    drew <- ".Random.seed" %in% changed && !"set.seed" %in% step$words[1L]
-    c(step[c("target", "column", "line", "reads", "words", "in_loop", "is_function")],
-      list(statement = number, random = drew))
+    if (any(c("while", "repeat") %in% all.names(statement))) step$words <- c(step$words, "while")
+    c(step[c("target", "column", "line", "reads", "words", "rates", "in_loop", "role")],
+      list(statement = number, random = ".Random.seed" %in% changed))
   })
 }
 

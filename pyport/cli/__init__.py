@@ -1,0 +1,40 @@
+"""The `pyport` command. Each subcommand is imported only when it runs, so `--help` is quick."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+
+from pyport.cli.arguments import build_parser
+from pyport.errors import PyportError
+
+__all__: list[str] = []
+
+_COULD_NOT_RUN = 2
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status: int = import_module(f"pyport.cli.{options.command}").run(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("pyport: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Whoever was reading has gone. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _COULD_NOT_RUN
+    except (PyportError, OSError) as error:
+        print(f"pyport: {error}", file=sys.stderr)
+        return _COULD_NOT_RUN
+    except Exception:
+        # Python's own status for this is 1, which would claim that a difference was found.
+        traceback.print_exc()
+        return _COULD_NOT_RUN
+    return status

@@ -1,0 +1,94 @@
+"""The command line's grammar."""
+
+import argparse
+from pathlib import Path
+
+from pyport import __version__
+from pyport.settings import MODES, is_tolerance
+
+REPORT_FORMATS = ("json", "markdown", "junit", "html")
+
+_STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pyport",
+        description="Check that a Python port gives R's numbers, and find where and why it does not.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"pyport {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, epilog: str) -> argparse.ArgumentParser:
+        own = commands.add_parser(
+            name, help=summary, description=summary, epilog=epilog, allow_abbrev=False
+        )
+        own.add_argument("--r", help="auto (default), system, a version such as 4.4, or an R home")
+        return own
+
+    compare = command("compare", "compare two scripts, variable by variable", _STATUSES)
+    _add_compare(compare)
+    check = command("check", "run the bundled ports beside R and statsmodels", _STATUSES)
+    check.add_argument("cases", nargs="*", metavar="CASE", help="default: all of them")
+    check.add_argument("--list", action="store_true", help="list the cases and stop")
+    for comparing in (compare, check):
+        comparing.add_argument("--mode", choices=MODES, help="run R, or use recordings of it")
+        comparing.add_argument("--recordings", type=Path, metavar="DIR", help="where those are")
+        for name in REPORT_FORMATS:
+            comparing.add_argument(f"--{name}", type=Path, metavar="FILE", help="write a report")
+    healthy = "Installs nothing. Exits 0 if R can run or be installed, and 2 if not."
+    command("doctor", "show which R, rpy2 and packages would be used, and what is wrong", healthy)
+    return parser
+
+
+def _add_compare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("r_script", nargs="?", type=Path, help=".R, .Rmd or .qmd; default: pairs in [tool.pyport]")
+    add("python_script", nargs="?", type=Path)
+    for flag, kind, metavar, summary in [
+        ("--map", _mappings, "R=PYTHON", "pair two variables whose names differ"),
+        ("--only", _names, "NAME", "compare only these; * matches anything"),
+        ("--ignore", _names, "NAME", "leave these out; * matches anything"),
+        ("--rtol", _bound, "[NAME=]X", "relative tolerance, for all or for one; default 1e-8"),
+        ("--atol", _bound, "[NAME=]X", "absolute tolerance, for all or for one; default 0"),
+        ("--up-to-sign", _names, "NAME", "let each of its columns have either sign"),
+        ("--unordered-rows", _names, "NAME", "let its rows come in any order"),
+    ]:
+        add(flag, type=kind, action="extend", default=[], metavar=metavar, help=summary)
+    add("--strict", action="store_true", help="fail on variables that were not compared")
+    add("--timeout", type=_seconds, metavar="SECONDS", help="for each script; default 300")
+    add("--show-output", action="store_true", help="put what the scripts print in the report")
+
+
+def _names(given: str) -> list[str]:
+    if not all(names := [name.strip() for name in given.split(",")]):
+        raise argparse.ArgumentTypeError(f"{given!r} is not names separated by commas")
+    return names
+
+
+def _mappings(given: str) -> list[tuple[str, str]]:
+    pairs = [name.rpartition("=")[::2] for name in _names(given)]
+    if not all(map(all, pairs)):
+        raise argparse.ArgumentTypeError(f"{given!r} is not of the form R_NAME=PYTHON_NAME")
+    return pairs
+
+
+def _bound(given: str) -> list[tuple[str, float]]:
+    name, _, number = given.rpartition("=")
+    return [(name, _number(number))]
+
+
+def _seconds(given: str) -> float:
+    if not (seconds := _number(given)):
+        raise argparse.ArgumentTypeError("it must be more than 0")
+    return seconds
+
+
+def _number(given: str) -> float:
+    try:
+        if is_tolerance(number := float(given)):
+            return number
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{given!r} is not a finite number that is 0 or more")
