@@ -1,10 +1,11 @@
 """Read users' text files, and write ours so that none is ever seen half-written."""
 
 import contextlib
-import os
+import uuid
 from pathlib import Path
 
 from pyport.errors import ConfigError
+from pyport.system import create_whole
 
 
 def read_text(path: Path) -> str:
@@ -25,14 +26,11 @@ def not_utf8(path: Path) -> ConfigError:
 
 
 def write_whole(path: Path, content: str) -> None:
-    """Replace a file in one step. What a killed writer left is swept up by the next one."""
+    """Replace a file in one step: a reader sees the old one or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")
     try:
-        with open(draft, "w", encoding="utf-8", newline="\n") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+        create_whole(draft, content.encode())
         draft.replace(path)
     finally:
         with contextlib.suppress(OSError):

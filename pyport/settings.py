@@ -105,10 +105,9 @@ def _is_text(value: Any) -> bool:
     return isinstance(value, str) and value != ""
 
 
-def _each(container: type, valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
+def _each(container: Any, valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda value: (
-        isinstance(value, container)
-        and all(map(valid, value.values() if isinstance(value, dict) else value))  # type: ignore[arg-type]
+        type(value) is container and all(map(valid, value.values() if container is dict else value))
     )
 
 
@@ -166,6 +165,8 @@ def _checked(table: Any, rules: dict[str, Rule], where: str) -> tuple[dict[str, 
         expected, valid = rules[key]
         if not valid(value):
             raise ConfigError(f"{where}: {key} must be {expected}, not {value!r}.")
-    values = {key: tuple(item) if isinstance(item, list) else item for key, item in table.items()}
+    values: dict[str, Any] = {
+        key: tuple(item) if isinstance(item, list) else item for key, item in table.items()
+    }
     pairing = Pairing(**{key: values.pop(key) for key in _PAIRING_RULES if key in values})
     return values, pairing

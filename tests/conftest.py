@@ -1,8 +1,17 @@
+import json
 import os
+import shutil
+import subprocess
+import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from hypothesis import settings
+
+from pyport.cli import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -19,3 +28,110 @@ def pytest_collection_modifyitems(config, items):
 def shared(pytestconfig):
     """The folder with the tutorials and the NIST data. Tests that use it are marked `shared`."""
     return (pytestconfig.rootpath / Path(os.environ["PYPORT_SHARED"])).resolve()
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Run `pyport` in an empty folder. Gives its status, all that it printed, and its JSON."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        report = tmp_path / "report.json"
+        report.unlink(missing_ok=True)
+        wants_json = arguments[0] in ("compare", "check") and "--list" not in arguments
+        status = main([*map(str, arguments), *(["--json", str(report)] if wants_json else [])])
+        document = json.loads(report.read_text(), parse_constant=pytest.fail) if wants_json else {}
+        rows = document.get("variables") or document.get("cases") or []
+        return SimpleNamespace(
+            status=status,
+            text="".join(capsys.readouterr()),
+            json=document,
+            rows={row["name"]: row for row in rows},
+            verdicts={row["name"]: row["verdict"] for row in rows},
+        )
+
+    return run
+
+
+@pytest.fixture
+def no_r(tmp_path_factory, monkeypatch):
+    """Call it, and from then on this is a machine with no R on PATH and an empty cache."""
+
+    def remove():
+        cache = tmp_path_factory.mktemp("cache")
+        monkeypatch.setenv("PYPORT_CACHE", str(cache))
+        monkeypatch.setenv("PATH", str(tmp_path_factory.mktemp("bin")))
+        return cache
+
+    return remove
+
+
+class Victim:
+    """A Python process to be signalled, whose descendants and temp files can be looked for."""
+
+    def __init__(self, arguments, temp, cwd):
+        self.temp = temp
+        self.process = subprocess.Popen(
+            [sys.executable, *map(str, arguments)],
+            env={**os.environ, "TMPDIR": str(temp)},
+            cwd=cwd,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def until(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    def end_with(self, signal_number):
+        """Its output, once it and all that it started are gone, and its temp folders too."""
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        assert family
+        self.process.send_signal(signal_number)
+        output = self.process.communicate(timeout=30)[0]
+        self.until(lambda: not any(map(_is_alive, family)), 30)
+        assert [path for path in self.temp.iterdir() if not path.name.startswith("pytest")] == []
+        return output
+
+
+def _is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.fixture
+def victim(tmp_path, tmp_path_factory):
+    started = []
+
+    def start(*arguments, cwd=tmp_path):
+        started.append(Victim(arguments, tmp_path_factory.mktemp("temp"), cwd))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.process.kill()
+        each.process.communicate()
+
+
+@pytest.fixture
+def on_full_disk(tmp_path):
+    """Run Python with the folder `full` on a tiny file system that only that process sees."""
+    mount = "mount -t tmpfs -o size=4k tmpfs full && head -c 4096 /dev/zero > full/filler"
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    (tmp_path / "full").mkdir()
+    if not shutil.which("unshare") or subprocess.run([*private, mount], cwd=tmp_path).returncode:
+        pytest.skip("this machine allows no private mounts")
+
+    def run(*arguments):
+        script = (
+            f'{mount} && "$@"; status=$?; echo left: $(find full -type f -size +0); exit $status'
+        )
+        command = [*private, script, "sh", sys.executable, *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    return run

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pyport import __version__
+import pyport
 from pyport.settings import MODES, is_tolerance
 
 REPORT_FORMATS = ("json", "markdown", "junit", "html")
@@ -14,10 +14,10 @@ _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or c
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="pyport",
-        description="Check that a Python port gives R's numbers, and find where and why it does not.",
+        description=pyport.__doc__,
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"pyport {__version__}")
+    parser.add_argument("--version", action="version", version=f"pyport {pyport.__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, epilog: str) -> argparse.ArgumentParser:

@@ -36,10 +36,10 @@ def comparable(python: Vector, r: Vector) -> tuple[Vector, Vector] | None:
     if len(kinds) == 1 or kinds <= set(NUMBERS):
         return python, r
     # A vector that is all NA has no type worth the name: R's plain NA is logical.
+    if r.is_missing().all() and not r.is_true_nan().any():
+        return python, _gaps_like(python)
     if python.is_missing().all():
         return _gaps_like(r), r
-    if r.is_missing().all():
-        return python, _gaps_like(python)
     return None
 
 

@@ -1,13 +1,14 @@
 """The handful of forms that every value is reduced to before it is compared."""
 
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from pyport.values.vectors import Vector
 
-Labels = pd.Index | None
+Labels: TypeAlias = pd.Index | None
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Grid:
 
     def taken(self, positions: np.ndarray, axis: int) -> "Grid":
         vector = self.vector.rearranged(lambda array: array.take(positions, axis))
-        labels = [*self.labels]
-        labels[axis] = None if labels[axis] is None else labels[axis].take(positions)  # type: ignore[union-attr]
+        labels, moved = [*self.labels], self.labels[axis]
+        labels[axis] = None if moved is None else moved.take(positions)
         return replace(self, vector=vector, labels=tuple(labels))
 
 
@@ -37,6 +38,7 @@ class Items:
     children: "list[Form]"
     names: Labels = None
     as_attributes: bool = False
+    library_object: str = ""  # what it is, if a library and not the user chose its names
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ def describe(form: Form) -> str:
     if isinstance(form, Table):
         return f"a table of {form.length} x {len(form.columns)}"
     if isinstance(form, Items):
-        return f"a {'list' if form.names is None else 'named list'} of {len(form.children)}"
+        noun = "list" if form.names is None else "named list"
+        return form.library_object or f"a {noun} of {len(form.children)}"
     kind, shape = form.vector.kind, form.shape
     if len(shape) > 1:
         return f"{' x '.join(map(str, shape))} {kind} values"

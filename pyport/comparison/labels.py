@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from pyport.comparison.forms import Labels
-from pyport.values.vectors import Vector, is_counter, label_text
+from pyport.values.vectors import Vector, is_counter, is_default_index, label_text
 
 INTERCEPT = "(Intercept)"
 
+_ARGUMENT = r"(?:[^(),]|\([^()]*\))+"
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"""Q\((['"])(.*?)\1\)""", r"\2"),
-        (r"\b(?:C|factor|as\.factor|relevel)\(((?:[^(),]|\([^()]*\))+)(?:,(?:[^()]|\([^()]*\))*)?\)", r"\1"),
+        (rf"\b(?:C|factor|as\.factor|relevel)\(({_ARGUMENT})(?:,{_ARGUMENT})*\)", r"\1"),
         (r"\[(?:T\.)?True\]", "TRUE"),
         (r"\[(?:T\.)?False\]", "FALSE"),
         (r"(?<=.)\[(?:T\.)?(-?\d+)\.0\]$", r"\1"),
@@ -27,7 +28,7 @@ _RESPELLINGS = [
         (r"\s*([-+*/^,<>=()])\s*", r"\1"),
         (r"(?<=[^\W\d])[._]|[._](?=[^\W\d])", "_"),
     ]
-]  # fmt: skip
+]
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?%")
 
 
@@ -55,7 +56,7 @@ def match_labels(python: Labels, r: Labels) -> Match | None:
     match = _match(ours, theirs, ours, theirs)
     if match.complete:
         return match
-    if _are_row_numbers(python, theirs) or _are_row_numbers(r, ours):
+    if _are_row_numbers(python, r) or _are_row_numbers(r, python):
         return None
     respelled = _match([*map(canonical, ours)], [*map(canonical, theirs)], ours, theirs)
     # A spelling that merges two labels of one side could pair the wrong ones.
@@ -84,12 +85,16 @@ def canonical(label: str) -> str:
     return ":".join(sorted(factors))
 
 
-def _are_row_numbers(counted_from_zero: pd.Index, other: list[str]) -> bool:
+def _are_row_numbers(counted_from_zero: pd.Index, other: pd.Index) -> bool:
     """Rows kept their numbers through a filter or a sort, or R numbered them afresh."""
     if not is_counter(counted_from_zero) or len(counted_from_zero) != len(other):
         return False
+    labels = texts(other)
+    if not all(map(str.isdecimal, labels)):
+        return is_default_index(counted_from_zero)
     shifted = {str(number + 1) for number in counted_from_zero.tolist()}
-    return shifted == set(other) or other == [str(n) for n in range(1, len(other) + 1)]
+    afresh = labels == [str(number) for number in range(1, len(labels) + 1)]
+    return other.name is None and (afresh or shifted == set(labels))
 
 
 def _match(

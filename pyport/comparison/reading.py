@@ -18,6 +18,8 @@ from pyport.values.times import SECONDS_IN
 from pyport.values.tree import MAX_DEPTH
 from pyport.values.vectors import Vector, as_vector, is_default_index
 
+_LIBRARIES = ("numpy", "scipy", "sklearn", "statsmodels", "pyport")
+
 
 def form_of(value: Any) -> Form:
     check_limits(value, any_size=True)
@@ -36,16 +38,23 @@ def _read(value: Any, enclosing: tuple[int, ...]) -> Form:
         family, fields = model
         return Model(family, {name: _read(part, enclosing) for name, part in fields.items()})
     if isinstance(value, Handle):
-        opaque = Opaque(f"an R {value.r_class[0]}")
-        return opaque if value.fields is None else _read(value.fields, enclosing)
+        description, form = f"an R {value.r_class[0]}", _read(value.fields, enclosing)
+        if isinstance(form, Items):
+            return dataclasses.replace(form, library_object=description)
+        return Opaque(description)
+    made_by_library = type(value).__module__.partition(".")[0] in _LIBRARIES
+    description = f"a Python {type(value).__name__}" if made_by_library else ""
     if isinstance(value, Mapping):
         children = [_read(child, enclosing) for child in value.values()]
-        return Items(children, pd.Index(list(value), dtype=object, tupleize_cols=False))
+        keys = pd.Index(list(value), dtype=object, tupleize_cols=False)
+        return Items(children, keys, library_object=description)
     if (parts := _attributes(value)) is not None:
         if id(value) in enclosing or len(enclosing) > MAX_DEPTH:
             return Opaque(f"a {type(value).__name__} that contains itself")
         children = [_read(part, (*enclosing, id(value))) for part in parts.values()]
-        return Items(children, pd.Index(list(parts)), as_attributes=True)
+        return Items(
+            children, pd.Index(list(parts)), as_attributes=True, library_object=description
+        )
     return _sequence(value, enclosing)
 
 
@@ -96,4 +105,5 @@ def _table(frame: pd.DataFrame, enclosing: tuple[int, ...]) -> Table | Grid:
 
 
 def _labels(index: pd.Index) -> Labels:
-    return None if is_default_index(index) else index
+    # 0, 1, 2 from value_counts() are labels, though they look like the default.
+    return None if isinstance(index, pd.RangeIndex) and is_default_index(index) else index

@@ -78,7 +78,7 @@ def _items_as_grid(items: Items) -> Grid | None:
     if len(grids) < len(children) or any(axis is not None for g in grids for axis in g.labels):
         return None
     vector = _stacked([grid.vector for grid in grids], 0)
-    return vector and Grid(vector, (items.names, *grids[0].labels))
+    return Grid(vector, (items.names, *grids[0].labels)) if vector else None
 
 
 def _towards_grid(form: Form, other: Form) -> Form:
@@ -146,7 +146,7 @@ def _unstacked(grid: Grid, other: Grid) -> Grid:
     index = grid.labels[0] if len(grid.shape) == 1 else None
     if not isinstance(index, pd.MultiIndex) or index.nlevels != 2 or len(other.shape) != 2:
         return grid
-    if not index.is_unique:
+    if not index.is_unique or isinstance(other.labels[0], pd.MultiIndex):
         return grid
     wide = pd.Series(plain_values(grid.vector), index=index).unstack()
     vector = as_vector(wide.to_numpy())

@@ -1,5 +1,6 @@
 """The plugin's work where tests run: lend each its R, and note what it compared."""
 
+import os
 import shlex
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -73,11 +74,12 @@ class Run:
                     'R. Run it in another mode, or leave it out with -m "not hypothesis".'
                 )
             _suit_hypothesis(item)
+        test = f"{os.path.relpath(item.path, self._config.invocation_params.dir)}::{_name_of(item)}"
         uses_temp = "tmp_path" in request.fixturenames
         return self._lender.lend(
             _name_of(item),
             None if _is_generated(item) else recording_of(settings, item),
-            f"pytest --r-mode=record {shlex.quote(self._config.cwd_relative_nodeid(item.nodeid))}",
+            f"pytest --r-mode=record {shlex.quote(test)}",
             [settings.root, item.path.resolve().parent],
             {"tmp": request.getfixturevalue("tmp_path")} if uses_temp else {},
             fresh=item.get_closest_marker(FRESH_MARKER) is not None,

@@ -12,8 +12,8 @@ from pyport.settings import Settings
 if TYPE_CHECKING:
     from pyport.report.model import Report
 
-_SELECTING_OPTIONS = ("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise")
-_SELECTING_OPTIONS += ("collectonly", "setuponly", "setupplan")
+_SELECTING_OPTIONS = {"keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise"}
+_SELECTING_OPTIONS |= {"collectonly", "setuponly", "setupplan"}
 
 
 class Summary:
@@ -72,7 +72,7 @@ class Summary:
         from pyport.report.as_json import result_from_json
         from pyport.report.model import Report, Row
 
-        rows, provenance = [], {}
+        rows, provenance = [], dict[str, str]()
         for name, noted in sorted(self._tests.items()):
             results = tuple(("R", result_from_json(result)) for result in noted["results"])
             provenance |= noted["provenance"]
@@ -117,10 +117,8 @@ def _describe(report: "Report") -> list[str]:
     total = report.total
     count = sum(len(row.results) for row in report.rows)
     fewest = f", fewest digits agreed: {total.agreement()}" if count else ""
-    lines = [
-        f"mode {report.mode}, R {report.provenance.get('R', 'not used')}: "
-        f"{count_of(count, 'comparison')}, {count_of(total.values_compared, 'value')} compared{fewest}"
-    ]
+    counts = f"{count_of(count, 'comparison')}, {count_of(total.values_compared, 'value')} compared"
+    lines = [f"mode {report.mode}, R {report.provenance.get('R', 'not used')}: {counts}{fewest}"]
     if total.near_zero:
         lines.append(f"{count_of(total.near_zero, 'value')} passed as noise around zero")
     for row in report.rows:

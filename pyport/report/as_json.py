@@ -44,7 +44,7 @@ def _report(report: Report) -> dict[str, Any]:
 
 def _row(row: Row, report: Report) -> dict[str, Any]:
     result = row.result
-    document = {
+    document: dict[str, Any] = {
         "name": row.name,
         "verdict": row.verdict,
         "cause": row.cause and asdict(row.cause),
@@ -60,7 +60,7 @@ def _row(row: Row, report: Report) -> dict[str, Any]:
 
 
 def _place(place: Place | None) -> dict[str, Any] | None:
-    return place and {"file": place.file, "line": place.line}
+    return {"file": place.file, "line": place.line} if place else None
 
 
 def result_to_json(result: Result) -> dict[str, Any]:

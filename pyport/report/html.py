@@ -38,4 +38,4 @@ def render(reports: list[Report], figures: Mapping[str, Figure] | None = None) -
 
 def _plot(row: Row) -> str | None:
     sampled = next((found for found in row.result.differences if found.sample), None)
-    return sampled and plots.difference_plot(sampled)
+    return plots.difference_plot(sampled) if sampled else None

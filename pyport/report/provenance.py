@@ -6,7 +6,6 @@ from importlib import metadata
 
 import numpy as np
 
-
 from pyport.report.model import Report
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels")

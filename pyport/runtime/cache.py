@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from pyport.errors import SetupError
-from pyport.runtime.system import Child, lock
+from pyport.system import Child, lock
 
 _READY = "pyport-ready"
 _FULL = ("No space left", "Disk quota exceeded")

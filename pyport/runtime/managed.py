@@ -10,7 +10,7 @@ from pathlib import Path
 from pyport.errors import SetupError
 from pyport.runtime import cache
 from pyport.runtime.installation import Installation
-from pyport.runtime.system import Child
+from pyport.system import Child
 
 DEFAULT_VERSION = "4.5"
 

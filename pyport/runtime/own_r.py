@@ -11,7 +11,7 @@ from pathlib import Path
 from pyport.errors import SetupError, output_tail
 from pyport.runtime import cache
 from pyport.runtime.installation import Installation, r_environment
-from pyport.runtime.system import Child
+from pyport.system import Child
 
 OLDEST_VERSION = (4, 2)
 

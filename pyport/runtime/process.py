@@ -9,7 +9,7 @@ from typing import Any
 from pyport.errors import DamagedData, RCrash, RTimeout, output_tail
 from pyport.runtime import worker
 from pyport.runtime.installation import Installation
-from pyport.runtime.system import UTF8_LOCALE, Child
+from pyport.system import UTF8_LOCALE, Child
 
 STATE_LOST = (
     "R's state (variables, sourced files, attached packages, seed, handles) was lost; "
@@ -30,7 +30,12 @@ class WorkerProcess:
         os.set_blocking(requests, False)
         fixed = {"LC_ALL": UTF8_LOCALE, "LANG": UTF8_LOCALE, "LANGUAGE": "en", "TZ": "UTC"}
         # `R CMD` sets R_HOME and the library path, as this R needs them, and then becomes Python.
-        command = [installation.program, "CMD", installation.python, worker.__file__]
+        command: list[str | Path] = [
+            installation.program,
+            "CMD",
+            installation.python,
+            worker.__file__,
+        ]
         try:
             self._child.start(
                 [*command, str(their_requests), str(their_replies), *installation.r_options],

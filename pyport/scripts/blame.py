@@ -93,7 +93,7 @@ class Blame:
         """By R's names. None stands for the variable as a whole."""
         form = self._side.variables[name]
         labels = form.names if isinstance(form, Table | Items) else None
-        in_r = {} if labels is None else {canonical(label): label for label in texts(labels)}
+        in_r = {canonical(label): label for label in ([] if labels is None else texts(labels))}
         keys = (first_key(difference.path) for difference in result.differences)
         return list(dict.fromkeys(key and in_r.get(canonical(key)) for key in keys))
 

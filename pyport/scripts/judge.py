@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pyport.comparison.causes import Context
-from pyport.comparison.forms import Form, Model, Opaque, describe
-from pyport.comparison.labels import canonical
+from pyport.comparison.forms import Form, Items, Model, Opaque, describe
+from pyport.comparison.labels import canonical, match_labels
 from pyport.comparison.paths import Path, Rules
 from pyport.comparison.result import Result
 from pyport.comparison.tolerance import Tolerance
@@ -77,9 +77,7 @@ class Judge:
         asked_for = {r_name, name} & {*self.pairing.only, *self.pairing.map}
         if "counter" in (*roles, self.python_flow.role(name)) and not asked_for:
             return "the variable of a loop"
-        opaque = isinstance(python, Opaque) or isinstance(r, Opaque)
-        # A model against an array says nothing of the numbers: each side kept another thing.
-        if opaque or isinstance(python, Model) != isinstance(r, Model):
+        if _are_other_things(python, r):
             return f"R has {describe(r)}, Python has {describe(python)}"
         return None
 
@@ -153,6 +151,24 @@ class Judge:
         ]
         rows += [Row(name, "r-only", r_name=name) for name in self.pairs.r_only]
         return rows + [Row(name, "python-only") for name in self.pairs.python_only]
+
+
+def _are_other_things(python: Form, r: Form) -> bool:
+    """Whether each side kept its own library's object, which says nothing of the numbers."""
+    if isinstance(python, Opaque) or isinstance(r, Opaque):
+        return True
+    if isinstance(python, Model) or isinstance(r, Model):
+        return type(python) is not type(r)
+    ours, theirs = (isinstance(form, Items) and form.library_object for form in (python, r))
+    if not (ours or theirs):
+        return False
+    if not (isinstance(python, Items) and isinstance(r, Items)):
+        return True
+    if python.names is None or r.names is None:
+        return python.names is not r.names
+    match = match_labels(python.names, r.names)
+    # A user's dict that shares names with R's object is meant as its port, and must be whole.
+    return match is not None and not match.complete and bool(ours or not match.python.size)
 
 
 def _blamed_first(result: Result, column: str | None) -> Result:

@@ -11,8 +11,8 @@ from pathlib import Path
 from pyport.comparison.forms import Form, Opaque
 from pyport.errors import ConfigError, PyportError, output_tail
 from pyport.files import not_utf8
-from pyport.runtime.system import Child
 from pyport.scripts.python_flow import PythonFlow
+from pyport.system import Child
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,12 @@ def run_python(path: Path, timeout: float) -> tuple[dict[str, Form], str]:
     child = Child()
     try:
         saved = child.folder / "variables"
-        command = [sys.executable, "-P", "-m", "pyport.scripts.python_runner", script, saved]
+        runner = [sys.executable, "-P", "-m", "pyport.scripts.python_runner"]
         # A plot window would wait for somebody to close it.
         settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
-        child.start(command, {**os.environ, **settings}, cwd=script.parent)
+        child.start(
+            [*runner, str(script), str(saved)], {**os.environ, **settings}, cwd=script.parent
+        )
         try:
             finished = child.wait(timeout) == 0 and saved.exists()
             # The file comes from our own runner, through a folder that only this user can open.

@@ -64,7 +64,7 @@ def run_cases(cases: Sequence[Case], r: str, mode: str, recordings: Path = RECOR
             "to. Record into a folder of your own with --recordings DIR."
         )
     lender = Lender(Settings(root, r=r, packages=R_PACKAGES, mode=mode))
-    rows, provenance = [], {}
+    rows, provenance = [], dict[str, str]()
     try:
         with tqdm(total=len(cases), unit="case", leave=False, delay=1, file=sys.stderr,
                   mininterval=0.1 if sys.stderr.isatty() else 5) as progress:  # fmt: skip

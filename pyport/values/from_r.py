@@ -103,8 +103,9 @@ def _atomic(node: Node) -> Any:
             return matrix
         array = _dense(node).reshape(shape, order="F")
         if axes and not np.ma.isMaskedArray(array):
-            array = array.view(LabelledArray)
-            array.dimnames = [None if axis is None else list(axis) for axis in axes]
+            labelled = array.view(LabelledArray)
+            labelled.dimnames = [None if axis is None else list(axis) for axis in axes]
+            return labelled
         return array
     labels = _index(node.attribute("names")) if "names" in node.attributes else None
     labels = axes[0] if axes else labels

@@ -30,9 +30,7 @@ def check_limits(value: Any, any_size: bool = False) -> None:
             raise ConversionError("The value contains itself. Remove the reference to itself.")
         if len(enclosing) > MAX_DEPTH:
             raise ConversionError(_TOO_DEEP)
-        counted = isinstance(item, np.ndarray) and not any_size
-        size = item.size * (8 if item.dtype.kind == "f" else 4) if counted else 0
-        size = 4 * len(item[: 2**31]) if isinstance(item, range) else size
+        size = 0 if any_size and not isinstance(item, range) else _least_bytes(item)
         check_size(size)
         children = _children(item)
         if all(issubclass(kind, SCALAR_TYPES) for kind in set(map(type, children))):
@@ -54,6 +52,16 @@ def check_limits(value: Any, any_size: bool = False) -> None:
             f"The value has more than {MAX_PARTS:,} nested parts. Use arrays or a DataFrame."
         )
     check_size(size)
+
+
+def _least_bytes(item: Any) -> int:
+    if isinstance(item, range):
+        return 4 * len(item[: 2**31])
+    if isinstance(item, pd.DataFrame):
+        return sum(_least_bytes(column) for _, column in item.items())
+    if isinstance(item, np.ndarray | pd.Series | pd.Index):
+        return int(item.size) * (8 if item.dtype.kind == "f" else 4)
+    return 0
 
 
 def _children(item: Any) -> Collection[Any]:

@@ -63,9 +63,9 @@ def _append(node: Node, chunks: list[Chunk]) -> None:
 def _pack_text(items: list[str | None]) -> bytes:
     """One byte for each string that says whether it is NA, then the strings, each ending in NUL."""
     missing = bytes([item is None for item in items])
-    present = [item or "" for item in items] if any(missing) else items
-    check_size(sum(map(len, present)))  # type: ignore[arg-type]
-    joined = "\0".join([*present, ""])  # type: ignore[list-item]
+    present = [item or "" for item in items]
+    check_size(sum(map(len, present)))
+    joined = "\0".join([*present, ""])
     if joined.count("\0") != len(items):
         raise ConversionError("R's text cannot hold a NUL character. Remove it, or send bytes.")
     try:

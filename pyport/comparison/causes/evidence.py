@@ -99,7 +99,7 @@ class Evidence:
         return None if axis is None else [canonical(label) for label in texts(axis)]
 
     def option(self, name: str, value: str = "") -> str:
-        """How this user would set an option of the comparison: in a call, or on the command line."""
+        """How this user would set an option: in a call, or on the command line."""
         if not self.between_scripts:
             return f"{name}={value or True}"
         flag = f"--{name.replace('_', '-')} {self.context.name}"

@@ -6,13 +6,13 @@ from pyport.comparison.causes.evidence import FIT_PRECISION, Evidence, close, is
 from pyport.comparison.labels import INTERCEPT
 from pyport.comparison.result import round_up
 
-_R_FITS = ("lm", "glm", "aov", "lsfit", "lm.fit", "lm.wfit")
-_CONSTANTS = ("add_constant", "ones", "ones_like", "intercept_", "polyfit", "vander", "dmatrices")
-_CONSTANTS += ("ols", "wls", "logit", "from_formula", "smf")
-_ITERATIVE = ("glm", "glm.nb", "nls", "nlm", "nlminb", "optim", "optimize", "optimise", "uniroot")
-_ITERATIVE += ("integrate", "svm", "lmer", "glmer", "coxph", "arima", "multinom", "polr", "rlm")
-_ITERATIVE += ("fitdistr", "glmnet", "factanal", "fisher.test", "power.t.test", "TukeyHSD")
-_ITERATIVE += ("minimize", "minimize_scalar", "curve_fit", "brentq", "newton", "quad", "while")
+_R_FITS = {"lm", "glm", "aov", "lsfit", "lm.fit", "lm.wfit"}
+_CONSTANTS = {"add_constant", "ones", "ones_like", "intercept_", "polyfit", "vander", "dmatrices"}
+_CONSTANTS |= {"ols", "wls", "logit", "from_formula", "smf"}
+_ITERATIVE = {"glm", "glm.nb", "nls", "nlm", "nlminb", "optim", "optimize", "optimise", "uniroot"}
+_ITERATIVE |= {"integrate", "svm", "lmer", "glmer", "coxph", "arima", "multinom", "polr", "rlm"}
+_ITERATIVE |= {"fitdistr", "glmnet", "factanal", "fisher.test", "power.t.test", "TukeyHSD"}
+_ITERATIVE |= {"minimize", "minimize_scalar", "curve_fit", "brentq", "newton", "quad", "while"}
 
 
 def reference_level(e: Evidence) -> str | None:

@@ -10,13 +10,13 @@ from pyport.comparison.forms import Grid, Table
 from pyport.comparison.labels import match_labels
 from pyport.comparison.tolerance import Tolerance
 
-_POSITIONS = ("which", "which.max", "which.min", "order", "match", "max.col", "findInterval")
-_POSITIONS += ("seq_along", "seq_len", "regexpr", "grep", "Position", "arrayInd", "row_number")
-_POSITIONS += ("argmax", "argmin", "argsort", "nanargmax", "nanargmin", "idxmax", "idxmin")
-_POSITIONS += ("nonzero", "flatnonzero", "argwhere", "index", "get_loc", "searchsorted", "find")
-_POSITIONS += ("digitize", "codes", "factorize", "arange", "enumerate", "cumcount", "ngroup")
-_POSITIONS += ("labels_", "unravel_index", "rank", "range", "LabelEncoder")
-_REFILLS = ("reshape", "ravel", "flatten")
+_POSITIONS = {"which", "which.max", "which.min", "order", "match", "max.col", "findInterval"}
+_POSITIONS |= {"seq_along", "seq_len", "regexpr", "grep", "Position", "arrayInd", "row_number"}
+_POSITIONS |= {"argmax", "argmin", "argsort", "nanargmax", "nanargmin", "idxmax", "idxmin"}
+_POSITIONS |= {"nonzero", "flatnonzero", "argwhere", "index", "get_loc", "searchsorted", "find"}
+_POSITIONS |= {"digitize", "codes", "factorize", "arange", "enumerate", "cumcount", "ngroup"}
+_POSITIONS |= {"labels_", "unravel_index", "rank", "range", "LabelEncoder"}
+_REFILLS = {"reshape", "ravel", "flatten"}
 
 
 def zero_based(e: Evidence) -> str | None:

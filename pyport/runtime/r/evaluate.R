@@ -10,7 +10,7 @@ parse_code <- function(code, file) {
   withCallingHandlers(
     parse(text = lines, keep.source = TRUE, srcfile = srcfilecopy(file, lines), encoding = "UTF-8"),
     error = function(failure) {
-      message <- conditionMessage(failure)
+      message <- sub(file, "", conditionMessage(failure), fixed = TRUE)
       line <- regmatches(message, regexec("(?::|line )([0-9]+)(?::[0-9]+|\\))", message, perl = TRUE))
       if (length(line[[1L]])) current_statement <<- list(file = file, line = as.integer(line[[1L]][2L]))
     }

@@ -1,4 +1,4 @@
-"""All that depends on the operating system: child processes that cannot outlive us, and locales."""
+"""All that depends on the operating system: processes, locks, files and locales."""
 
 import contextlib
 import os
@@ -76,7 +76,8 @@ class Child:
             start_new_session=True,
         )
         self._running.append(self._process)
-        assert guard.stdin and self._process.stdout
+        assert guard.stdin
+        assert self._process.stdout
         guard.stdin.write(b"%d\n" % self._process.pid)
         self._output_fd: int | None = self._process.stdout.fileno()
         os.set_blocking(self._output_fd, False)
@@ -145,6 +146,21 @@ def lock(fd: int, on_wait: Callable[[], None]) -> None:
     except BlockingIOError:
         on_wait()
         fcntl.flock(fd, fcntl.LOCK_EX)
+
+
+def create_whole(path: Path, content: bytes) -> None:
+    """Create a file. On Linux it gets its name only when complete, so a kill leaves nothing."""
+    try:
+        unnamed = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    except (AttributeError, OSError):  # another system, or a file system that cannot
+        unnamed = None
+    with open(path if unnamed is None else unnamed, "wb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+        if unnamed is not None:
+            # Any dir_fd makes Python call linkat, which alone follows the link in /proc.
+            os.link(f"/proc/self/fd/{unnamed}", path, src_dir_fd=unnamed)
 
 
 def _require_posix() -> None:

@@ -1,0 +1,2 @@
+m <- rbind(c(1.5, 2.5, 4), c(3, 7, 9.5))
+flat <- as.vector(m)

@@ -1,0 +1,1 @@
+dose <- factor(c("low", "high", "low"), c("low", "high"))

@@ -1,0 +1,2 @@
+import pandas as pd
+dose = pd.Categorical(["low", "high", "low"])

@@ -1,0 +1,2 @@
+x <- c("pear", "fig", "apple", "fig")
+kinds <- unique(x)

@@ -1,0 +1,3 @@
+import numpy as np
+x = ["pear", "fig", "apple", "fig"]
+kinds = np.unique(x)

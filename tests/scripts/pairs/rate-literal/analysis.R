@@ -1,0 +1,1 @@
+median.wait <- qexp(0.5, rate = 1 / 4)

@@ -1,0 +1,2 @@
+set.seed(3)
+spread <- sd(rnorm(12))

@@ -1,0 +1,67 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pyport.comparison.causes import CAUSES
+
+HERE = Path(__file__).parent
+PAIRS = sorted(HERE.glob("pairs/*"))
+
+
+def expectation(folder):
+    return json.loads((folder / "expect.json").read_text())
+
+
+@pytest.mark.parametrize("folder", PAIRS, ids=lambda folder: folder.name)
+def test_pair_gets_its_verdict_first_divergence_and_cause(cli, folder):
+    expected = expectation(folder)
+    run = cli("compare", folder / "analysis.R", folder / "analysis.py")
+    assert (run.status, run.json["agree"]) == (1 - expected["agree"], expected["agree"]), run.text
+    first = run.json["first_divergence"]
+    assert first in (expected["first_divergence"] or [None]), run.text
+    if first:
+        assert (run.rows[first]["cause"] or {}).get("id") == expected["cause"], run.text
+        assert [name for name, verdict in run.verdicts.items() if verdict == "differ"] == [first]
+
+
+def test_every_cause_has_a_pair():
+    assert {expectation(folder)["cause"] for folder in PAIRS} == {*CAUSES, None}
+
+
+@pytest.fixture
+def analysis(cli, tmp_path):
+    shutil.copytree(HERE / "analyses", tmp_path, dirs_exist_ok=True)
+    return lambda name, *options: cli("compare", f"{name}.R", f"{name}.py", *options)
+
+
+@pytest.mark.parametrize(("name", "agreeing"), [("air", 25), ("flowers", 12)])
+def test_correct_analysis_raises_no_alarm(analysis, name, agreeing):
+    run = analysis(name)
+    assert run.status == 0, run.text
+    assert list(run.verdicts.values()).count("ok") == agreeing, run.text
+
+
+def test_what_needs_an_option_is_diagnosed_with_that_option(analysis):
+    run = analysis("cars")
+    causes = {name: row["cause"] for name, row in run.rows.items() if row["verdict"] == "differ"}
+    assert {name: cause["id"] for name, cause in causes.items()} == {
+        "carbs": "convergence",
+        "loadings": "sign",
+    }, run.text
+    assert "--rtol carbs=" in causes["carbs"]["text"]
+    assert "--up-to-sign loadings" in causes["loadings"]["text"]
+    # R takes a glm's standard errors from the weights of its last iteration but one.
+    run = analysis("cars", "--rtol", "carbs.std_errors=1e-4", "--up-to-sign", "loadings,scores")
+    assert run.status == 0, run.text
+
+
+@pytest.mark.shared
+def test_tutorial_script_agrees_with_the_unmodified_original(cli, shared, pytestconfig):
+    port = pytestconfig.rootpath / "examples" / "tutorial" / "weighted_learning.py"
+    run = cli("compare", shared / "original" / "weighted_learning.R", port)
+    assert run.status == 0, run.text
+    assert run.json["values_compared"] > 20_000
+    mapped = {row["r_name"] for row in run.rows.values() if row["verdict"] == "ok"}
+    assert {"katsayilar_lm_agirlikli_bootsrap", "katsayilar_svm_agirlikli_bootsrap"} <= mapped
