@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from pyport.comparison.tolerance import DEFAULT_RTOL
 from pyport.errors import SetupError
@@ -63,6 +64,12 @@ class Lender:
     def close(self) -> None:
         if self._interpreter:
             self._interpreter.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
 
     def _clean_r(self, folder: Path, fresh: bool) -> Interpreter:
         # One failed install is enough: every later borrower hears of it at once.

@@ -21,8 +21,11 @@ _KEPT_OUTPUT = 1_000_000
 _POLL_SECONDS = 0.2
 
 # The guard reads the child's process group, then waits for its stdin to close. That happens
-# however we end, SIGKILL included. It then ends the group and removes the paths it was given.
-_GUARD = 'read group; read never; [ -n "$group" ] && kill -9 "-$group"; sleep 0.1; rm -rf "$@"'
+# however we end, SIGKILL included. It then ends the group, removes the temp folder that is its
+# first argument, and runs the rest of its arguments as a command.
+_GUARD = """read group; read never
+[ -n "$group" ] && kill -9 "-$group"; sleep 0.1; rm -rf "$1"; shift; "$@"
+"""
 
 _children: "weakref.WeakSet[Child]" = weakref.WeakSet()
 
@@ -30,12 +33,12 @@ _children: "weakref.WeakSet[Child]" = weakref.WeakSet()
 class Child:
     """A process in a group of its own, with a private temp folder and its output captured.
 
-    Ctrl-C doesn't reach it: its owner decides, and calls `stop`. If we are killed, the
-    `unfinished` folders that it was filling are removed, and `locks` are held until they are.
+    Ctrl-C doesn't reach it: its owner decides, and calls `stop`. If we are killed, the command
+    `aftermath` is run to undo its work, and `locks` are held until that is done.
     """
 
-    def __init__(self, unfinished: Sequence[Path] = (), locks: Sequence[int] = ()) -> None:
-        self._unfinished, self._locks = unfinished, locks
+    def __init__(self, aftermath: Sequence[str] = (), locks: Sequence[int] = ()) -> None:
+        self._aftermath, self._locks = aftermath, locks
         _require_posix()
         try:
             self.folder = Path(tempfile.mkdtemp(prefix="pyport-"))
@@ -56,7 +59,7 @@ class Child:
         pass_fds: Sequence[int] = (),
     ) -> None:
         guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "pyport-guard", self.folder, *self._unfinished],
+            ["/bin/sh", "-c", _GUARD, "pyport-guard", self.folder, *self._aftermath],
             pass_fds=self._locks,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,

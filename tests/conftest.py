@@ -115,7 +115,8 @@ def victim(tmp_path, tmp_path_factory):
     yield start
     for each in started:
         each.process.kill()
-        each.process.communicate()
+        each.process.wait()
+        each.process.stdout.close()
 
 
 @pytest.fixture

@@ -58,7 +58,9 @@ class Run:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         yield loan.r
         try:
-            loan.finish(item.stash.get(_PASSED, False))
+            # A test that was interrupted, or never began, leaves its recording as it was.
+            if _PASSED in item.stash:
+                loan.finish(item.stash[_PASSED])
         except RecordingError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
 

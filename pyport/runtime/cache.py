@@ -42,7 +42,7 @@ def ensure(folder: Path, what: str, build: Callable[[Child], None]) -> None:
 
 def _build(folder: Path, build: Callable[[Child], None], held: int) -> None:
     shutil.rmtree(folder, ignore_errors=True)
-    child = Child(unfinished=[folder], locks=[held])
+    child = Child(aftermath=[sys.executable, "-m", __name__, str(folder)], locks=[held])
     try:
         build(child)
         # Stopped first, or its guard could remove a folder that others already see as ready.
@@ -51,7 +51,13 @@ def _build(folder: Path, build: Callable[[Child], None], held: int) -> None:
     finally:
         child.stop()
         if not is_ready(folder):
-            shutil.rmtree(folder, ignore_errors=True)
+            _discard(folder)
+
+
+def _discard(unfinished: Path) -> None:
+    """rattler unpacks each download into a hidden folder, which it renames when it is whole."""
+    for folder in (unfinished, *cache_folder().glob("packages/.*")):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def explain_failure(what: str, detail: str) -> SetupError:
@@ -83,3 +89,7 @@ def unwritable(what: str, reason: str | None) -> SetupError:
 
 def announce(news: str) -> None:
     print(f"pyport: {news}", file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    _discard(Path(sys.argv[1]))

@@ -34,7 +34,7 @@ async def _install(version: str, packages: list[str], prefix: str, cache: str) -
     gateway = rattler.Gateway(cache_dir=Path(cache, "index"))
 
     async def solve(names: list[str]) -> Any:
-        specs = [f"r-base {version}.*", "rpy2", *(f"r-{name}" for name in names)]
+        specs = [f"r-base {version}.*", "rpy2", *(f"r-{name.lower()}" for name in names)]
         machine = rattler.VirtualPackage.detect()
         try:
             return await rattler.solve([_CHANNEL], specs, gateway, virtual_packages=machine)

@@ -29,8 +29,8 @@ def installed(version: str, packages: Sequence[str]) -> Installation | None:
 
 
 def install(version: str, packages: Sequence[str]) -> Installation:
-    wanted = sorted({name.lower() for name in packages if name not in _BASE_PACKAGES})
-    digest = hashlib.sha256(" ".join(wanted).encode()).hexdigest()[:8]
+    wanted = sorted(set(packages) - _BASE_PACKAGES)
+    digest = hashlib.sha256(" ".join(wanted).lower().encode()).hexdigest()[:8]
     prefix = cache.cache_folder() / "r" / f"{version}-{digest}"
     if any(character in str(prefix) for character in " \"'$`\\"):
         raise SetupError(

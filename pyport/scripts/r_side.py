@@ -34,18 +34,15 @@ def run_r(pair: ScriptPair, settings: Settings) -> RSide:
     folder = script.parent.resolve()
     source = read_r_source(pair.r)
     packages = tuple(dict.fromkeys([*settings.packages, *packages_named(source.code, folder)]))
-    lender = Lender(replace(settings, packages=packages))
     name = Path(os.path.relpath(folder / script.name, settings.root)).as_posix()
     mend = shlex.join(["pyport", "compare", str(pair.r), str(pair.python), "--mode", "record"])
-    try:
+    with Lender(replace(settings, packages=packages)) as lender:
         recording = recording_path(settings.recordings_folder, "scripts", name)
         loan = lender.lend(name, recording, mend, [folder], {"project": settings.root})
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", RWarning)
             answer = loan.r.run_script(source.code, folder / script.name, source.variables)
         loan.finish(completed=True)
-    finally:
-        lender.close()
     said = "".join(f"Warning: {w.message}\n" for w in caught if w.category is RWarning)
     seeds = _items(answer["seed"])
     return RSide(

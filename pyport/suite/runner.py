@@ -1,8 +1,12 @@
 """Run the bundled cases."""
 
 import difflib
+import shlex
 import sys
-from collections.abc import Sequence
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,12 +18,12 @@ from pyport.modes import Lender
 from pyport.recording.names import recording_path
 from pyport.report.model import Report, Row
 from pyport.session import R
-from pyport.settings import Settings
+from pyport.settings import Settings, load_settings
 from pyport.suite.case import FIXTURES, R_PACKAGES, R_REFERENCE, Case
 from pyport.suite.cases import CASES
 
 TITLE = "Bundled ports"
-RECORDINGS = FIXTURES / "recordings" / "check"
+RECORDINGS = FIXTURES / "recordings"
 
 
 def run_case(case: Case, r: R) -> Row:
@@ -53,42 +57,64 @@ def select_cases(names: Sequence[str]) -> list[Case]:
 
 
 def recording_of(case: Case, folder: Path = RECORDINGS) -> Path:
-    return recording_path(folder.parent, folder.name, case.name)
+    return recording_path(folder, "check", case.name)
 
 
-def run_cases(cases: Sequence[Case], r: str, mode: str, recordings: Path = RECORDINGS) -> Report:
-    root = R_REFERENCE.parent
+def suite_lender(r: str | None, mode: str) -> Lender:
+    """A project's own mode and tolerances are for its own tests. Only its choice of R applies."""
+    choice = r or load_settings(Path.cwd()).r
+    return Lender(Settings(R_REFERENCE.parent, r=choice, packages=R_PACKAGES, mode=mode))
+
+
+def run_cases(cases: Sequence[Case], lender: Lender, recordings: Path = RECORDINGS) -> Report:
+    mode = lender.settings.mode
     if mode == "record" and recordings.is_relative_to(Path(__file__).resolve().parent.parent):
         raise ConfigError(
             "The bundled recordings are part of the installed package, which pyport never writes "
             "to. Record into a folder of your own with --recordings DIR."
         )
-    lender = Lender(Settings(root, r=r, packages=R_PACKAGES, mode=mode))
     rows, provenance = [], dict[str, str]()
-    try:
-        with tqdm(total=len(cases), unit="case", leave=False, delay=1, file=sys.stderr,
-                  mininterval=0.1 if sys.stderr.isatty() else 5) as progress:  # fmt: skip
-            for case in cases:
-                progress.set_description(case.name, refresh=False)
-                row, provenance = _run_lent(case, lender, recordings, provenance)
-                rows.append(row)
-                progress.update()
-    finally:
-        lender.close()
+    # No estimate of the time left: a few cases take most of it.
+    layout = "{bar:20} {n}/{total} cases, {elapsed}, running {desc}"
+    with tqdm(total=len(cases), bar_format=layout, leave=False, disable=None) as progress:
+        for case in cases:
+            progress.set_description_str(case.name)
+            with _heartbeat(progress, case):
+                row, versions = _run_lent(case, lender, recordings)
+            progress.update()
+            rows.append(row)
+            provenance |= versions
     return Report(TITLE, "case", mode, tuple(rows), provenance)
 
 
-def _run_lent(
-    case: Case, lender: Lender, recordings: Path, provenance: dict[str, str]
-) -> tuple[Row, dict[str, str]]:
-    mend = f"pyport check --mode record {case.name}"
-    row = Row(case.name, "error")
+@contextmanager
+def _heartbeat(progress: tqdm, case: Case) -> Iterator[None]:
+    """Keep the clock moving during a long case, or where there is no terminal, log a line."""
+    done, started = threading.Event(), time.monotonic()
+
+    def beat() -> None:
+        while not done.wait(5 if progress.disable else 0.5):
+            if progress.disable:
+                print(f"running {case.name}, {time.monotonic() - started:.0f} s", file=sys.stderr)
+            progress.refresh()
+
+    threading.Thread(target=beat, daemon=True).start()
     try:
-        loan = lender.lend(case.name, recording_of(case, recordings), mend, [lender.settings.root])
+        yield
+    finally:
+        done.set()
+
+
+def _run_lent(case: Case, lender: Lender, recordings: Path) -> tuple[Row, dict[str, str]]:
+    mend = ["pyport", "check", case.name, "--mode", "record"]
+    mend += [] if recordings == RECORDINGS else ["--recordings", str(recordings)]
+    path, row = recording_of(case, recordings), Row(case.name, "error")
+    try:
+        loan = lender.lend(case.name, path, shlex.join(mend), [lender.settings.root])
         row = run_case(case, loan.r)
         loan.finish(row.verdict != "error")
     except SetupError:
         raise
     except PyportError as error:
-        return replace(row, verdict="error", note=str(error)), provenance
-    return row, loan.provenance or provenance
+        return replace(row, verdict="error", note=str(error)), {}
+    return row, loan.provenance

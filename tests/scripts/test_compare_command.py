@@ -43,6 +43,7 @@ def test_report_reads_as_designed(pair):
 )
 def test_files_as_people_save_them_give_the_same_result(pair, cli, save):
     clean = pair(R_CODE, PYTHON)
+    assert len(clean.rows) == 4
     folder = Path('it\'s a "klasör" $HOME')
     folder.mkdir()
     for name, text in (("a.R", R_CODE), ("a.py", PYTHON)):

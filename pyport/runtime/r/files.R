@@ -45,7 +45,7 @@ note_files <- function(paths, mode) {
 
 # A file that R itself made is an output, also when R reads it back.
 take_files_read <- function() {
-  paths <- sort(names(files_touched), method = "radix")
+  paths <- sort(enc2utf8(names(files_touched)), method = "radix")
   for (path in paths) {
     before <- files_touched[[path]]
     changed <- !identical(before$stamp, stamp_of(path))

@@ -16,7 +16,7 @@ run_script <- function(code, file, variables) {
     assignments <- c(assignments, observed_assignments(statements[[i]], i, line, before))
     if (ended) break
   }
-  names <- sort(ls(globalenv()), method = "radix")
+  names <- sort(enc2utf8(ls(globalenv())), method = "radix")
   read <- unique(sub(paste0(column_mark, ".*"), "", unlist(lapply(assignments, `[[`, "reads"))))
   datasets <- as.environment("package:datasets")
   list(variables = lapply(mget(names, globalenv()), crossing_form),
@@ -51,7 +51,7 @@ crossing_form <- function(value) {
 # not taken, finds assign(), load() and source(), and tells which columns really changed.
 observed_assignments <- function(statement, number, line, before) {
   after <- as.list(globalenv(), all.names = TRUE)
-  changed <- sort(changed_parts(before, after), method = "radix")
+  changed <- sort(enc2utf8(changed_parts(before, after)), method = "radix")
   steps <- assignments_in(statement, line, character(), FALSE)
   certain <- head_name(statement) %in% c("<-", "=", "<<-")
   steps <- Filter(function(step) certain || step$target %in% changed, steps)

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+MATRIX ?= 4.3 4.4 4.5 system
+
+.PHONY: parity test lint bench matrix record
+
+parity: $(READY)
+	$(BIN)/pyport check
+
+test: $(READY)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python benchmarks/harness.py
+	$(BIN)/python benchmarks/ports.py
+
+# Verify mode runs every case live, and also holds that R to the recordings.
+matrix: $(READY)
+	set -e; for r in $(MATRIX); do $(BIN)/pyport check --mode verify --r $$r; done
+
+record: $(READY)
+	$(BIN)/pyport check --mode record --r 4.5
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

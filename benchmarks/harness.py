@@ -1,0 +1,140 @@
+"""The cost of the harness, each figure as a ratio to a peer in the same run."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from timing import best_of, duration, extra_megabytes, print_machine, print_table
+
+from pyport import R, assert_parity
+
+EXAMPLE = Path(__file__).parent.parent / "examples" / "migration"
+
+OUR_TESTS = """
+import numpy as np, pytest
+from pyport import assert_parity
+
+@pytest.mark.parametrize("k", range(200))
+def test_sd(r, k):
+    x = np.array([1.0, 2.0, k])
+    assert_parity(x.std(ddof=1), r.call("sd", x))
+"""
+BARE_TESTS = """
+import rpy2.robjects as ro
+import numpy as np, pytest
+
+@pytest.mark.parametrize("k", range(200))
+def test_sd(k):
+    x = np.array([1.0, 2.0, k])
+    np.testing.assert_allclose(x.std(ddof=1), ro.r["sd"](ro.FloatVector(x))[0], rtol=1e-8)
+"""
+
+
+def seconds_to_run(*command: str | Path, status: int = 0, **options: Any) -> float:
+    timed = best_of(5, lambda: subprocess.run(command, capture_output=True, text=True, **options))
+    assert timed.result.returncode == status, timed.result.stdout + timed.result.stderr
+    return timed.seconds
+
+
+def trivial_call(r: R, rscript: Path) -> list[str]:
+    ours = best_of(5, lambda: [r.call("identity", 1.0) for _ in range(1000)]).seconds / 1000
+    peer = seconds_to_run(rscript, "-e", "identity(1)")
+    work = "a trivial `r.call`, against one `Rscript`"
+    return [work, duration(ours), duration(peer), f"{peer / ours:.0f}x faster", "200x faster"]
+
+
+def small_tests(home: Path) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        bare = {**os.environ, "R_HOME": str(home), "RPY2_CFFI_MODE": "ABI"}
+        install = [sys.executable, "-m", "pip", "install", "--target", f"{folder}/rpy2", "rpy2"]
+        subprocess.run(install, env=bare, check=True, capture_output=True)
+        bare |= {"PYTHONPATH": f"{folder}/rpy2", "LD_LIBRARY_PATH": str(home.parent)}
+        Path(folder, "test_ours.py").write_text(OUR_TESTS)
+        Path(folder, "test_bare.py").write_text(BARE_TESTS)
+        pytest = [sys.executable, "-m", "pytest", "-q"]
+        ours = seconds_to_run(*pytest, "test_ours.py", "--r", "4.5", cwd=folder)
+        peer = seconds_to_run(*pytest, "test_bare.py", "-p", "no:pyport", cwd=folder, env=bare)
+    work = "200 live tests, against in-process rpy2"
+    return [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time", "at most 3"]
+
+
+def long_comparison() -> list[list[str]]:
+    in_r = np.random.default_rng(1).normal(size=10_000_000)
+    python = in_r * (1 + 1e-12)
+    checks = [
+        lambda: assert_parity(python, in_r),
+        lambda: np.testing.assert_allclose(python, in_r, rtol=1e-8),
+    ]
+    ours, peer = (best_of(5, check).seconds for check in checks)
+    our_memory, peer_memory = map(extra_megabytes, checks)
+    work = "10 million doubles, against `assert_allclose`"
+    memory = [
+        f"{our_memory:.0f} MB",
+        f"{peer_memory:.0f} MB",
+        f"{our_memory / peer_memory:.2f} of it",
+    ]
+    return [
+        [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time", "at most 1"],
+        ["the same, extra memory", *memory, "at most 3"],
+    ]
+
+
+def frame_round_trip(r: R) -> list[str]:
+    def seconds_for(rows: int) -> float:
+        numbers = np.arange(rows)
+        frame = pd.DataFrame({"x": numbers / 7, "n": numbers, "even": numbers % 2 == 0})
+        frame["text"] = [f"row {number}" for number in range(rows)]
+        frame["group"] = pd.Categorical.from_codes(numbers % 3, ["a", "b", "c"])
+        frame["time"] = pd.to_datetime(numbers, unit="s", utc=True)
+        timed = best_of(3, lambda: r.call("identity", frame))
+        assert_parity(frame, timed.result, exact=True)
+        return timed.seconds
+
+    small, large = seconds_for(100_000), seconds_for(1_000_000)
+    work = "a million-row frame to R and back, against 100,000"
+    return [work, duration(large), duration(small), f"{large / small:.1f} times", "about 10"]
+
+
+def commands(rscript: Path) -> list[list[str]]:
+    pyport = Path(sys.executable).with_name("pyport")
+    scripts = ["analysis.R", "analysis.py"]
+    ours = seconds_to_run(pyport, "compare", *scripts, "--r", "4.5", status=1, cwd=EXAMPLE)
+    peer = seconds_to_run(rscript, scripts[0], cwd=EXAMPLE)
+    peer += seconds_to_run(sys.executable, scripts[1], cwd=EXAMPLE)
+    allowed = f"{ours / (1.5 * peer + 1.5):.2f} of 1.5x + 1.5 s"
+    helping, python = seconds_to_run(pyport, "--help"), seconds_to_run(sys.executable, "-c", "")
+    return [
+        [
+            "`pyport compare`, against its two scripts",
+            duration(ours),
+            duration(peer),
+            allowed,
+            "at most 1",
+        ],
+        [
+            "`pyport --help`, against bare Python",
+            duration(helping),
+            duration(python),
+            f"{helping / python:.1f} times",
+            "under 0.3 s",
+        ],
+    ]
+
+
+def main() -> None:
+    with R(r="4.5") as r:
+        print_machine(r)
+        home = Path(r.call("R.home"))
+        rscript = home / "bin" / "Rscript"
+        rows = [trivial_call(r, rscript), small_tests(home), *long_comparison()]
+        rows += [frame_round_trip(r), *commands(rscript)]
+    print_table(["Work", "pyport", "Peer", "Ratio", "Target"], rows)
+
+
+if __name__ == "__main__":
+    main()
