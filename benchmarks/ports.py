@@ -137,11 +137,22 @@ def races(r: R) -> Iterator[Row]:
 
 
 def growth(name: str, small: Work, large: Work, job: int) -> Row:
-    base = best_of(3, small).seconds
-    seconds = best_of(3 if base * job < 3 else 1, large).seconds
+    """The large job between two halves of as much work in small jobs.
+
+    Both sides then last about as long, so changes in the machine's speed weigh on them alike.
+    """
+
+    def half() -> float:
+        return sum(best_of(1, small).seconds for _ in range(job // 2))
+
+    rounds: list[tuple[float, float]] = []
+    while len(rounds) < 5 and sum(seconds for _, seconds in rounds) < 8:
+        before, seconds, after = half(), best_of(1, large).seconds, half()
+        rounds.append((seconds / (before + after) * job, seconds))
+    grew, seconds = np.median(rounds, axis=0)
     megabytes = extra_megabytes(large)
-    met = seconds / base <= job * NOISE_ALLOWANCE and megabytes < MEMORY_LIMIT
-    figures = [duration(seconds), f"{job}x", f"{seconds / base:.1f}x", f"{megabytes:.0f} MB"]
+    met = grew <= job * NOISE_ALLOWANCE and megabytes < MEMORY_LIMIT
+    figures = [duration(seconds), f"{job}x", f"{grew:.1f}x", f"{megabytes:.0f} MB"]
     return [name, *figures, "met" if met else "MISSED"]
 
 

@@ -5,10 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from pyport.ports.arguments import Floats
+from pyport.ports.arguments import Floats, Positions
+from pyport.ports.arithmetic import blocks
 
 # A class's variance is at least this fraction of the feature's variance over all rows.
 _VARIANCE_FLOOR = 1e-12
+
+
+def by_feature(x: Floats, rows: Positions) -> Floats:
+    """`x[rows].T` with each feature contiguous, transposed a cache-sized block at a time."""
+    features = np.empty((x.shape[1], len(rows)))
+    for block in blocks(len(rows), x.shape[1]):
+        features[:, block] = x[rows[block]].T
+    return features
 
 
 def log_densities(points: Floats, means: Floats, stds: Floats) -> Floats:
@@ -38,8 +47,10 @@ def moments(features: Floats, weights: Floats) -> tuple[Floats, Floats]:
     shares = weights / weights.sum(axis=1, keepdims=True)
     means, squares = np.empty((2, len(features), len(weights)))
     for j, values in enumerate(features):
-        means[j] = shares @ values
-        squares[j] = np.vecdot(shares, (values - means[j, :, None]) ** 2)
+        # Not by the BLAS, whose threads cost more than they gain here, and far more under load.
+        means[j] = np.einsum("ij,j->i", shares, values)
+        deviations = values - means[j, :, None]
+        squares[j] = np.einsum("ij,ij,ij->i", shares, deviations, deviations)
     return means, squares
 
 

@@ -11,7 +11,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from pyport.ports.arguments import Floats, Positions, as_weights, check_choice
 from pyport.ports.arithmetic import blocks
 from pyport.ports.bandwidth import BandwidthChoice, choose_bandwidth
-from pyport.ports.gaussian_classes import class_stds, log_posteriors, moments, variance_floors
+from pyport.ports.gaussian_classes import (
+    by_feature,
+    class_stds,
+    log_posteriors,
+    moments,
+    variance_floors,
+)
 from pyport.ports.kernels import as_bandwidths
 from pyport.ports.local_classification import LocalNaiveBayes
 from pyport.ports.local_regression import DEGREES, local_fits, select_bandwidth
@@ -54,8 +60,7 @@ class WeightedNaiveBayes(_Classifier):
         for k, prior in enumerate(self.priors_):
             rows = np.flatnonzero(codes == k)
             of_class = weights[rows] if prior else np.ones(len(rows))
-            features = np.ascontiguousarray(X.take(rows, axis=0).T)
-            means, squares = moments(features, of_class[None])
+            means, squares = moments(by_feature(X, rows), of_class[None])
             self.means_[k] = means[:, 0]
             self.stds_[k] = class_stds(squares, len(rows), floors)[:, 0]
         return self

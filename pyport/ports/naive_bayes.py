@@ -21,7 +21,7 @@ from pyport.ports.arguments import (
     frame_columns,
 )
 from pyport.ports.arithmetic import blocks, total
-from pyport.ports.gaussian_classes import log_densities
+from pyport.ports.gaussian_classes import by_feature, log_densities
 from pyport.ports.randomness import as_rng
 from pyport.rng import RRandom
 
@@ -63,8 +63,9 @@ def weighted_naive_bayes(x_train: Any, y_train: Any, w: Any = None) -> NaiveBaye
         rows = np.flatnonzero(codes == k)
         if weight := total(weights[rows]):
             priors[k] = weight / len(x)
-            of_class = np.ascontiguousarray(x.take(rows, axis=0).T)
-            means[k], stds[k] = _moments(of_class, weights[rows] / weight * len(rows))
+            relative = weights[rows] / weight * len(rows)
+            of_class = by_feature(x, rows)
+            means[k], stds[k] = np.transpose([_moments(values, relative) for values in of_class])
             if not np.isfinite(stds[k]).all():
                 raise ValueError(
                     f"x_train has too few values of {features[np.argmin(np.isfinite(stds[k]))]} in "
@@ -81,15 +82,15 @@ def weighted_naive_bayes(x_train: Any, y_train: Any, w: Any = None) -> NaiveBaye
     )
 
 
-def _moments(features: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """`wtd_mean` and the root of `wtd_var` for each row of `features`."""
-    if (missing := np.isnan(features)).any():
-        features, weights = np.where(missing, 0, features), np.where(missing, 0, weights)
+def _moments(values: Floats, weights: Floats) -> tuple[float, float]:
+    """`wtd_mean` and the root of `wtd_var`, without their checks."""
+    if (missing := np.isnan(values)).any():
+        values, weights = values[~missing], weights[~missing]
     weight = total(weights)
     with np.errstate(invalid="ignore", divide="ignore"):
-        means = total(weights * features) / weight
-        squares = total(weights * (features - means[:, None]) ** 2)
-        return means, np.abs(np.sqrt(squares / (weight - 1)))  # never -0
+        centre = total(weights * values) / weight
+        squares = total(weights * (values - centre) ** 2)
+        return centre, abs(np.sqrt(squares / (weight - 1)))  # never -0
 
 
 def predict_weighted_naive_bayes(
