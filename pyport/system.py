@@ -41,7 +41,9 @@ class Child:
         self._aftermath, self._locks = aftermath, locks
         _require_posix()
         try:
-            self.folder = Path(tempfile.mkdtemp(prefix="pyport-"))
+            # R refuses to start if the path of its temp folder has a space in it.
+            parent = "/tmp" if " " in tempfile.gettempdir() else None
+            self.folder = Path(tempfile.mkdtemp(prefix="pyport-", dir=parent))
         except OSError as error:
             raise SetupError(
                 f"Cannot make a temporary folder: {error.strerror}. Free some space, or set TMPDIR."

@@ -26,7 +26,7 @@ _RESPELLINGS = [
         (r"\*\*", "^"),
         (r"`", ""),
         (r"\s*([-+*/^,<>=()])\s*", r"\1"),
-        (r"(?<=[^\W\d])[._]|[._](?=[^\W\d])", "_"),
+        (r"(?<=[^\W\d_])[._](?=[^\W_])|(?<=\d)[._](?=[^\W\d_])", ""),
     ]
 ]
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?%")
@@ -57,6 +57,10 @@ def match_labels(python: Labels, r: Labels) -> Match | None:
     if match.complete:
         return match
     if _are_row_numbers(python, r) or _are_row_numbers(r, python):
+        return None
+    # cbind(1, x) names only some of its columns, and the rest go by position.
+    pairs = zip(ours, theirs, strict=True) if "" in theirs and len(ours) == len(theirs) else None
+    if pairs and all(not label or canonical(own) == canonical(label) for own, label in pairs):
         return None
     respelled = _match([*map(canonical, ours)], [*map(canonical, theirs)], ours, theirs)
     # A spelling that merges two labels of one side could pair the wrong ones.

@@ -1,6 +1,7 @@
 """Reduce Python values, R's answers among them, to forms."""
 
 import dataclasses
+import inspect
 from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any
@@ -11,6 +12,7 @@ import pandas as pd
 from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table
 from pyport.comparison.models import model_of
 from pyport.comparison.reshaping import table_as_grid
+from pyport.errors import ConversionError
 from pyport.values.containers import MATRIX_FLAG, Handle, LabelledArray, RList
 from pyport.values.limits import check_limits
 from pyport.values.origins import origin_of
@@ -24,6 +26,14 @@ _LIBRARIES = ("numpy", "scipy", "sklearn", "statsmodels", "pyport")
 def form_of(value: Any) -> Form:
     check_limits(value, any_size=True)
     return _read(value, ())
+
+
+def form_or_reason(value: Any) -> Form:
+    """For a script's variables, where one past the limits must not hold up the others."""
+    try:
+        return form_of(value)
+    except ConversionError as refusal:
+        return Opaque(f"a value that is refused. {refusal}")
 
 
 def _read(value: Any, enclosing: tuple[int, ...]) -> Form:
@@ -82,7 +92,7 @@ def _sequence(value: Any, enclosing: tuple[int, ...]) -> Grid | Items | Opaque:
         value = list(value)
     if isinstance(value, list | tuple):
         return Items([_read(child, enclosing) for child in value], names)
-    return Opaque(f"a Python {type(value).__name__}")
+    return Opaque(f"a Python {'function' if inspect.isroutine(value) else type(value).__name__}")
 
 
 def _grid(value: Any, vector: Vector, names: Labels) -> Grid:

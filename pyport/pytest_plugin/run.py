@@ -106,7 +106,8 @@ class Run:
             # Attributes of a report travel from pytest-xdist's workers to its controller.
             results = [result_to_json(result) for result in self._watcher.results]
             report.pyport = {"results": results, "provenance": loan.provenance if loan else {}}
-        if report.when == "setup" and "r" in getattr(item, "fixturenames", ()):
+        # A skipped test never gets its loan, and still owns its recording.
+        if loan or "r" in getattr(item, "fixturenames", ()):
             report.pyport_recording = str(recording_of(self._settings, item))
         return report
 

@@ -40,12 +40,18 @@ class Summary:
         if hasattr(report, "pyport_recording"):
             self._used.add(Path(report.pyport_recording))
             if report.failed:
-                self._tests[report.nodeid] = {"results": [], "provenance": {}}
+                self._tests.setdefault(report.nodeid, {"results": [], "provenance": {}})
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        """Under pytest-xdist only the workers hear of deselected tests."""
+        self._partial |= getattr(node, "workeroutput", {}).get("pyport_partial", True)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         option = self._config.option
         files = {"json": option.r_json, "markdown": option.r_markdown}
-        if hasattr(self._config, "workerinput"):
+        if hasattr(self._config, "workeroutput"):
+            self._config.workeroutput["pyport_partial"] = self._partial
             return
         if self._tests or any(files.values()):
             from pyport.report.writing import write_report

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _INHERITED_BY_NO_R = ("R_HOME", "R_DEFAULT_PACKAGES", "R_ARCH", "R_PROFILE", "RPY2_CFFI_MODE")
-_USER_LIBRARIES = ("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE", "R_ENVIRON", "R_ENVIRON_USER")
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,8 @@ class Installation:
         variables = r_environment()
         if self.prefix:
             # Libraries built for another R or Python would go ahead of the managed ones.
-            for name in (*_USER_LIBRARIES, "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH"):
-                variables.pop(name, None)
+            foreign = ("R_LIBS", "R_ENVIRON", "LD_LIBRARY_PATH", "PYTHON")
+            variables = {k: value for k, value in variables.items() if not k.startswith(foreign)}
             path = os.pathsep.join([str(self.prefix / "bin"), variables.get("PATH", os.defpath)])
             variables |= {"PATH": path, "R_LIBS_USER": "NULL", "PYTHONNOUSERSITE": "1"}
         elif self.rpy2_folder:

@@ -13,7 +13,10 @@ from pyport.runtime import cache
 from pyport.runtime.installation import Installation, r_environment
 from pyport.system import Child
 
-OLDEST_VERSION = (4, 2)
+_OLDEST_VERSION = (4, 2)
+_RPY2 = "3.6.7"
+# Later releases need functions that R has had only since 4.5.
+_RPY2_FOR_OLDER_R = "3.6.5"
 
 _PROBE = """
 absent <- Filter(function(name) !nzchar(system.file(package = name)), commandArgs(TRUE))
@@ -31,7 +34,7 @@ class OwnR:
     def problem(self) -> str | None:
         """Why it cannot serve, with the fix."""
         where = f"R {'.'.join(map(str, self.version))} at {self.home}"
-        if self.version < OLDEST_VERSION:
+        if self.version < _OLDEST_VERSION:
             return f"{where} is older than 4.2. Upgrade it, or let pyport install one: --r 4.5."
         if not any((self.home / "lib").glob("libR.*")):
             return f"{where} was built without --enable-R-shlib, which rpy2 needs. Use --r 4.5."
@@ -44,8 +47,7 @@ class OwnR:
         return None
 
     def rpy2_requirement(self) -> str:
-        # Later releases need functions that R has had only since 4.5.
-        return "rpy2-rinterface==" + ("3.6.5" if self.version < (4, 5) else "3.6.7")
+        return f"rpy2-rinterface=={_RPY2_FOR_OLDER_R if self.version < (4, 5) else _RPY2}"
 
     def installation(self, install: bool = True) -> Installation | None:
         # An R from conda needs the C++ runtime beside it, so the Python beside it serves best.
@@ -53,7 +55,7 @@ class OwnR:
         if any((prefix / "conda-meta").glob("rpy2-*.json")):
             return Installation(self.program, prefix / "bin" / "python")
         requirement = self.rpy2_requirement()
-        if _is_installed(requirement):
+        if self._suits_installed_rpy2():
             return Installation(self.program, Path(sys.executable))
         tag = f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
         folder = cache.cache_folder() / "rpy2" / f"{requirement.partition('==')[2]}-{tag}"
@@ -62,6 +64,12 @@ class OwnR:
         if not cache.is_ready(folder):
             return None
         return Installation(self.program, Path(sys.executable), rpy2_folder=folder)
+
+    def _suits_installed_rpy2(self) -> bool:
+        """The `rpy2` extra, or the user, may have put one in this environment already."""
+        for found in importlib.metadata.distributions(name="rpy2-rinterface"):
+            return self.version >= (4, 5) or found.version == _RPY2_FOR_OLDER_R
+        return False
 
     def _fetch(self, child: Child, requirement: str, folder: Path) -> None:
         cache.announce(f"installing {requirement} (about 2 MB) for {self.home}, in {folder}")
@@ -92,9 +100,3 @@ def probe(program: Path, packages: Sequence[str]) -> OwnR:
         raise SetupError(f"{program} does not start. Mend it, or use --r 4.5.{output_tail(output)}")
     home, version, *missing = filter(None, output.rpartition("\npyport\n")[2].splitlines())
     return OwnR(program, Path(home), tuple(map(int, version.split("."))), tuple(missing))
-
-
-def _is_installed(requirement: str) -> bool:
-    """Whether the `rpy2` extra has already put this very version in the user's environment."""
-    name, _, version = requirement.partition("==")
-    return any(found.version == version for found in importlib.metadata.distributions(name=name))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pyport.comparison.causes import Context
-from pyport.comparison.forms import Form, Items, Model, Opaque, describe
+from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, describe
 from pyport.comparison.labels import canonical, match_labels
 from pyport.comparison.paths import Path, Rules
 from pyport.comparison.result import Result
@@ -162,6 +162,9 @@ def _are_other_things(python: Form, r: Form) -> bool:
     ours, theirs = (isinstance(form, Items) and form.library_object for form in (python, r))
     if not (ours or theirs):
         return False
+    if isinstance(python, Items) and isinstance(r, Grid):
+        # scipy's interval, with its two named ends, is R's plain vector of two.
+        return r.shape != (len(python.children),) or r.labels[0] is not None
     if not (isinstance(python, Items) and isinstance(r, Items)):
         return True
     if python.names is None or r.names is None:

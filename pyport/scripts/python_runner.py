@@ -1,8 +1,11 @@
-"""Run a user's script as `__main__`, then save its variables as forms. Runs in a child process.
+"""Run a user's script as `__main__`, then save its variables. Runs in a child process.
 
 Nothing heavy is imported before the script, which may want to configure numpy first.
 """
 
+import contextlib
+import inspect
+import io
 import os
 import pickle
 import sys
@@ -39,19 +42,32 @@ def _describe(failure: BaseException, script: str) -> str:
     )
 
 
-def _forms(variables: dict[str, Any]) -> dict[str, Any]:
-    from pyport.comparison.forms import Opaque
-    from pyport.comparison.reading import form_of
+class _PlainPickler(pickle.Pickler):
+    """Takes only what Python and numpy provide, which the parent can read for itself."""
 
-    forms = {}
-    for name, value in list(variables.items()):
-        if not name.startswith("_") and not isinstance(value, types.ModuleType):
-            # Reading a model runs its code, and a label may be of a class that the script defines.
-            try:
-                forms[name] = pickle.dumps(form_of(value), protocol=5)
-            except Exception as failure:
-                forms[name] = pickle.dumps(Opaque(f"a Python {type(value).__name__}: {failure}"))
-    return forms
+    def reducer_override(self, value: Any) -> Any:
+        named = isinstance(value, type | types.FunctionType | types.BuiltinFunctionType)
+        home = str((value if named else type(value)).__module__)
+        if home.partition(".")[0] not in ("builtins", "numpy"):
+            raise TypeError(home)
+        return NotImplemented
+
+
+def _saved(value: Any) -> tuple[bool, bytes]:
+    """Whether it is a form already, and its pickle. Making forms needs pandas, a slow import."""
+    if inspect.isroutine(value) or isinstance(value, type):
+        value = len  # none of these is compared, so any function can stand in
+    with contextlib.suppress(Exception):
+        stream = io.BytesIO()
+        _PlainPickler(stream, protocol=5).dump(value)
+        return False, stream.getvalue()
+    from pyport.comparison.forms import Opaque
+    from pyport.comparison.reading import form_or_reason
+
+    try:
+        return True, pickle.dumps(form_or_reason(value), protocol=5)
+    except Exception:  # reading a model runs its code, and a label may be any object
+        return True, pickle.dumps(Opaque(f"a Python {type(value).__name__} that cannot be read"))
 
 
 def _main(script: str, destination: str) -> None:
@@ -62,7 +78,11 @@ def _main(script: str, destination: str) -> None:
         outcome = _describe(failure, script)
     else:
         sys.path[:] = [path for path in sys.path if path != os.path.dirname(script)]
-        outcome = _forms(variables)
+        outcome = {
+            name: _saved(value)
+            for name, value in list(variables.items())
+            if not name.startswith("_") and not isinstance(value, types.ModuleType)
+        }
     with open(destination, "wb") as stream:
         pickle.dump(outcome, stream)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyport.comparison.forms import Form, Opaque
+from pyport.comparison.reading import form_or_reason
 from pyport.errors import ConfigError, PyportError, output_tail
 from pyport.files import not_utf8
 from pyport.scripts.python_flow import PythonFlow
@@ -62,11 +63,11 @@ def run_python(path: Path, timeout: float) -> tuple[dict[str, Form], str]:
         child.stop()
     if isinstance(outcome, str):
         raise PyportError(outcome + output_tail(child.take_output()))
-    return {name: _unpickled(form) for name, form in outcome.items()}, child.take_output()
+    return {name: _form(*saved) for name, saved in outcome.items()}, child.take_output()
 
 
-def _unpickled(form: bytes) -> Form:
+def _form(is_form: bool, pickled: bytes) -> Form:
     try:
-        return pickle.loads(form)
+        return pickle.loads(pickled) if is_form else form_or_reason(pickle.loads(pickled))
     except (AttributeError, ImportError):
         return Opaque("a value whose labels are of a class that the script defines")

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from pyport.comparison.forms import Form, Opaque
-from pyport.comparison.reading import form_of
-from pyport.errors import PyportError, RWarning
+from pyport.comparison.reading import form_or_reason
+from pyport.errors import RWarning
 from pyport.modes import Lender
 from pyport.recording.names import recording_path
 from pyport.scripts.r_flow import Assignment, RFlow
@@ -57,11 +57,8 @@ def run_r(pair: ScriptPair, settings: Settings) -> RSide:
 
 def _form(crossing: dict[str, Any]) -> Form:
     if "refusal" in crossing:
-        return Opaque(crossing["refusal"])
-    try:
-        return form_of(crossing["value"])
-    except PyportError as refusal:
-        return Opaque(str(refusal))
+        return Opaque(f"a value that is refused. {crossing['refusal']}")
+    return form_or_reason(crossing["value"])
 
 
 def _items(vector: Any) -> list[Any]:

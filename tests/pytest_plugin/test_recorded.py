@@ -94,6 +94,15 @@ def test_unused_recordings_are_reported_and_pruned_only_after_a_full_run(project
         project.run("--r-mode=replay", "--r-prune", *part).stdout.fnmatch_lines(
             ["Nothing was pruned*"]
         )
+    project.write(
+        "conftest.py",
+        """
+        def pytest_collection_modifyitems(config, items):
+            config.hook.pytest_deselected(items=[items.pop()])
+    """,
+    )
+    project.run("--r-mode=replay", "--r-prune", "-n2").stdout.fnmatch_lines(["Nothing was pruned*"])
+    (project.path / "conftest.py").unlink()
     assert len(project.recordings()) == 4
     project.run("--r-mode=replay", "--r-prune", "-n2").assert_outcomes(passed=2)
     assert [path.name.partition("-")[0] for path in project.recordings()] == [

@@ -12,7 +12,8 @@ _CONSTANTS |= {"ols", "wls", "logit", "from_formula", "smf"}
 _ITERATIVE = {"glm", "glm.nb", "nls", "nlm", "nlminb", "optim", "optimize", "optimise", "uniroot"}
 _ITERATIVE |= {"integrate", "svm", "lmer", "glmer", "coxph", "arima", "multinom", "polr", "rlm"}
 _ITERATIVE |= {"fitdistr", "glmnet", "factanal", "fisher.test", "power.t.test", "TukeyHSD"}
-_ITERATIVE |= {"minimize", "minimize_scalar", "curve_fit", "brentq", "newton", "quad", "while"}
+_ITERATIVE |= {"minimize", "minimize_scalar", "curve_fit", "brentq", "newton", "quad", "qtukey"}
+_ITERATIVE |= {"for", "while", "repeat"}
 
 
 def reference_level(e: Evidence) -> str | None:

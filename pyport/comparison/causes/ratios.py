@@ -8,8 +8,18 @@ from pyport.comparison.causes.evidence import FIT_PRECISION, Evidence, close, is
 
 _SPREADS = ("sd", "var", "cov", "scale", "wtd.var", "cov.wt", "prcomp", "princomp", "std", "nanstd")
 _RATES = ("gamma", "expon", "erlang", *(d + name for d in "qr" for name in ("gamma", "exp")))
+_WEIGHING = ("weights", "aweights", "fweights", "wtd.var", "cov.wt", "weighted.mean", "sum")
 _MAD = 1.4826
-_SCIPY_NORMAL_MAD = 1.482602218505602  # 1 / qnorm(3/4), which R rounds to five digits
+_SCIPY_NORMAL_WEIGHING = (
+    "weights",
+    "aweights",
+    "fweights",
+    "wtd.var",
+    "cov.wt",
+    "weighted.mean",
+    "sum",
+)
+_MAD = 1.482602218505602  # 1 / qnorm(3/4), which R rounds to five digits
 _LOGS = "the logarithms have different bases. Use the same one"
 _FACTORS = {
     2.0: ("2", "one side may be one-sided where the other is two-sided. Check that"),
@@ -56,7 +66,8 @@ def _plausible(e: Evidence, sizes: set[int], power: int) -> bool:
 
 
 def weight_type(e: Evidence) -> str | None:
-    for weights in e.vectors if e.ratio > 0 else ():
+    # Small whole data can give this ratio by chance, so the code must weigh something.
+    for weights in e.vectors if e.ratio > 0 and e.uses(*_WEIGHING) else ():
         weights = weights[~np.isnan(weights)]
         total = weights.sum()
         if weights.size < 2 or weights.min() < 0 or np.ptp(weights) == 0:

@@ -1,6 +1,8 @@
 # Run a whole script as Rscript would, noting what each statement did.
 
 run_script <- function(code, file, variables) {
+  # Compiling the functions here takes longer than most scripts do. The script's own are compiled.
+  jit <- compiler::enableJIT(0L)
   statements <- parse_code(code, file)
   if (length(variables)) list2env(variables, globalenv())
   attach(list(quit = end_script, q = end_script), name = "pyport:script", warn.conflicts = FALSE)
@@ -9,7 +11,9 @@ run_script <- function(code, file, variables) {
     before <- as.list(globalenv(), all.names = TRUE)
     line <- attr(statements, "srcref")[[i]][[1L]]
     ended <- tryCatch({
+      compiler::enableJIT(jit)
       result <- withVisible(run_statement(statements, i))
+      jit <- compiler::enableJIT(0L)
       if (result$visible) enter_user_code(as.call(list(print, as.call(list(quote, result$value)))))
       FALSE
     }, pyport_script_end = function(end) TRUE)
@@ -68,7 +72,7 @@ observed_assignments <- function(statement, number, line, before) {
                  nrow(old) == nrow(new) && step$target %in% sub(paste0(column_mark, ".*"), "", step$reads)) {
       step$column <- changed_parts(unclass(old), unclass(new))
     }
-    if (any(c("while", "repeat") %in% all.names(statement))) step$words <- c(step$words, "while")
+    if (step$in_loop) step$words <- union(step$words, "while")
     c(step[c("target", "column", "line", "reads", "words", "rates", "in_loop", "role")],
       list(statement = number, random = ".Random.seed" %in% changed))
   })

@@ -9,3 +9,4 @@ big <- d[d$v > 2, ]
 band <- cut(d$v, c(0, 2, 10))
 settings <- list(alpha = 0.05, tails = 2L, label = "run")
 test <- cor.test(d$v, as.numeric(d$day))
+interval <- t.test(d$v)$conf.int

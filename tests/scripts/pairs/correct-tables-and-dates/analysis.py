@@ -11,3 +11,4 @@ big = d[d.v > 2]
 band = pd.cut(d.v, [0, 2, 10])
 settings = {"label": "run", "alpha": 0.05, "tails": 2}
 test = stats.pearsonr(d.v, [0, 1, 2, 5, 9])
+interval = stats.ttest_1samp(d.v, 0).confidence_interval()

@@ -1,0 +1,21 @@
+"""Recordings of every released format go on replaying. The files here are never recorded again."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyport.recording.store import FORMAT
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_format_replays(version, cli, no_r, tmp_path):
+    shutil.copytree(Path(__file__).with_name(f"format_{version}"), tmp_path, dirs_exist_ok=True)
+    no_r()
+    command = [sys.executable, "-m", "pytest", "recorded.py", "--r-mode=replay"]
+    replayed = subprocess.run(command, capture_output=True, text=True)
+    assert replayed.returncode == 0, replayed.stdout
+    run = cli("compare", "script.R", "script.py", "--mode", "replay")
+    assert (run.rows["spread"]["cause"]["id"], run.rows["half"]["follows"]) == ("ddof", ["spread"])
