@@ -1,0 +1,93 @@
+"""The README's and the manual's examples run as written, in a copy of examples/migration."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyport.comparison.causes import CAUSES
+from pyport.settings import load_settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(*languages):
+    pages = [page for page in PAGES if any(blocks(page, language) for language in languages)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def shell(tmp_path):
+    shutil.copytree(ROOT / "examples" / "migration", tmp_path, dirs_exist_ok=True)
+    variables = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    def run(command, status=0):
+        done = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=variables, capture_output=True, text=True
+        )
+        assert done.returncode == status, f"{command}\n{done.stdout}{done.stderr}"
+        return done.stdout
+
+    return run
+
+
+@pages_with("python")
+def test_python_examples(page, shell, tmp_path):
+    code = "\n".join(blocks(page, "python"))
+    (tmp_path / "test_page.py").write_text(code)
+    shell("pytest test_page.py" if "def test_" in code else "python test_page.py")
+
+
+@pages_with("sh")
+def test_commands(page, shell, tmp_path):
+    (tmp_path / "test_page.py").write_text("".join(blocks(page, "python")[:1]))
+    for command in "".join(blocks(page, "sh")).splitlines():
+        if command.startswith("make "):
+            # This very run is what those targets do.
+            shell(f"make --dry-run --directory '{ROOT}' {command.split()[1]}")
+        else:
+            shell(command, status=int("# exits 1" in command))
+
+
+@pages_with("console")
+def test_transcripts_show_real_output(page, shell):
+    def any_r(text):
+        return re.sub(r"R 4\.\d\.\d", "R", text)
+
+    for transcript in blocks(page, "console"):
+        command, _, shown = transcript.removeprefix("$ ").partition("\n")
+        assert any_r(shell(command, status=int("DIFFER" in shown))) == any_r(shown)
+
+
+@pages_with("toml")
+def test_settings_examples_are_valid(page, tmp_path):
+    for block in blocks(page, "toml"):
+        (tmp_path / "pyproject.toml").write_text(block)
+        settings = load_settings(tmp_path)
+        assert settings.pairs or settings.packages
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name} links to {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_every_cause_is_in_the_manual():
+    listed = re.findall(
+        r"^\| `([\w-]+)`", (ROOT / "docs" / "why-ports-differ.md").read_text(), re.MULTILINE
+    )
+    assert sorted(listed) == sorted(CAUSES)
