@@ -6,7 +6,7 @@ import threading
 import warnings
 import weakref
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -110,6 +110,7 @@ class R:
         fields: dict[str, Any],
         values: Sequence[Any] = (),
         names: Sequence[str] | None = None,
+        convert: Callable[[Node, Owner], Any] = from_r,
     ) -> Any:
         with self._lock:
             if self._closed:
@@ -127,9 +128,9 @@ class R:
                 if not isinstance(failure, ConversionError):
                     self._begin_era()
                 raise
-            return self._unpack(answer.fields())
+            return convert(self._value_of(answer.fields()), Owner(self._era, self._adopt))
 
-    def _unpack(self, reply: dict[str, Node]) -> Any:
+    def _value_of(self, reply: dict[str, Node]) -> Node:
         if "warnings" in reply:
             for message in reply["warnings"].data:
                 warnings.warn(message, RWarning, stacklevel=4)
@@ -139,7 +140,7 @@ class R:
             error = reply["error"].plain()
             (file,), (line,) = error.get("file", [None]), error.get("line", [None])
             raise RError(error["message"][0], error["stack"], file, line, self.output)
-        return from_r(reply["value"], Owner(self._era, self._adopt))
+        return reply["value"]
 
     def _begin_era(self) -> None:
         """Handles from before now are void: R has lost the objects that they stood for."""
@@ -164,7 +165,13 @@ class BorrowedR(R):
     def close(self) -> None:
         self._closed = True
 
-    def run_script(self, code: str, file: Path, variables: dict[str, Any]) -> Any:
-        """Its variables and assignments, as runtime/r/script.R describes them."""
+    def run_script(
+        self,
+        code: str,
+        file: Path,
+        variables: dict[str, Any],
+        convert: Callable[[Node, Owner], Any],
+    ) -> Any:
+        """What `convert` makes of its variables and assignments, from runtime/r/script.R."""
         fields = {"code": code, "file": str(file)}
-        return self._ask("script", fields, list(variables.values()), list(variables))
+        return self._ask("script", fields, list(variables.values()), list(variables), convert)

@@ -63,6 +63,10 @@ class Opaque:
 
     description: str
 
+    @classmethod
+    def refused(cls, refusal: Exception) -> "Opaque":
+        return cls(f"a value that was refused [{refusal}]")
+
 
 Form = Grid | Items | Table | Model | Opaque | None
 

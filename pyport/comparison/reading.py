@@ -33,7 +33,7 @@ def form_or_reason(value: Any) -> Form:
     try:
         return form_of(value)
     except ConversionError as refusal:
-        return Opaque(f"a value that is refused. {refusal}")
+        return Opaque.refused(refusal)
 
 
 def _read(value: Any, enclosing: tuple[int, ...]) -> Form:

@@ -3,20 +3,20 @@
 import os
 import shlex
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pyport.comparison.forms import Form, Opaque
-from pyport.comparison.reading import form_or_reason
-from pyport.errors import RWarning
+from pyport.comparison.reading import form_of
+from pyport.errors import ConversionError, RWarning
 from pyport.modes import Lender
 from pyport.recording.names import recording_path
 from pyport.scripts.r_flow import Assignment, RFlow
 from pyport.scripts.r_source import packages_named, read_r_source
 from pyport.settings import ScriptPair, Settings
+from pyport.values.from_r import Owner, from_r
+from pyport.values.tree import Node
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class RSide:
     datasets: dict[str, Form]  # those that come with R, if the script reads any
     flow: RFlow
     seed: str | None
-    provenance: dict[str, str]
-    output: str
+    provenance: dict[str, str] = field(default_factory=dict)
+    output: str = ""
 
 
 def run_r(pair: ScriptPair, settings: Settings) -> RSide:
@@ -41,41 +41,45 @@ def run_r(pair: ScriptPair, settings: Settings) -> RSide:
         loan = lender.lend(name, recording, mend, [folder], {"project": settings.root})
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", RWarning)
-            answer = loan.r.run_script(source.code, folder / script.name, source.variables)
+            file = folder / script.name
+            side = loan.r.run_script(source.code, file, source.variables, _read_answer)
         loan.finish(completed=True)
     said = "".join(f"Warning: {w.message}\n" for w in caught if w.category is RWarning)
-    seeds = _items(answer["seed"])
-    return RSide(
-        {name: _form(crossing) for name, crossing in (answer["variables"] or {}).items()},
-        {name: _form(crossing) for name, crossing in (answer["datasets"] or {}).items()},
-        RFlow([_assignment(step) for step in answer["assignments"]]),
-        seeds[0] if seeds else None,
-        loan.provenance,
-        loan.r.output + said,
+    return replace(side, provenance=loan.provenance, output=loan.r.output + said)
+
+
+def _read_answer(answer: Node, owner: Owner) -> RSide:
+    parts = answer.fields()
+    variables, datasets = (
+        {name: _form(crossing, owner) for name, crossing in parts[key].fields().items()}
+        for key in ("variables", "datasets")
     )
+    flow = RFlow([_assignment(step.plain()) for step in parts["assignments"].data])
+    return RSide(variables, datasets, flow, next(iter(parts["seed"].data), None))
 
 
-def _form(crossing: dict[str, Any]) -> Form:
-    if "refusal" in crossing:
-        return Opaque(f"a value that is refused. {crossing['refusal']}")
-    return form_or_reason(crossing["value"])
+def _form(crossing: Node, owner: Owner) -> Form:
+    """One variable that cannot cross must not hold up the others."""
+    parts = crossing.fields()
+    try:
+        if "refusal" in parts:
+            raise ConversionError(parts["refusal"].data[0])
+        return form_of(from_r(parts["value"], owner))
+    except ConversionError as refusal:
+        return Opaque.refused(refusal)
 
 
-def _items(vector: Any) -> list[Any]:
-    return [] if vector is None else list(np.atleast_1d(vector).tolist())
-
-
-def _assignment(step: dict[str, Any]) -> Assignment:
-    reads = (read.partition("\n") for read in _items(step["reads"]))
+def _assignment(step: dict[str, list[Any]]) -> Assignment:
+    reads = (read.partition("\n") for read in step["reads"])
     return Assignment(
-        step["target"],
-        frozenset(_items(step["column"])),
-        tuple((name, column or None) for name, _, column in reads),
-        frozenset(_items(step["words"])),
-        tuple(_items(step["rates"])),
-        step["line"],
-        step["statement"],
-        step["role"],
-        step["in_loop"],
-        step["random"],
+        target=step["target"][0],
+        columns=frozenset(step["column"]),
+        reads=tuple((name, column or None) for name, _, column in reads),
+        words=frozenset(step["words"]),
+        rates=tuple(step["rates"]),
+        line=step["line"][0],
+        statement=step["statement"][0],
+        role=step["role"][0],
+        in_loop=bool(step["in_loop"][0]),
+        random=bool(step["random"][0]),
     )

@@ -232,3 +232,10 @@ known = { y = "rounded on purpose" }
     assert all(
         words in stale.text for words in ("n.txt, read by", "b.R has changed", "--mode record")
     )
+
+
+def test_variable_that_cannot_cross_does_not_hold_up_the_others(pair):
+    r_code = "x <- 1; never <- as.Date(Inf); latin <- rawToChar(as.raw(0xe9)); loop <- list(1)"
+    run = pair(r_code, "x = never = latin = 1\nloop = []\nloop.append(loop)")
+    assert run.verdicts == {"x": "ok", **dict.fromkeys(["never", "latin", "loop"], "uncompared")}
+    assert "infinite" in run.rows["never"]["note"]

@@ -10,16 +10,7 @@ _SPREADS = ("sd", "var", "cov", "scale", "wtd.var", "cov.wt", "prcomp", "princom
 _RATES = ("gamma", "expon", "erlang", *(d + name for d in "qr" for name in ("gamma", "exp")))
 _WEIGHING = ("weights", "aweights", "fweights", "wtd.var", "cov.wt", "weighted.mean", "sum")
 _MAD = 1.4826
-_SCIPY_NORMAL_WEIGHING = (
-    "weights",
-    "aweights",
-    "fweights",
-    "wtd.var",
-    "cov.wt",
-    "weighted.mean",
-    "sum",
-)
-_MAD = 1.482602218505602  # 1 / qnorm(3/4), which R rounds to five digits
+_SCIPY_NORMAL_MAD = 1.482602218505602  # 1 / qnorm(3/4), which R rounds to five digits
 _LOGS = "the logarithms have different bases. Use the same one"
 _FACTORS = {
     2.0: ("2", "one side may be one-sided where the other is two-sided. Check that"),
