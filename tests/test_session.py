@@ -55,7 +55,8 @@ def test_models_stay_in_r_behind_handles(r):
 def test_error_has_message_stack_file_and_line(r, tmp_path):
     script = tmp_path / "lib.R"
     script.write_text(
-        'inner <- function(x) {\n  cat("so far")\n  stop("bad ", x)\n}\nouter <- function() inner("ç")\n'
+        'inner <- function(x) {\n  cat("so far")\n  stop("bad ", x)\n}\n'
+        'outer <- function() inner("ç")\n'
     )
     r.source(script)
     with pytest.raises(RError) as caught:
@@ -141,7 +142,8 @@ def test_threads_never_mix_up_answers(r):
 def test_many_calls_leak_neither_memory_nor_handles(r):
     worker, own = psutil.Process(r.call("Sys.getpid")), psutil.Process()
     r.eval(
-        "freed <- 0; make <- function(x) { e <- new.env(); e$x <- x; reg.finalizer(e, function(e) freed <<- freed + 1); e }; NULL"
+        "freed <- 0; make <- function(x) { e <- new.env(); e$x <- x; "
+        "reg.finalizer(e, function(e) freed <<- freed + 1); e }; NULL"
     )
     payload = np.zeros(2000)
 

@@ -19,7 +19,7 @@ def test_wrong_port_exits_1(cli, monkeypatch):
     monkeypatch.setattr(
         ports, "wtd_var", lambda *given, **named: right(*given, **named) * 1.0000001
     )
-    run = cli("check", "--mode", "replay", *(case.name for case in CASES if "wtd" in case.name))
+    run = cli("check", "--mode", "replay", "weighted-moments")
     assert (run.status, run.json["agree"]) == (1, False), run.text
 
 

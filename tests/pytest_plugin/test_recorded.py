@@ -113,7 +113,10 @@ def test_unused_recordings_are_reported_and_pruned_only_after_a_full_run(project
 
 
 def test_kill_while_recording_loses_nothing(project, victim):
-    test = "def test_it(r):\n r.eval('{}'); r.eval('if (file.exists(\"go\")) {{ file.create(\"busy\"); repeat {{}} }}')"
+    test = (
+        "def test_it(r):\n r.eval('{}')\n"
+        ' r.eval(\'if (file.exists("go")) {{ file.create("busy"); repeat {{}} }}\')'
+    )
     project.write("test_a.py", test.format(1))
     project.run("--r-mode=record").assert_outcomes(passed=1)
     recorded = project.recordings()

@@ -5,7 +5,10 @@ import pytest
 R_CODE = (
     "# Ağırlıklı ölçüm\nx <- c(1, 2, 4)\nşehir <- 'İzmir'\nspread <- sd(x)\nhalf <- spread / 2\n"
 )
-PYTHON = "import numpy as np\nx = np.array([1, 2, 4])\nşehir = 'İzmir'\nspread = x.std()\nhalf = spread / 2\n"
+PYTHON = (
+    "import numpy as np\nx = np.array([1, 2, 4])\nşehir = 'İzmir'\n"
+    "spread = x.std()\nhalf = spread / 2\n"
+)
 
 
 @pytest.fixture

@@ -51,7 +51,8 @@ deep = doubling = [1.0]
 for _ in range(100_000): deep = [deep]
 for _ in range(60): doubling = [doubling, doubling]
 huge = np.broadcast_to(1.0, 10**10)
-for value in (loop, cell, deep, doubling, huge, pd.Series(huge, copy=False), range(10**12), [np.zeros(10**6)] * 1000):
+too_large = [huge, pd.Series(huge, copy=False), range(10**12), [np.zeros(10**6)] * 1000]
+for value in (loop, cell, deep, doubling, *too_large):
     try: r.call("length", value)
     except PyportError as error: print(error)
 for value in (loop, deep, doubling):
