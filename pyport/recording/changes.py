@@ -78,6 +78,6 @@ def _moved(now: Node, then: Node, rtol: float) -> np.ndarray:
         size = np.maximum(np.abs(new), np.abs(old))
         floor = _NOISE * size[np.isfinite(size)].max(initial=0)
         close = np.isfinite(size) & ((np.abs(new - old) <= rtol * size) | (size <= floor))
-    whole = (new == np.round(new)) & (old == np.round(old)) & (size <= 2**53)
+        whole = (new == np.round(new)) & (old == np.round(old)) & (size <= 2**53)
     same_gap = np.isnan(new) & np.isnan(old) & (is_na(new.real) == is_na(old.real))
     return ~((new == old) | (close & ~whole) | same_gap)

@@ -1,6 +1,7 @@
 """Positions in 0..n-1, all equally likely."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,29 +41,25 @@ def without_replacement(stream: Stream, n: int, size: int, rounding: bool) -> In
     return pool[left:][::-1].copy()
 
 
-def each_with_a_uniform(stream: Stream, n: int, size: int) -> tuple[Integers, Floats]:
-    """Positions drawn by rejection, and the uniform that follows each in the stream."""
+def each_with_a_uniform(stream: Stream, n: int, size: int) -> Iterator[tuple[Integers, Floats]]:
+    """Blocks of positions drawn by rejection, with the uniform that follows each in the stream."""
     width = _words_per_candidate(n)
-    positions, followers = np.empty((2, size), dtype=np.int64)
     words = np.empty(0, dtype=np.int64)
-    filled = 0
-    while filled < size:
-        at_least = (size - filled) * (width + 1)
+    while size:
+        at_least = min(size, BLOCK) * (width + 1)
         words = np.concatenate([words, stream.words(at_least - len(words))])
         candidates = _assemble(words[:-1], n, stride=1)
         starts, used = _accepted_starts(candidates < n, width)
-        positions[filled : filled + len(starts)] = candidates[starts]
-        followers[filled : filled + len(starts)] = words[starts + width]
-        filled += len(starts)
+        yield candidates.take(starts), to_uniforms(words[width:].take(starts))
+        size -= len(starts)
         words = words[used:]
-    return positions, to_uniforms(followers)
 
 
 def _accepted_starts(acceptable: NDArray[np.bool_], width: int) -> tuple[Integers, int]:
     """Step through candidates, skipping a word after each accepted one. Also say where it ended."""
     if width == 1:
         # Within a run of acceptable words, candidates and skipped words alternate.
-        index = np.arange(len(acceptable))
+        index = np.arange(len(acceptable), dtype=np.int32)
         into_run = index - np.maximum.accumulate(index * ~acceptable - acceptable)
         accepted = (into_run & 1).astype(bool)
         return np.flatnonzero(accepted), len(acceptable) + int(accepted[-1])

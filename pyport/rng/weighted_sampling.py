@@ -52,16 +52,20 @@ def _by_inversion(stream: Stream, p: Floats, size: int) -> Integers:
 def _by_alias(stream: Stream, p: Floats, size: int, rounding: bool) -> Integers:
     cutoffs, aliases = _alias_table(p)
     result = np.empty(size, dtype=np.int64)
-    for block in blocks(size):
-        count = block.stop - block.start
-        if rounding:
-            points = stream.uniforms(count) * len(p)
+    if rounding:
+        for block in blocks(size):
+            points = stream.uniforms(block.stop - block.start) * len(p)
             cells = points.astype(np.int64)
-            stays = points < cutoffs[cells]
-        else:
-            cells, uniforms = each_with_a_uniform(stream, len(p), count)
-            stays = uniforms < cutoffs[cells] - cells
-        result[block] = np.where(stays, cells, aliases[cells])
+            result[block] = np.where(points < cutoffs[cells], cells, aliases[cells])
+        return result
+    own = np.arange(len(p))
+    # Looking the outcome up is several times faster than branching on a random test.
+    shares, outcomes = cutoffs - own, np.column_stack([aliases, own]).ravel()
+    filled = 0
+    for cells, uniforms in each_with_a_uniform(stream, len(p), size):
+        stays = uniforms < shares.take(cells)
+        result[filled : filled + len(cells)] = outcomes.take(2 * cells + stays)
+        filled += len(cells)
     return result
 
 
