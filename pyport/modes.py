@@ -61,6 +61,11 @@ class Lender:
                 backend = tape = Player(slot, settings.collation, recorder, rtol)
         return Loan(BorrowedR(backend, settings.timeout, folders), backend.provenance, tape)
 
+    def start(self) -> None:
+        """Install and start R now, if the mode needs one, and not during the first loan."""
+        if self.settings.mode != "replay":
+            self._clean_r(self.settings.root, fresh=False)
+
     def close(self) -> None:
         if self._interpreter:
             self._interpreter.close()

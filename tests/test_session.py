@@ -71,7 +71,7 @@ def test_error_has_message_stack_file_and_line(r, tmp_path):
 @pytest.mark.parametrize("second_line", ["y <- )", "y <- absent + 1", 'y <- "\\q"', "log('a')"])
 def test_error_in_a_file_names_its_line(r, tmp_path, second_line):
     script = tmp_path / "a:1:2.R"
-    script.write_text(f"x <- 1\n{second_line}\n")
+    script.write_text(f"x <- 1\n{second_line}\nz <- 2\nz\n")
     with pytest.raises(RError) as caught:
         r.source(script)
     assert (caught.value.file, caught.value.line) == (str(script), 2)

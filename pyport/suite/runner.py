@@ -73,6 +73,7 @@ def run_cases(cases: Sequence[Case], lender: Lender, recordings: Path = RECORDIN
             "The bundled recordings are part of the installed package, which pyport never writes "
             "to. Record into a folder of your own with --recordings DIR."
         )
+    lender.start()  # an install has a progress bar of its own
     rows, provenance = [], dict[str, str]()
     # No estimate of the time left: a few cases take most of it.
     layout = "{bar:20} {n}/{total} cases, {elapsed}, running {desc}"

@@ -12,9 +12,22 @@ parse_code <- function(code, file) {
     error = function(failure) {
       message <- sub(file, "", conditionMessage(failure), fixed = TRUE)
       line <- regmatches(message, regexec("(?::|line )([0-9]+)(?::[0-9]+|\\))", message, perl = TRUE))
-      if (length(line[[1L]])) current_statement <<- list(file = file, line = as.integer(line[[1L]][2L]))
+      line <- if (length(line[[1L]])) as.integer(line[[1L]][2L]) else first_line_with(message, lines)
+      current_statement <<- list(file = file, line = line)
     }
   )
+}
+
+# R 4.2 gives no line for a bad escape. Find the shortest start of the code that fails alike.
+first_line_with <- function(message, lines) {
+  sound <- 0L
+  faulty <- length(lines)
+  while (faulty - sound > 1L) {
+    middle <- (sound + faulty) %/% 2L
+    said <- tryCatch(parse(text = lines[seq_len(middle)], encoding = "UTF-8"), error = conditionMessage)
+    if (identical(said, message)) faulty <- middle else sound <- middle
+  }
+  faulty
 }
 
 place_of <- function(srcref) {
