@@ -54,9 +54,7 @@ def test_installed_copy_works_and_writes_nothing_into_itself(tmp_path, pytestcon
 
     work = shutil.copytree(root / "examples" / "migration", tmp_path / "work")
     (work / "test_sd.py").write_text(USER_TEST)
-    quick = [
-        case.name for case in CASES if "bootstrap" not in case.name and "tutorial" not in case.name
-    ]
+    quick = [case.name for case in CASES if "bootstrap" not in case.name]
     for mode in ("live", "replay"):
         assert f"{len(quick)} of {len(quick)}" in run(
             tools / "pyport", "check", "--mode", mode, *quick, cwd=work

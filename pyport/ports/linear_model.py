@@ -18,7 +18,7 @@ from pyport.ports.arguments import (
     check_weights,
 )
 from pyport.ports.formula.design import Design, ModelMatrix, as_frame
-from pyport.ports.intervals import bound_names, tail_probabilities
+from pyport.ports.intervals import bound_names, t_quantile
 from pyport.ports.least_squares import least_squares
 from pyport.ports.lm_summary import Summary, summarise
 
@@ -142,12 +142,9 @@ class LinearModel:
         return pd.DataFrame(covariance, labels, labels)
 
     def confint(self, level: float = 0.95) -> pd.DataFrame:
-        margin = self._t_quantile(level) * self.std_errors
+        margin = t_quantile(level, self.df_residual) * self.std_errors
         bounds = np.column_stack([self.coefficients - margin, self.coefficients + margin])
         return pd.DataFrame(bounds, self._matrix.labels, bound_names(level))
-
-    def _t_quantile(self, level: float) -> float:
-        return -float(special.stdtrit(self.df_residual, tail_probabilities(level)[0]))
 
     def predict(
         self,
@@ -162,7 +159,7 @@ class LinearModel:
         default to 1 for new data, and to the fit's own without it.
         """
         check_choice("interval", interval or "none", ("none", "confidence", "prediction"))
-        quantile = self._t_quantile(level)
+        quantile = t_quantile(level, self.df_residual)
         if newdata is None:
             matrix, index = self._matrix, self.residuals.index
         else:

@@ -3,6 +3,8 @@
 import math
 from bisect import bisect_left
 
+import scipy
+from numpy.lib import NumpyVersion
 from scipy import special
 
 from pyport.rng.stream import Sampler, Stream
@@ -19,6 +21,9 @@ def sampler(stream: Stream, size: float, prob: float) -> Sampler:
         return lambda: size
     n = int(size)
     if n >= INT_MAX:
+        # Before 1.17, its incomplete beta function has only seven digits at these sizes.
+        if NumpyVersion(scipy.__version__) < "1.17.0":
+            raise ValueError(f"size is {n}; from {INT_MAX} up, upgrade to scipy 1.17 to match R")
         return lambda: _upper_quantile(stream.uniform(), n, prob)
     p = min(prob, 1 - prob)
     rarer_outcomes = _binv(stream, n, p) if n * p < 30 else _btpe(stream, n, p)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from pyport import assert_parity, ports
+from pyport.ports.intervals import t_quantile
 from pyport.suite.cases.linear_models import describe
 
 pytestmark = pytest.mark.filterwarnings("ignore::pyport.RWarning")
@@ -144,3 +145,9 @@ def test_the_hand_solve_refuses_collinear_columns(line):
     x, y, _ = line
     with pytest.raises(ValueError, match="X has collinear columns"):
         ports.solve_normal_equations(np.column_stack([x, 2 * x]), y)
+
+
+@pytest.mark.parametrize("df", [1, 2, 5, 103, 144, 10**7])
+@pytest.mark.parametrize("level", [0.5, 0.95, 1 - 1e-9])
+def test_t_quantiles_have_all_their_digits(r, df, level):
+    assert_parity(t_quantile(level, df), -r.call("qt", (1 - level) / 2, df), rtol=1e-13)
