@@ -63,8 +63,7 @@ def test_page_stays_small_for_a_million_elements(cli):
     )
 
 
-@pytest.mark.browser
-def test_page_renders_in_chromium(hostile, tmp_path):
+def rendered(file):
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     assert browser, "Install Chromium, or leave this test out with -m 'not browser'."
     quiet = [
@@ -73,19 +72,32 @@ def test_page_renders_in_chromium(hostile, tmp_path):
         "--disable-background-networking",
         "--disable-sync",
     ]
-    quiet += ["--disable-component-update", f"--user-data-dir={tmp_path / 'profile'}"]
+    quiet += ["--disable-component-update", f"--user-data-dir={file.with_name('profile')}"]
     quiet += ["--no-sandbox"] * (os.geteuid() == 0)
-    command = [
-        browser,
-        "--headless",
-        "--disable-gpu",
-        *quiet,
-        "--dump-dom",
-        (tmp_path / "r.html").as_uri(),
-    ]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+    command = [browser, "--headless", "--disable-gpu", *quiet, "--dump-dom", file.as_uri()]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+
+
+@pytest.mark.browser
+def test_page_renders_in_chromium(hostile, tmp_path):
+    dom = rendered(tmp_path / "r.html")
     page = Page(dom)
     assert "script" not in page.tags
     for words in ("Python differs from R", SHOWN, "a.R:2", "a.py:1", "BLAS", "seed5", "sha256:"):
         assert words in page.text
     assert [link[:15] for link in re.findall(r'(?:src|href)="([^"]*)"', dom)] == ["data:image/png;"]
+
+
+@pytest.mark.browser
+def test_three_references_and_notes_leave_room_for_the_names(cli, tmp_path):
+    cases = ["lm-weighted", "lm-zero-weights"]
+    assert cli("check", "--mode", "replay", *cases, "--html", "r.html").status == 0
+    # The page forbids scripts, so a copy without its policy does the measuring.
+    copy = re.sub("<meta http-equiv.*", "", Path("r.html").read_text())
+    measure = """<script>
+        const table = document.querySelector("table");
+        const lines = [...table.querySelectorAll("code")].map(name => name.getClientRects().length);
+        document.title = [lines, table.offsetWidth <= document.body.offsetWidth];
+    </script>"""
+    Path("measured.html").write_text(copy + measure)
+    assert "<title>1,1,true</title>" in rendered(tmp_path / "measured.html")
