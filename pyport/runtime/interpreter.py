@@ -48,10 +48,12 @@ class Interpreter:
     def reset(self, folder: Path, fresh: bool = False) -> None:
         """Return to the state of a new R that works in `folder`."""
         moved, self._folder = folder != self._folder, folder
+        if fresh:
+            self.close()
         if self._worker and self._worker.running and (self._used or moved):
             request = record({"op": text(["reset"]), "folder": text([str(folder)])})
             try:
-                reply = NULL if fresh else self.ask(request, (), _START_SECONDS)[0]
+                reply = self.ask(request, (), _START_SECONDS)[0]
             except (RCrash, RTimeout, DamagedData):
                 reply = NULL
             if reply.fields().get("value", NULL).elements() != [1]:

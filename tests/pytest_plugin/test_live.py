@@ -142,3 +142,20 @@ def test_hypothesis_shrinks_live_and_is_refused_in_replay(project):
     result = project.run("--r-mode=replay")
     result.assert_outcomes(errors=1)
     result.stdout.fnmatch_lines(['*-m "not hypothesis"*'])
+
+
+def test_fresh_process_follows_a_test_that_made_no_call(project):
+    project.write(
+        "test_a.py",
+        """
+        seen = []
+        def test_first(r):
+            seen.append(r.call("Sys.getpid"))
+        def test_idle(r):
+            pytest.skip("before any call")
+        @pytest.mark.r_fresh
+        def test_fresh(r):
+            assert r.call("Sys.getpid") != seen[0]
+    """,
+    )
+    project.run().assert_outcomes(passed=2, skipped=1)
