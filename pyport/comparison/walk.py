@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyport.comparison import elements, freedoms
 from pyport.comparison.causes import Context, diagnose
-from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table, describe
+from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, describe
 from pyport.comparison.labels import Match, match_labels, same_levels
 from pyport.comparison.paths import Path, Rules, element_path
 from pyport.comparison.reshaping import same_container, table_rows
@@ -112,7 +112,7 @@ class Walk:
             return path.step(f".{name}", name) if python.as_attributes else path.item(name)
 
         sizes = len(python.children), len(r.children)
-        pairs = self._pair(python.names, r.names, sizes, path, "element", tolerance)
+        pairs = self._pair(match_labels(python.names, r.names), sizes, path, "element", tolerance)
         if pairs is None:
             return self._mismatch(python, r, path, "shape")
         for ours, theirs in zip(*map(np.ndarray.tolist, pairs), strict=True):
@@ -120,15 +120,13 @@ class Walk:
 
     def _pair(
         self,
-        python: Labels,
-        r: Labels,
+        match: Match | None,
         sizes: tuple[int, int],
         path: Path,
         noun: str,
         tolerance: Tolerance,
     ) -> tuple[np.ndarray, np.ndarray] | None:
         """Positions that go together, or None if nothing tells which do."""
-        match = match_labels(python, r)
         if match is None:
             return (np.arange(sizes[0]),) * 2 if sizes[0] == sizes[1] else None
         self._unmatched(match, path, noun, tolerance)
@@ -156,13 +154,13 @@ class Walk:
 
     def _tables(self, python: Table, r: Table, path: Path, tolerance: Tolerance) -> None:
         widths = len(python.columns), len(r.columns)
-        columns = self._pair(python.names, r.names, widths, path, "column", tolerance)
+        columns = self._pair(match_labels(python.names, r.names), widths, path, "column", tolerance)
         if columns is None:
             return self._mismatch(python, r, path, "shape")
         sizes = python.length, r.length
         if tolerance.unordered_rows and sizes[0] == sizes[1] and not freedoms.named_rows(python, r):
             rows = freedoms.table_order(python, columns[0]), freedoms.table_order(r, columns[1])
-        elif paired := self._pair(python.rows, r.rows, sizes, path, "row", tolerance):
+        elif paired := self._pair(match_labels(python.rows, r.rows), sizes, path, "row", tolerance):
             rows = paired
         else:
             return self._mismatch(python, r, path, "shape")
@@ -185,11 +183,11 @@ class Walk:
         given, given_r, origins = python, r, []
         nouns = ["label"] if len(python.shape) == 1 else ["row", "column", *["label"] * 64]
         for axis, sizes in enumerate(zip(python.shape, r.shape, strict=True)):
-            labels = python.labels[axis], r.labels[axis]
+            match = match_labels(python.labels[axis], r.labels[axis])
             origins.append(np.empty(0, np.intp))
-            if sizes[0] == sizes[1] and match_labels(*labels) is None:
+            if sizes[0] == sizes[1] and match is None:
                 continue
-            if (pairs := self._pair(*labels, sizes, path, nouns[axis], tolerance)) is None:
+            if (pairs := self._pair(match, sizes, path, nouns[axis], tolerance)) is None:
                 return self._mismatch(given, given_r, path, "shape")
             python, r, origins[axis] = (
                 python.taken(pairs[0], axis),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pyport.comparison.result import ALL_DIGITS, Cause, Result, count_of, describe_digits
 
@@ -83,7 +84,7 @@ class Report:
     def total(self) -> Result:
         return merged([row.result for row in self.rows])
 
-    @property
+    @cached_property
     def references(self) -> list[str]:
         return list(dict.fromkeys(name for row in self.rows for name, _ in row.results))
 

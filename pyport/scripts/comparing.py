@@ -13,7 +13,7 @@ from pyport.scripts.judge import Judge, Script
 from pyport.scripts.pairing import check_map, pair_names
 from pyport.scripts.python_side import read_python_source, run_python
 from pyport.scripts.r_side import run_r
-from pyport.settings import ScriptPair, Settings
+from pyport.settings import Pairing, ScriptPair, Settings
 
 
 def compare_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> Report:
@@ -21,7 +21,7 @@ def compare_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> 
     pairing = settings.pairing.extended(pair.pairing)
     report = Report(f"{pair.r} vs {pair.python}", "variable", settings.mode, strict=pairing.strict)
     try:
-        report = _run_and_judge(report, pair, settings)
+        report = _run_and_judge(report, pair, pairing, settings)
     except (RError, RTimeout, RCrash) as failure:
         return replace(report, error=f"{pair.r} failed: {failure}".replace(f" {STATE_LOST}", ""))
     except PyportError as failure:
@@ -29,8 +29,9 @@ def compare_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> 
     return report if show_output else replace(report, output={})
 
 
-def _run_and_judge(report: Report, pair: ScriptPair, settings: Settings) -> Report:
-    pairing = settings.pairing.extended(pair.pairing)
+def _run_and_judge(
+    report: Report, pair: ScriptPair, pairing: Pairing, settings: Settings
+) -> Report:
     if pair.r.suffix == ".py" or pair.python.suffix.lower() in (".r", ".rmd", ".qmd"):
         raise ConfigError("Give the R script first and the Python script second.")
     r_script = Script(pair.r.name, read_text(pair.r))
