@@ -16,12 +16,12 @@ from tqdm import tqdm
 from pyport import R, RRandom, assert_parity, ports
 from pyport.suite import data
 from pyport.suite.case import R_PACKAGES, R_REFERENCE
+from pyport.suite.cases.references import EACH_REPLICATE
 
 Work = Callable[[], Any]
 Row = list[str]
 
 BANDWIDTH = 0.5
-EACH_REPLICATE = {"rtol": 0, "atol": 1e-9}
 MEMORY_LIMIT = 500
 NOISE_ALLOWANCE = 1.2  # two timings of the same work differ by up to this factor
 

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import numbers
 import os
 import tomllib
 from collections.abc import Callable, Mapping
@@ -98,7 +99,8 @@ Rule = tuple[str, Callable[[Any], bool]]
 
 
 def is_tolerance(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return is_number and 0 <= value < math.inf
 
 
 def _is_text(value: Any) -> bool:

@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 
 import pyport
+from pyport.report.writing import FORMATS
 from pyport.settings import MODES, is_tolerance
-
-REPORT_FORMATS = ("json", "markdown", "junit", "html")
 
 _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
 
@@ -35,7 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
     for comparing in (compare, check):
         comparing.add_argument("--mode", choices=MODES, help="run R, or use recordings of it")
         comparing.add_argument("--recordings", type=Path, metavar="DIR", help="where those are")
-        for name in REPORT_FORMATS:
+        for name in FORMATS:
             comparing.add_argument(f"--{name}", type=Path, metavar="FILE", help="write a report")
     healthy = "Installs nothing. Exits 0 if R can run or be installed, and 2 if not."
     command("doctor", "show which R, rpy2 and packages would be used, and what is wrong", healthy)

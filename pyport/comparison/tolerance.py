@@ -1,13 +1,12 @@
 """How close is close enough."""
 
 import difflib
-import math
-import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from pyport.errors import ConfigError
+from pyport.settings import is_tolerance
 
 DEFAULT_RTOL = 1e-8
 
@@ -34,8 +33,7 @@ class Tolerance:
                 close = difflib.get_close_matches(str(key), names, n=1) or names
                 raise ConfigError(f"{where}{key!r} is no option. Use {', '.join(close)}.")
             if key in ("rtol", "atol"):
-                number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-                if not (number and 0 <= value < math.inf):
+                if not is_tolerance(value):
                     raise ConfigError(f"{where}{key} must be finite and >= 0, not {value!r}.")
             elif not isinstance(value, bool):
                 raise ConfigError(f"{where}{key} must be True or False, not {value!r}.")

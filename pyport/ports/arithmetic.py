@@ -20,6 +20,11 @@ def mean(values: Floats, axis: int = -1) -> Any:
     return values.mean(axis=axis, dtype=np.longdouble).astype(np.float64)
 
 
+def squares_about_mean(values: Floats) -> Any:
+    """Their sum, for a vector or for each column of a matrix."""
+    return total((values - mean(values, axis=0)) ** 2, axis=0)
+
+
 def rows_per_block(row_length: int) -> int:
     return max(1, _BLOCK_ELEMENTS // row_length)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyport.ports.arguments import as_count, as_number, as_positive, as_vector
-from pyport.ports.arithmetic import mean, total
+from pyport.ports.arithmetic import mean, squares_about_mean, total
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def variance(x: Any, unbiased: bool = True) -> float:
     values = as_vector("x", x)
     if unbiased and len(values) < 2:
         raise ValueError("x has one value; the unbiased variance takes at least two")
-    return float(total((values - mean(values)) ** 2) / (len(values) - bool(unbiased)))
+    return float(squares_about_mean(values) / (len(values) - bool(unbiased)))
 
 
 def gaussian_mle(x: Any) -> Gaussian:

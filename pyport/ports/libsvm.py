@@ -19,7 +19,7 @@ from pyport.ports.arguments import (
     as_positive,
     check_choice,
 )
-from pyport.ports.arithmetic import blocks, mean, total
+from pyport.ports.arithmetic import blocks, mean, squares_about_mean
 from pyport.ports.svm_kernels import Kernel
 
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf", "sigmoid": "sigmoid"}
@@ -189,8 +189,7 @@ def _scaling(x: Floats, y: Floats, settings: Settings) -> Scaling | None:
 
 
 def _centre_and_spread(values: Floats) -> tuple[Any, Any]:
-    centre = mean(values, axis=0)
-    return centre, np.sqrt(total((values - centre) ** 2, axis=0) / (len(values) - 1))
+    return mean(values, axis=0), np.sqrt(squares_about_mean(values) / (len(values) - 1))
 
 
 def _duals_by_pair(packed: Floats, counts: NDArray[np.int32]) -> Floats:

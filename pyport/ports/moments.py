@@ -12,7 +12,7 @@ from pyport.ports.arguments import (
     check_choice,
     check_weights,
 )
-from pyport.ports.arithmetic import mean, total
+from pyport.ports.arithmetic import squares_about_mean, total
 
 
 def wtd_mean(x: Any, weights: Any = None, normwt: bool = False, na_rm: bool = True) -> float:
@@ -39,7 +39,7 @@ def wtd_var(
         return np.nan
     with np.errstate(invalid="ignore", divide="ignore"):
         if weights is None:
-            return float(total((values - mean(values)) ** 2) / (len(values) - 1))
+            return float(squares_about_mean(values) / (len(values) - 1))
         weight = total(w)
         squares = total(w * (values - total(w * values) / weight) ** 2)
         if method == "ML":

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-# R holds the same three limits, in runtime/r/wire.R.
+# R holds the same three limits, in runtime/r/limits.R.
 MAX_DEPTH = 100
 MAX_PARTS = 1_000_000
 MAX_BYTES = 2_000_000_000

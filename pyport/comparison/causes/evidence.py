@@ -11,6 +11,7 @@ import pandas as pd
 from pyport.comparison.forms import Form, Grid, Items, Table
 from pyport.comparison.labels import canonical, match_labels, texts
 from pyport.comparison.reshaping import plain_values, table_as_grid
+from pyport.comparison.tolerance import NOISE
 
 # "Near full precision": room for the rounding of a few operations on ordinary data.
 PRECISION = 1e-9
@@ -47,8 +48,11 @@ def same(a: np.ndarray, b: np.ndarray, rtol: float = PRECISION) -> bool:
         return False
     if a.dtype == object or b.dtype == object:
         return bool((a == b).all())
-    floor = 1e-12 * np.abs(b[np.isfinite(b)]).max(initial=0)
-    return bool(np.allclose(a, b, rtol=rtol, atol=floor, equal_nan=True))
+    return bool(np.allclose(a, b, rtol=rtol, atol=_noise_floor(b), equal_nan=True))
+
+
+def _noise_floor(values: np.ndarray) -> float:
+    return float(NOISE * np.abs(values[np.isfinite(values)]).max(initial=0))
 
 
 def is_whole(values: np.ndarray) -> bool:
@@ -82,7 +86,7 @@ class Evidence:
         """The elements that differ, flat. None do if they aren't paired."""
         if not self.paired:
             return np.empty(0), np.empty(0)
-        floor = 1e-12 * np.abs(self.r[np.isfinite(self.r)]).max(initial=0)
+        floor = _noise_floor(self.r)
         differ = ~(close(self.p, self.r) | (np.maximum(abs(self.p), abs(self.r)) <= floor))
         return self.p[differ], self.r[differ]
 
@@ -117,11 +121,11 @@ class Evidence:
         tables, loose = [], dict[int, list[np.ndarray]]()
         for form in _flattened(self.context.inputs):
             if isinstance(form, Table):
-                tables.append([_column(part) for part in form.columns if isinstance(part, Grid)])
+                tables.append([values_of(part) for part in form.columns if isinstance(part, Grid)])
             elif len(form.shape) == 2 and form.shape[1] > 1:
-                tables.append(list(_column(form).T))
+                tables.append(list(values_of(form).T))
             else:
-                loose.setdefault(form.vector.values.size, []).append(_column(form).ravel())
+                loose.setdefault(form.vector.values.size, []).append(values_of(form).ravel())
         return [pd.DataFrame(dict(enumerate(columns))) for columns in (*tables, *loose.values())]
 
     @cached_property
@@ -141,7 +145,7 @@ class Evidence:
         return counts
 
 
-def _column(grid: Grid) -> np.ndarray:
+def values_of(grid: Grid) -> np.ndarray:
     values = plain_values(grid.vector)
     return values.astype(float if grid.vector.kind in ("integer", "double") else object)
 

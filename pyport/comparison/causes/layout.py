@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison import elements, freedoms
-from pyport.comparison.causes.evidence import PRECISION, Evidence, is_whole, same
+from pyport.comparison.causes.evidence import PRECISION, Evidence, is_whole, same, values_of
 from pyport.comparison.forms import Grid, Table
 from pyport.comparison.labels import match_labels
 from pyport.comparison.tolerance import Tolerance
@@ -77,8 +77,7 @@ def order(e: Evidence) -> str | None:
 
 
 def _sorted(r: Grid) -> np.ndarray:
-    given = Evidence(r, r, None).r
-    return given[freedoms.grid_order(r)]
+    return values_of(r)[freedoms.grid_order(r)]
 
 
 def _same_rows(python: Table, r: Table) -> bool:

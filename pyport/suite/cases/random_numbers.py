@@ -8,10 +8,10 @@ import numpy as np
 
 from pyport import R, RRandom
 from pyport.suite.case import Case, Check
+from pyport.suite.cases.references import EXACT
 
 _SOURCES = ("random_numbers.R",)
 _SEED = 2024
-_EXACT = {"exact": True}
 # Identical on one machine, but a recording may come from a C library whose log and exp round
 # the last bit the other way.
 _LAST_BITS = {"rtol": 1e-12}
@@ -54,7 +54,7 @@ def _generator(name: str, title: str, options: dict[str, Any], **parameters: lis
 
 def _sample(name: str, title: str, sample_kind: Literal["Rejection", "Rounding"]) -> Case:
     calls = {label: ("sample", arguments) for label, arguments in _SAMPLES.items()}
-    return Case(name, title, partial(_in_turn, calls, _EXACT, sample_kind), _SOURCES)
+    return Case(name, title, partial(_in_turn, calls, EXACT, sample_kind), _SOURCES)
 
 
 def _state_exchange(r: R) -> Iterator[Check]:
@@ -64,7 +64,7 @@ def _state_exchange(r: R) -> Iterator[Check]:
     resumed = RRandom.from_random_seed(from_r)
     python = {"state": rng.random_seed, "continued_in_python": resumed.runif(20)}
     in_r = r.call("uniforms_from_state", rng.random_seed, 20)
-    yield Check("R", python, {"state": from_r, "continued_in_python": in_r}, _EXACT)
+    yield Check("R", python, {"state": from_r, "continued_in_python": in_r}, EXACT)
 
 
 CASES: tuple[Case, ...] = (
@@ -76,8 +76,8 @@ CASES: tuple[Case, ...] = (
     _generator("rbeta", "Beta draws", _LAST_BITS, small=[0.5, [0.7, 3]], large=[[2, 9], 6]),
     _generator("rchisq", "Chi-squared draws", _LAST_BITS, central=[[1, 8]], non_central=[3, 2.5]),
     _generator("rt", "Student's t draws", _LAST_BITS, central=[[1, 4.5]], non_central=[5, 8]),
-    _generator("rbinom", "Binomial draws", _EXACT, few=[[1, 20], 0.7], many=[500, [0, 0.3, 0.9]]),
-    _generator("rpois", "Poisson draws", _EXACT, small=[[0, 0.5, 7]], large=[[10, 250]]),
+    _generator("rbinom", "Binomial draws", EXACT, few=[[1, 20], 0.7], many=[500, [0, 0.3, 0.9]]),
+    _generator("rpois", "Poisson draws", EXACT, small=[[0, 0.5, 7]], large=[[10, 250]]),
     _sample("rng-sample", "sample(), by each of its methods", "Rejection"),
     _sample("rng-sample-rounding", "sample() as it was before R 3.6", "Rounding"),
     Case("rng-state", ".Random.seed, from R and back", _state_exchange, _SOURCES),
