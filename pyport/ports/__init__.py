@@ -3,8 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pyport.ports.bootstrap import bootstrap_lm, bootstrap_svm, weighted_bootstrap
-from pyport.ports.estimators import (
+from pyport.ports.bayes.naive_bayes import predict_weighted_naive_bayes, weighted_naive_bayes
+from pyport.ports.bootstrap.fits import bootstrap_lm, bootstrap_svm, weighted_bootstrap
+from pyport.ports.linear.least_squares import solve_normal_equations
+from pyport.ports.linear.model import lm
+from pyport.ports.local.kernels import kernel_weights
+from pyport.ports.local.regression import lwr, select_bandwidth
+from pyport.ports.support_vectors.model import svm
+from pyport.ports.tutorial_data import simulate_cosine, simulate_line, simulate_weights
+from pyport.ports.univariate.estimators import (
     bernoulli_mle,
     beta_binomial_map,
     binomial_mle,
@@ -13,21 +20,11 @@ from pyport.ports.estimators import (
     gaussian_posterior,
     variance,
 )
-from pyport.ports.kernels import kernel_weights
-from pyport.ports.least_squares import solve_normal_equations
-from pyport.ports.linear_model import lm
-from pyport.ports.local_regression import lwr, select_bandwidth
-from pyport.ports.moments import wtd_mean, wtd_var
-from pyport.ports.naive_bayes import predict_weighted_naive_bayes, weighted_naive_bayes
-from pyport.ports.support_vectors import svm
-from pyport.ports.tutorial_data import simulate_cosine, simulate_line, simulate_weights
+from pyport.ports.univariate.moments import wtd_mean, wtd_var
 
 if TYPE_CHECKING:
-    from pyport.ports.learners import (
-        LocallyWeightedClassifier,
-        LocallyWeightedRegressor,
-        WeightedNaiveBayes,
-    )
+    from pyport.ports.bayes.sklearn_api import WeightedNaiveBayes
+    from pyport.ports.local.sklearn_api import LocallyWeightedClassifier, LocallyWeightedRegressor
 
 __all__ = [
     "LocallyWeightedClassifier",
@@ -58,11 +55,17 @@ __all__ = [
     "wtd_var",
 ]
 
+# Imported on first use, because scikit-learn takes a second to import.
+_SKLEARN_ESTIMATORS = {
+    "LocallyWeightedClassifier": "pyport.ports.local.sklearn_api",
+    "LocallyWeightedRegressor": "pyport.ports.local.sklearn_api",
+    "WeightedNaiveBayes": "pyport.ports.bayes.sklearn_api",
+}
+
 
 def __getattr__(name: str) -> Any:
-    # Only the three estimator classes come this way: scikit-learn takes a second to import.
-    if name in __all__:
-        return getattr(import_module("pyport.ports.learners"), name)
+    if name in _SKLEARN_ESTIMATORS:
+        return getattr(import_module(_SKLEARN_ESTIMATORS[name]), name)
     raise AttributeError(f"module 'pyport.ports' has no attribute {name!r}")
 
 

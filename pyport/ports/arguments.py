@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Positions = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
 
 
 def as_floats(name: str, value: Any) -> Floats:
@@ -147,20 +147,20 @@ def as_weights(name: str, value: Any, other: str, length: int) -> Floats:
     return weights
 
 
-def as_weights_with_gaps(name: str, value: Any, other: str, length: int) -> tuple[Floats, Flags]:
+def as_weights_with_missing(name: str, value: Any, other: str, length: int) -> tuple[Floats, Mask]:
     """Unchecked weights, and which of them are marked as missing, like R's NA.
 
     A plain NaN is not such a mark: it is far more often the trace of a fault upstream.
     """
     weights = as_sample(name, value)
     check_same_length(name, weights, other, length)
-    gaps = np.isnan(weights)
+    missing = np.isnan(weights)
     if isinstance(value, np.ma.MaskedArray):
-        gaps = np.ma.getmaskarray(value).reshape(-1)
-    elif gaps.any():
-        marks = np.asarray(value, dtype=object).reshape(-1)[gaps]
-        gaps[gaps] = [mark is None or mark is pd.NA for mark in marks]
-    return weights, gaps
+        missing = np.ma.getmaskarray(value).reshape(-1)
+    elif missing.any():
+        marks = np.asarray(value, dtype=object).reshape(-1)[missing]
+        missing[missing] = [mark is None or mark is pd.NA for mark in marks]
+    return weights, missing
 
 
 def check_weights(name: str, weights: Floats) -> None:

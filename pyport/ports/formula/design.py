@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from formulaic.transforms.contrasts import PolyContrasts, TreatmentContrasts
 
-from pyport.ports.arguments import Flags, Floats
+from pyport.ports.arguments import Floats, Mask
 from pyport.ports.formula.evaluation import evaluate_variable
-from pyport.ports.formula.functions import Memory
+from pyport.ports.formula.functions import TransformState
 from pyport.ports.formula.syntax import FormulaError, deparse
 from pyport.ports.formula.terms import Term, read_formula
 from pyport.ports.formula.values import Factor, Numbers, Value, as_factor
@@ -41,14 +41,14 @@ def as_frame(name: str, data: Any) -> pd.DataFrame:
 
 
 class Design:
-    """A formula together with what it learnt from the training data, such as factor levels."""
+    """A formula together with what it keeps of the training data, such as factor levels."""
 
     def __init__(self, formula: str, frame: pd.DataFrame) -> None:
         self.terms = read_formula(formula, list(frame.columns))
-        self._memories: list[Memory] = [{} for _ in self.terms.variables]
+        self._states: list[TransformState] = [{} for _ in self.terms.variables]
         self._factors: dict[int, Factor] = {}
 
-    def learn(self, frame: pd.DataFrame, rows: Flags) -> tuple[Flags, Floats, ModelMatrix]:
+    def fit(self, frame: pd.DataFrame, rows: Mask) -> tuple[Mask, Floats, ModelMatrix]:
         """Those of `rows` that are complete, with their response and model matrix."""
         response = evaluate_variable(self.terms.response, frame, {})
         if not isinstance(response, Numbers) or response.values.ndim != 1:
@@ -61,21 +61,21 @@ class Design:
             raise ValueError("data has no row without missing values in the formula's variables")
         values = [value.take(rows) for value in values]
         for j in frozenset().union(*self.terms.terms):
-            self._learn_levels(j, values[j])
+            self._fit_levels(j, values[j])
         return rows, response.values[rows], self._matrix(values, int(rows.sum()))
 
-    def apply(self, frame: pd.DataFrame) -> ModelMatrix:
+    def transform(self, frame: pd.DataFrame) -> ModelMatrix:
         """The model matrix of new data. A row with a missing value is NaN."""
         return self._matrix(self._evaluate(frame), len(frame))
 
     def _evaluate(self, frame: pd.DataFrame) -> list[Value]:
-        pairs = zip(self.terms.variables, self._memories, strict=True)
-        return [evaluate_variable(variable, frame, memory) for variable, memory in pairs]
+        pairs = zip(self.terms.variables, self._states, strict=True)
+        return [evaluate_variable(variable, frame, state) for variable, state in pairs]
 
     def _label(self, j: int) -> str:
         return deparse(self.terms.variables[j])
 
-    def _learn_levels(self, j: int, value: Value) -> None:
+    def _fit_levels(self, j: int, value: Value) -> None:
         if isinstance(value, Factor):
             levels = value.used_levels()
             if len(levels) < 2:
@@ -126,13 +126,13 @@ class Design:
         return [(f"{label}{k}", column) for k, column in enumerate(columns, start=1)]
 
 
-def _coded(label: str, value: Value, learnt: Factor, by_indicators: bool) -> _Columns:
+def _coded(label: str, value: Value, trained: Factor, by_indicators: bool) -> _Columns:
     factor = as_factor(value)
-    if unseen := sorted(set(factor.used_levels()) - set(learnt.levels)):
+    if unseen := sorted(set(factor.used_levels()) - set(trained.levels)):
         raise ValueError(f"newdata: {label} has levels {unseen} that the training data lacks")
-    contrasts = PolyContrasts() if learnt.ordered else TreatmentContrasts()
-    coding = contrasts.get_coding_matrix(list(learnt.levels), reduced_rank=not by_indicators)
-    codes = factor.with_levels(learnt.levels).codes
+    contrasts = PolyContrasts() if trained.ordered else TreatmentContrasts()
+    coding = contrasts.get_coding_matrix(list(trained.levels), reduced_rank=not by_indicators)
+    codes = factor.with_levels(trained.levels).codes
     return [
         (f"{label}{suffix}", np.append(column, np.nan)[codes]) for suffix, column in coding.items()
     ]

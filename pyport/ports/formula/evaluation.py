@@ -7,30 +7,36 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from pyport.ports.formula.functions import BINARY, FUNCTIONS, LEARNING_FUNCTIONS, UNARY, Memory
+from pyport.ports.formula.functions import (
+    BINARY,
+    FUNCTIONS,
+    STATEFUL_TRANSFORMS,
+    UNARY,
+    TransformState,
+)
 from pyport.ports.formula.syntax import Call, Constant, FormulaError, Name, Node, deparse
 from pyport.ports.formula.values import Numbers, Value, from_column, from_text
 
 _CONSTANTS = {"TRUE": 1.0, "T": 1.0, "FALSE": 0.0, "F": 0.0, "pi": math.pi}
 
 
-def evaluate_variable(node: Node, frame: pd.DataFrame, memory: Memory) -> Value:
-    """As in R, `poly` and `scale` keep what they learnt only as a variable's outermost call."""
+def evaluate_variable(node: Node, frame: pd.DataFrame, state: TransformState) -> Value:
+    """As in R, `poly` and `scale` keep their state only as a variable's outermost call."""
     with np.errstate(all="ignore"):
-        value = _evaluate(node, frame, memory)
+        value = _evaluate(node, frame, state)
     if len(value) != len(frame):
         raise FormulaError(f"{deparse(node)} does not have one value for each row of the data")
     return value
 
 
-def _evaluate(node: Node, frame: pd.DataFrame, memory: Memory) -> Value:
+def _evaluate(node: Node, frame: pd.DataFrame, state: TransformState) -> Value:
     match node:
         case Constant(value):
             return from_text([value]) if isinstance(value, str) else Numbers(np.array([value]))
         case Name(name):
             return _look_up(name, frame)
         case Call():
-            return _call(node, frame, memory)
+            return _call(node, frame, state)
     operators = UNARY if len(node.operands) == 1 else BINARY
     if node.operator not in operators:
         raise FormulaError(f"{node.operator} is not supported in {deparse(node)}")
@@ -47,13 +53,13 @@ def _look_up(name: str, frame: pd.DataFrame) -> Value:
     raise FormulaError(f"the data has no column {name!r}; it has {list(frame.columns[:20])}")
 
 
-def _call(node: Call, frame: pd.DataFrame, memory: Memory) -> Value:
-    if node.function in LEARNING_FUNCTIONS:
-        function = partial(LEARNING_FUNCTIONS[node.function], memory)
+def _call(node: Call, frame: pd.DataFrame, state: TransformState) -> Value:
+    if node.function in STATEFUL_TRANSFORMS:
+        function = partial(STATEFUL_TRANSFORMS[node.function], state)
     elif node.function in FUNCTIONS:
         function = partial(FUNCTIONS[node.function])
     else:
-        known = ", ".join(sorted([*FUNCTIONS, *LEARNING_FUNCTIONS]))
+        known = ", ".join(sorted([*FUNCTIONS, *STATEFUL_TRANSFORMS]))
         raise FormulaError(
             f"{node.function}() is not supported; compute that column first, or use {known}"
         )

@@ -13,7 +13,7 @@ from pyport.ports.arithmetic import mean, squares_about_mean
 from pyport.ports.formula.syntax import FormulaError
 from pyport.ports.formula.values import Factor, Numbers, Value, as_factor, from_text
 
-Memory = dict[str, Any]  # what `poly` and `scale` learn from the training data
+TransformState = dict[str, Any]  # what `poly` and `scale` keep of the training data
 
 
 def _numbers(value: Value) -> Floats:
@@ -65,7 +65,7 @@ def _connective(decisive: bool, one: Value, other: Value) -> Value:
     return _logical(decided == decisive, ~decided & np.isnan(sides).any(axis=0))
 
 
-def _among(x: Value, table: Value) -> Value:
+def _is_in(x: Value, table: Value) -> Value:
     if isinstance(x, Factor) and isinstance(table, Factor):
         wanted = set(table.labels())
         return _logical([label in wanted for label in x.labels()], False)
@@ -129,7 +129,7 @@ def _relevel(x: Value, ref: Value) -> Value:
 
 
 def _poly(
-    memory: Memory, x: Value, /, degree: Value | None = None, *, raw: Value | None = None
+    state: TransformState, x: Value, /, degree: Value | None = None, *, raw: Value | None = None
 ) -> Value:
     values = _numbers(x)
     highest = 1 if degree is None else _scalar("the degree of poly()", degree)
@@ -137,26 +137,26 @@ def _poly(
         raise FormulaError("the degree of poly() must be a whole number of at least 1")
     if raw is not None and _scalar("raw", raw):
         return Numbers(values[:, None] ** np.arange(1, highest + 1))
-    if not memory:
+    if not state:
         if not np.isfinite(values).all():
             raise FormulaError("poly() does not allow missing or infinite values; drop those rows")
         if highest >= len(np.unique(values)):
             raise FormulaError("the degree of poly() must be below the number of distinct values")
-        memory.update(centre=mean(values), recurrence={})
-    basis = poly(values - memory["centre"], int(highest), _state=memory["recurrence"])
+        state.update(centre=mean(values), recurrence={})
+    basis = poly(values - state["centre"], int(highest), _state=state["recurrence"])
     return Numbers(np.array(basis))
 
 
 def _scale(
-    memory: Memory, x: Value, center: Value | None = None, scale: Value | None = None
+    state: TransformState, x: Value, center: Value | None = None, scale: Value | None = None
 ) -> Value:
     values = _numbers(x)
-    if not memory:
+    if not state:
         present = values[~np.isnan(values)]
-        memory["centre"] = centre = _setting("center", center, mean(present), off=0)
+        state["centre"] = centre = _setting("center", center, mean(present), off=0)
         spread = np.sqrt(np.sum((present - centre) ** 2) / max(1, len(present) - 1))
-        memory["spread"] = _setting("scale", scale, spread, off=1)
-    return Numbers((values - memory["centre"]) / memory["spread"])
+        state["spread"] = _setting("scale", scale, spread, off=1)
+    return Numbers((values - state["centre"]) / state["spread"])
 
 
 def _setting(name: str, given: Value | None, on: float, off: float) -> float:
@@ -190,7 +190,7 @@ BINARY: dict[str, Callable[..., Value]] = {
     ">=": partial(_comparison, np.greater_equal),
     "|": partial(_connective, True),
     "&": partial(_connective, False),
-    "%in%": _among,
+    "%in%": _is_in,
 }
 _ELEMENTWISE = (
     "abs",
@@ -224,4 +224,4 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "ordered": lambda x, levels=None: replace(_factor(x, levels), ordered=True),
     "relevel": _relevel,
 }
-LEARNING_FUNCTIONS: dict[str, Callable[..., Value]] = {"poly": _poly, "scale": _scale}
+STATEFUL_TRANSFORMS: dict[str, Callable[..., Value]] = {"poly": _poly, "scale": _scale}

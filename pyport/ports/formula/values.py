@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.ports.arguments import Flags, Floats, Positions, as_floats
+from pyport.ports.arguments import Floats, Indices, Mask, as_floats
 from pyport.ports.formula.syntax import FormulaError, format_number
 
 
@@ -21,11 +21,11 @@ class Numbers:
     def __len__(self) -> int:
         return len(self.values)
 
-    def missing(self) -> Flags:
-        gaps = np.isnan(self.values)
-        return np.asarray(gaps.any(axis=1)) if gaps.ndim == 2 else gaps
+    def missing(self) -> Mask:
+        missing = np.isnan(self.values)
+        return np.asarray(missing.any(axis=1)) if missing.ndim == 2 else missing
 
-    def take(self, rows: Flags) -> "Numbers":
+    def take(self, rows: Mask) -> "Numbers":
         return replace(self, values=self.values[rows])
 
 
@@ -33,7 +33,7 @@ class Numbers:
 class Factor:
     """Code -1 is NA. Text is a factor that is marked as such, with sorted levels."""
 
-    codes: Positions
+    codes: Indices
     levels: tuple[str, ...]
     ordered: bool = False
     text: bool = False
@@ -41,10 +41,10 @@ class Factor:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def missing(self) -> Flags:
+    def missing(self) -> Mask:
         return self.codes < 0
 
-    def take(self, rows: Flags) -> "Factor":
+    def take(self, rows: Mask) -> "Factor":
         return replace(self, codes=self.codes[rows])
 
     def with_levels(self, levels: tuple[str, ...]) -> "Factor":

@@ -11,21 +11,21 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyport.ports.arguments import (
-    Flags,
     Floats,
-    Positions,
+    Indices,
+    Mask,
     as_count,
     as_number,
     as_positive,
     check_choice,
 )
 from pyport.ports.arithmetic import blocks, mean, squares_about_mean
-from pyport.ports.svm_kernels import Kernel
+from pyport.ports.support_vectors.kernels import Kernel
 
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf", "sigmoid": "sigmoid"}
 _CLASSIFICATION, _REGRESSION = 0, 3
 _CACHE_MEGABYTES = 40.0
-_MAX_PRECOMPUTED_ROWS = 4000  # a kernel matrix of 128 MB; see `Kernel.among`
+_MAX_PRECOMPUTED_ROWS = 4000  # a kernel matrix of 128 MB; see `Kernel.gram_matrix`
 # libsvm's own limit, which scikit-learn lifts. Without it a hopeless problem never returns.
 _MAX_ITERATIONS = 10_000_000
 
@@ -37,7 +37,7 @@ class DegenerateFit(Exception):
 @dataclass(frozen=True)
 class Settings:
     classifying: bool
-    scaled: Flags
+    scaled: Mask
     kernel: Kernel
     cost: float
     tolerance: float
@@ -81,32 +81,32 @@ def make_settings(
 @dataclass(frozen=True)
 class Scaling:
     x_centre: Floats
-    x_spread: Floats
+    x_scale: Floats
     y_centre: float = 0.0
-    y_spread: float = 1.0
+    y_scale: float = 1.0
 
 
 @dataclass(frozen=True)
-class Machine:
+class TrainedModel:
     settings: Settings
     scaling: Scaling | None
-    order: Positions  # the class codes by first appearance; empty for a regression
+    class_order: Indices  # the class codes by first appearance; empty for a regression
     support: NDArray[np.int32]
     vectors: Floats
-    duals: Floats  # a row for each pair of classes, a column for each support vector
+    dual_coefs: Floats  # a row for each pair of classes, a column for each support vector
     intercepts: Floats
 
     def hyperplane(self) -> Floats:
         """Positive on the side of class 0, wherever that class first appeared."""
-        plane = np.concatenate([self.intercepts, self.duals[0] @ self.vectors])
-        return -plane if self.settings.classifying and self.order[0] != 0 else plane
+        plane = np.concatenate([self.intercepts, self.dual_coefs[0] @ self.vectors])
+        return -plane if self.settings.classifying and self.class_order[0] != 0 else plane
 
     def decide(self, rows: Floats) -> Floats:
         if self.scaling is not None:
-            rows = (rows - self.scaling.x_centre) / self.scaling.x_spread
+            rows = (rows - self.scaling.x_centre) / self.scaling.x_scale
         parts = (rows[block] for block in blocks(len(rows), len(self.vectors)))
-        kernels = (self.settings.kernel.between(part, self.vectors) for part in parts)
-        return np.vstack([kernel @ self.duals.T for kernel in kernels]) + self.intercepts
+        kernels = (self.settings.kernel.matrix(part, self.vectors) for part in parts)
+        return np.vstack([kernel @ self.dual_coefs.T for kernel in kernels]) + self.intercepts
 
     def predict(self, rows: Floats) -> NDArray[Any]:
         """Values, or class codes. A tied vote goes to the class that appeared first."""
@@ -114,13 +114,13 @@ class Machine:
         if not self.settings.classifying:
             if self.scaling is None:
                 return decisions[:, 0]
-            return decisions[:, 0] * self.scaling.y_spread + self.scaling.y_centre
-        votes = np.zeros((len(self.order), len(rows)), dtype=int)
-        pairs = combinations(range(len(self.order)), 2)
+            return decisions[:, 0] * self.scaling.y_scale + self.scaling.y_centre
+        votes = np.zeros((len(self.class_order), len(rows)), dtype=int)
+        pairs = combinations(range(len(self.class_order)), 2)
         for (one, other), for_one in zip(pairs, decisions.T > 0, strict=True):
             votes[one] += for_one
             votes[other] += ~for_one
-        return self.order[votes.argmax(axis=0)]
+        return self.class_order[votes.argmax(axis=0)]
 
 
 @cache
@@ -131,25 +131,25 @@ def _solver() -> Any:
     return _libsvm
 
 
-def train(x: Floats, y: Floats, settings: Settings) -> Machine:
+def train(x: Floats, y: Floats, settings: Settings) -> TrainedModel:
     if len(y) == 0:
         raise DegenerateFit("x and y have no row without missing values")
-    order = np.empty(0, np.intp)
+    class_order = np.empty(0, np.intp)
     if settings.classifying:
         # The solver stops at a tolerance, so its answer depends on which class comes first. That
         # is the first to appear for e1071, and the lowest for scikit-learn.
-        codes, order = pd.factorize(y.astype(np.intp))
+        codes, class_order = pd.factorize(y.astype(np.intp))
         y = codes.astype(np.float64)
-        if len(order) < 2:
+        if len(class_order) < 2:
             raise DegenerateFit("y has only one class; a classifier needs two")
     scaling = _scaling(x, y, settings) if settings.scaled.any() else None
     if scaling is not None:
-        x = (x - scaling.x_centre) / scaling.x_spread
-        y = (y - scaling.y_centre) / scaling.y_spread
+        x = (x - scaling.x_centre) / scaling.x_scale
+        y = (y - scaling.y_centre) / scaling.y_scale
     precomputed = x.shape[1] > 1 and len(x) <= _MAX_PRECOMPUTED_ROWS
     _solver().set_verbosity_wrap(0)
-    support, _, counts, duals, intercepts, _, _, unfinished, *_ = _solver().fit(
-        settings.kernel.among(x) if precomputed else np.ascontiguousarray(x),
+    support, _, counts, dual_coefs, intercepts, _, _, unfinished, *_ = _solver().fit(
+        settings.kernel.gram_matrix(x) if precomputed else np.ascontiguousarray(x),
         np.ascontiguousarray(y),
         svm_type=_CLASSIFICATION if settings.classifying else _REGRESSION,
         kernel="precomputed" if precomputed else _KERNELS[settings.kernel.name],
@@ -170,29 +170,29 @@ def train(x: Floats, y: Floats, settings: Settings) -> Machine:
             RuntimeWarning,
             stacklevel=3,
         )
-    if len(order) > 2:
-        duals = _duals_by_pair(duals, counts)
-    return Machine(settings, scaling, order, support, x[support], duals, intercepts)
+    if len(class_order) > 2:
+        dual_coefs = _dual_coefs_by_pair(dual_coefs, counts)
+    return TrainedModel(settings, scaling, class_order, support, x[support], dual_coefs, intercepts)
 
 
 def _scaling(x: Floats, y: Floats, settings: Settings) -> Scaling | None:
     """e1071 scales nothing at all when a column that should be scaled is constant."""
     if (np.ptp(x, axis=0) == 0)[settings.scaled].any():
         return None
-    centre, spread = _centre_and_spread(x)
+    centre, spread = _mean_and_sd(x)
     of_x = np.where(settings.scaled, centre, 0.0), np.where(settings.scaled, spread, 1.0)
     if settings.classifying:
         return Scaling(*of_x)
     if np.ptp(y) == 0:
         raise DegenerateFit("y is constant, so it cannot be scaled or learnt from")
-    return Scaling(*of_x, *_centre_and_spread(y))
+    return Scaling(*of_x, *_mean_and_sd(y))
 
 
-def _centre_and_spread(values: Floats) -> tuple[Any, Any]:
+def _mean_and_sd(values: Floats) -> tuple[Any, Any]:
     return mean(values, axis=0), np.sqrt(squares_about_mean(values) / (len(values) - 1))
 
 
-def _duals_by_pair(packed: Floats, counts: NDArray[np.int32]) -> Floats:
+def _dual_coefs_by_pair(packed: Floats, counts: NDArray[np.int32]) -> Floats:
     """libsvm keeps, for each support vector, one coefficient for each of the other classes."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return np.array(

@@ -17,12 +17,12 @@ class Kernel:
     gamma: float
     coef0: float
 
-    def between(self, rows: Floats, others: Floats) -> Floats:
+    def matrix(self, rows: Floats, others: Floats) -> Floats:
         if self.name == "radial":
             return np.exp(-self.gamma * cdist(rows, others, "sqeuclidean"))
         return self._of_products(rows @ others.T)
 
-    def among(self, x: Floats) -> Floats:
+    def gram_matrix(self, x: Floats) -> Floats:
         """The matrix to train on, rounded as in e1071.
 
         e1071 adds a dot product's terms from left to right, and scikit-learn leaves them to the

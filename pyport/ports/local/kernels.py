@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from pyport.ports.arguments import (
     Floats,
-    Positions,
+    Indices,
     as_matrix,
     as_new_rows,
     as_sample,
@@ -58,7 +58,7 @@ def _log_weights(points: Floats, x: Floats, widths: Floats) -> Floats:
     return logs
 
 
-class Neighbourhoods:
+class KernelWeights:
     """The weights that points give to the rows of `x`."""
 
     def __init__(self, x: Floats, widths: Floats) -> None:
@@ -73,7 +73,7 @@ class Neighbourhoods:
             scaled = (points - self._centre) / self._widths
             return scaled, np.vecdot(scaled, scaled)
 
-    def log_weights(self, points: Floats, left_out: Positions | None = None) -> Floats:
+    def log_weights(self, points: Floats, left_out: Indices | None = None) -> Floats:
         """Log-weights that are 0 for the row nearest to each point, so never all underflow.
 
         Point i gives no weight to row `left_out[i]`.
@@ -98,7 +98,7 @@ class Neighbourhoods:
 
 
 def _far_log_weights(
-    points: Floats, anchors: Floats, x: Floats, widths: Floats, left_out: Positions | None
+    points: Floats, anchors: Floats, x: Floats, widths: Floats, left_out: Indices | None
 ) -> Floats:
     """Compare each row's squared distance with an anchor row's, as (a - b)(a + b).
 

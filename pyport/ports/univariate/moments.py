@@ -8,7 +8,7 @@ import numpy as np
 from pyport.ports.arguments import (
     Floats,
     as_sample,
-    as_weights_with_gaps,
+    as_weights_with_missing,
     check_choice,
     check_weights,
 )
@@ -62,8 +62,8 @@ def wtd_var(
 def _observations(x: Any, weights: Any, na_rm: bool) -> tuple[Floats, Floats]:
     values = as_sample("x", x)
     given = np.ones(len(values)) if weights is None else weights
-    w, gaps = as_weights_with_gaps("weights", given, "x", len(values))
-    complete = ~(gaps | np.isnan(values))
+    w, missing = as_weights_with_missing("weights", given, "x", len(values))
+    complete = ~(missing | np.isnan(values))
     if complete.any():
         check_weights("weights", w[complete])
     return (values[complete], w[complete]) if na_rm else (values, w)

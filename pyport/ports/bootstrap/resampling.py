@@ -10,7 +10,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from pyport.ports.arguments import Floats, Positions, as_count, as_weights
+from pyport.ports.arguments import Floats, Indices, as_count, as_weights
 from pyport.ports.arithmetic import mean
 from pyport.ports.intervals import bound_names, tail_probabilities
 from pyport.ports.randomness import as_rng
@@ -71,7 +71,7 @@ def collect(replicates: Floats, names: Any) -> Bootstrap:
 
 
 def fit_resamples(
-    fit_block: Callable[[Positions], _Fits],
+    fit_block: Callable[[Indices], _Fits],
     n_rows: int,
     w: Any,
     n_boot: int,
@@ -107,7 +107,7 @@ def fit_resamples(
 
 def _draw_blocks(
     rng: RRandom, n: int, weights: Floats | None, n_boot: int, block_size: int
-) -> Iterator[Positions]:
+) -> Iterator[Indices]:
     per_call = max(1, _DRAWS_PER_CALL // n)
     for done in range(0, n_boot, per_call):
         count = min(per_call, n_boot - done)

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyport.ports.arguments import (
-    Flags,
     Floats,
+    Mask,
     as_labels,
     as_matrix,
     as_new_rows,
@@ -22,7 +22,13 @@ from pyport.ports.arguments import (
     frame_columns,
     in_column_order,
 )
-from pyport.ports.libsvm import DegenerateFit, Machine, Settings, make_settings, train
+from pyport.ports.support_vectors.training import (
+    DegenerateFit,
+    Settings,
+    TrainedModel,
+    make_settings,
+    train,
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class TrainingData:
 
     x: Floats
     y: Floats
-    complete: Flags
+    complete: Mask
     classes: NDArray[Any] | None
     names: list[str]
     columns: list[str] | None
@@ -96,16 +102,16 @@ def svm(
         epsilon=epsilon,
     )
     try:
-        machine = train(data.x[data.complete], data.y[data.complete], settings)
+        model = train(data.x[data.complete], data.y[data.complete], settings)
     except DegenerateFit as error:
         raise ValueError(str(error)) from None
-    if settings.scaled.any() and machine.scaling is None:
+    if settings.scaled.any() and model.scaling is None:
         warnings.warn(
             "x has a constant column, so nothing is scaled, as in e1071; drop that column",
             RuntimeWarning,
             stacklevel=2,
         )
-    return SupportVectorMachine(data, machine)
+    return SupportVectorMachine(data, model)
 
 
 def check_hyperplane(data: TrainingData, settings: Settings, advice: str) -> None:
@@ -122,25 +128,25 @@ class SupportVectorMachine:
     vectors among the complete rows. As in e1071, `coefficients` and `rho` are in scaled units.
     """
 
-    def __init__(self, data: TrainingData, machine: Machine) -> None:
+    def __init__(self, data: TrainingData, model: TrainedModel) -> None:
         self._data = data
-        self._machine = machine
+        self._model = model
         self.classes = data.classes
-        self.support = machine.support.astype(np.int64)
-        self.rho = -machine.intercepts
+        self.support = model.support.astype(np.int64)
+        self.rho = -model.intercepts
 
     @property
     def coefficients(self) -> pd.Series:
         """The hyperplane of a linear machine. It is positive on the side of the first class."""
-        check_hyperplane(self._data, self._machine.settings, "use predict or decision_values")
-        return pd.Series(self._machine.hyperplane(), ["(Intercept)", *self._data.names])
+        check_hyperplane(self._data, self._model.settings, "use predict or decision_values")
+        return pd.Series(self._model.hyperplane(), ["(Intercept)", *self._data.names])
 
     @property
     def fitted_values(self) -> NDArray[Any]:
         return self.predict(self._data.x[self._data.complete])
 
     def predict(self, newdata: Any) -> NDArray[Any]:
-        predictions = self._machine.predict(self._data.new_rows(newdata))
+        predictions = self._model.predict(self._data.new_rows(newdata))
         return predictions if self.classes is None else self.classes[predictions]
 
     def decision_values(self, newdata: Any) -> pd.DataFrame:
@@ -148,12 +154,12 @@ class SupportVectorMachine:
         if self.classes is None:
             raise ValueError("decision values belong to classifiers; use predict for a regression")
         return pd.DataFrame(
-            self._machine.decide(self._data.new_rows(newdata)),
+            self._model.decide(self._data.new_rows(newdata)),
             index=newdata.index if isinstance(newdata, pd.DataFrame) else None,
             columns=[f"{one}/{other}" for one, other in combinations(self.classes, 2)],
         )
 
     def __repr__(self) -> str:
         task = "regression" if self.classes is None else "classifier"
-        kernel = self._machine.settings.kernel.name
+        kernel = self._model.settings.kernel.name
         return f"<svm {task}, {kernel} kernel, {len(self.support)} support vectors>"

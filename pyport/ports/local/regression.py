@@ -13,9 +13,9 @@ from pyport.ports.arguments import (
     check_same_length,
 )
 from pyport.ports.arithmetic import blocks
-from pyport.ports.bandwidth import BandwidthChoice, choose_bandwidth
-from pyport.ports.kernels import Neighbourhoods, as_bandwidths, as_queries
-from pyport.ports.least_squares import many_least_squares
+from pyport.ports.linear.least_squares import many_least_squares
+from pyport.ports.local.bandwidth import BandwidthChoice, choose_bandwidth
+from pyport.ports.local.kernels import KernelWeights, as_bandwidths, as_queries
 
 DEGREES = (0, 1, 2)
 
@@ -57,10 +57,10 @@ def local_fits(x: Floats, y: Floats, points: Floats | None, widths: Floats, degr
     """The fit at each point or, without points, at each row of `x` from the other rows."""
     queries = x if points is None else points
     fits = np.empty(len(queries))
-    features, neighbourhoods = np.ascontiguousarray(x.T), Neighbourhoods(x, widths)
+    features, kernel = np.ascontiguousarray(x.T), KernelWeights(x, widths)
     for block in blocks(len(queries), len(x)):
         left_out = np.arange(block.start, block.stop) if points is None else None
-        roots = neighbourhoods.log_weights(queries[block], left_out)
+        roots = kernel.log_weights(queries[block], left_out)
         roots *= 0.5
         np.exp(roots, out=roots)
         # With the polynomial centred on the query, the intercept is the prediction.

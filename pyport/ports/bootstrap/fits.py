@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyport.ports.arguments import (
     Floats,
-    Positions,
+    Indices,
     as_floats,
     as_matrix,
     as_vector,
@@ -17,10 +17,10 @@ from pyport.ports.arguments import (
     column_names,
 )
 from pyport.ports.arithmetic import rows_per_block
-from pyport.ports.least_squares import many_least_squares
-from pyport.ports.libsvm import DegenerateFit, Settings, make_settings, train
-from pyport.ports.resampling import Bootstrap, collect, fit_resamples
-from pyport.ports.support_vectors import TrainingData, check_hyperplane, training_data
+from pyport.ports.bootstrap.resampling import Bootstrap, collect, fit_resamples
+from pyport.ports.linear.least_squares import many_least_squares
+from pyport.ports.support_vectors.model import TrainingData, check_hyperplane, training_data
+from pyport.ports.support_vectors.training import DegenerateFit, Settings, make_settings, train
 from pyport.rng import RRandom
 
 
@@ -35,7 +35,7 @@ def weighted_bootstrap(
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Bootstrap:
-    """Bootstrap any `fit(x, y)` that returns numbers. A Series lends them its labels.
+    """Bootstrap any `fit(x, y)` that returns numbers. A Series also gives their labels.
 
     The resamples are those of `n_boot` calls of R's `sample(n, n, replace = TRUE, prob = w)`.
     `n_jobs` is joblib's. Unless told otherwise, a long run shows `progress` on a terminal.
@@ -74,11 +74,11 @@ def _as_rows(name: str, value: Any) -> Any:
     return value
 
 
-def _fit_each(fit: Callable[[Any, Any], Any], x: Any, y: Any, resamples: Positions) -> list[Any]:
+def _fit_each(fit: Callable[[Any, Any], Any], x: Any, y: Any, resamples: Indices) -> list[Any]:
     return [fit(_take(x, rows), _take(y, rows)) for rows in resamples]
 
 
-def _take(value: Any, rows: Positions) -> Any:
+def _take(value: Any, rows: Indices) -> Any:
     if isinstance(value, pd.DataFrame | pd.Series):
         return value.iloc[rows].reset_index(drop=True)
     return value[rows]
@@ -108,7 +108,7 @@ def bootstrap_lm(
     # Powers of two change no digit, and keep the squares of extreme data in range.
     units = np.ldexp(1.0, np.frexp(np.abs(table).max(axis=1))[1] - 1)
     blocks = fit_resamples(
-        partial(_fit_lines, table / units[:, None]),
+        partial(_fit_lms, table / units[:, None]),
         len(response),
         w,
         n_boot,
@@ -122,7 +122,7 @@ def bootstrap_lm(
     return collect(np.vstack(blocks) * units[-1] / units[:-1], names)
 
 
-def _fit_lines(table: Floats, resamples: Positions) -> Floats:
+def _fit_lms(table: Floats, resamples: Indices) -> Floats:
     *columns, y = (variable.take(resamples) for variable in table)
     return many_least_squares(columns, y)
 
@@ -157,7 +157,7 @@ def bootstrap_svm(
         if data.classes is not None:
             names = pd.MultiIndex.from_product([names.to_flat_index(), data.classes])
     blocks = fit_resamples(
-        partial(_fit_machines, data, settings, points, len(names)),
+        partial(_fit_svms, data, settings, points, len(names)),
         len(data.y),
         w,
         n_boot,
@@ -170,20 +170,20 @@ def bootstrap_svm(
     return collect(np.vstack(blocks), names)
 
 
-def _fit_machines(
-    data: TrainingData, settings: Settings, points: Floats | None, width: int, resamples: Positions
+def _fit_svms(
+    data: TrainingData, settings: Settings, points: Floats | None, width: int, resamples: Indices
 ) -> Floats:
     replicates = np.full((len(resamples), width), np.nan)
     for replicate, drawn in zip(replicates, resamples, strict=True):
         rows = drawn[data.complete[drawn]]
         try:
-            machine = train(data.x[rows], data.y[rows], settings)
+            model = train(data.x[rows], data.y[rows], settings)
         except DegenerateFit:
             continue
         if points is None:
-            replicate[:] = machine.hyperplane()
+            replicate[:] = model.hyperplane()
         elif data.classes is None:
-            replicate[:] = machine.predict(points)
+            replicate[:] = model.predict(points)
         else:
-            replicate[:] = np.eye(len(data.classes))[machine.predict(points)].ravel()
+            replicate[:] = np.eye(len(data.classes))[model.predict(points)].ravel()
     return replicates

@@ -1,12 +1,9 @@
 """The printed summary of a linear model."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
-if TYPE_CHECKING:
-    from pyport.ports.linear_model import LinearModel
+from pyport.ports.linear.fit import LinearFit
 
 
 class Summary(str):
@@ -16,7 +13,7 @@ class Summary(str):
         return str(self)
 
 
-def summarise(model: "LinearModel") -> Summary:
+def summarise(model: LinearFit) -> Summary:
     weighted = model.weights is not None
     residuals = model.residuals * np.sqrt(model.weights if model.weights is not None else 1)
     quartiles = np.quantile(residuals, [[0, 0.25, 0.5, 0.75, 1]])
@@ -45,7 +42,7 @@ def summarise(model: "LinearModel") -> Summary:
     return Summary("\n".join(lines))
 
 
-def _table(model: "LinearModel") -> str:
+def _table(model: LinearFit) -> str:
     columns = {
         "Estimate": model.coefficients.map("{:.6g}".format, na_action="ignore"),
         "Std. Error": model.std_errors.map("{:.6g}".format, na_action="ignore"),

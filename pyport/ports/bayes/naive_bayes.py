@@ -21,7 +21,7 @@ from pyport.ports.arguments import (
     frame_columns,
 )
 from pyport.ports.arithmetic import blocks, total
-from pyport.ports.gaussian_classes import by_feature, log_densities
+from pyport.ports.bayes.gaussian_classes import by_feature, log_densities
 from pyport.ports.randomness import as_rng
 from pyport.rng import RRandom
 

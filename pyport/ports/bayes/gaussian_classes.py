@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from pyport.ports.arguments import Floats, Positions
+from pyport.ports.arguments import Floats, Indices
 from pyport.ports.arithmetic import blocks
 
 # A class's variance is at least this fraction of the feature's variance over all rows.
 _VARIANCE_FLOOR = 1e-12
 
 
-def by_feature(x: Floats, rows: Positions) -> Floats:
+def by_feature(x: Floats, rows: Indices) -> Floats:
     """`x[rows].T` with each feature contiguous, transposed a cache-sized block at a time."""
     features = np.empty((x.shape[1], len(rows)))
     for block in blocks(len(rows), x.shape[1]):

@@ -12,7 +12,7 @@ from scipy import linalg
 
 from pyport.ports.arguments import (
     Floats,
-    Positions,
+    Indices,
     as_matrix,
     as_vector,
     as_weights,
@@ -25,34 +25,34 @@ _REFINEMENTS = 2
 
 @dataclass(frozen=True)
 class Solution:
-    kept: Positions
+    kept: Indices
     coefficients: Floats  # of the kept columns
-    triangle: Floats  # R in the QR factorisation of the kept, weighted columns
+    r_factor: Floats  # R in the QR factorisation of the kept, weighted columns
     residuals: Floats  # unweighted, for every row
 
 
 def least_squares(design: Floats, y: Floats, weights: Floats) -> Solution:
     root = np.sqrt(weights)
-    q, triangle = _factorise(design, weights)
-    kept = _independent_columns(triangle)
+    q, r_factor = _factorise(design, weights)
+    kept = _independent_columns(r_factor)
     if len(kept) == 0:
         return Solution(kept, np.empty(0), np.empty((0, 0)), y.copy())
     if len(kept) < design.shape[1]:
-        q, triangle = _factorise(design[:, kept], weights)
+        q, r_factor = _factorise(design[:, kept], weights)
 
     # Björck's iterative refinement of solution and residuals together, with the defects taken in
     # extended precision. Without it the last digits on a hard problem depend on the BLAS.
     precise = design[:, kept].astype(np.longdouble)
-    coefficients = linalg.solve_triangular(triangle, q.T @ (root * y)).astype(np.longdouble)
+    coefficients = linalg.solve_triangular(r_factor, q.T @ (root * y)).astype(np.longdouble)
     errors = (y - precise @ coefficients) * root
     for _ in range(_REFINEMENTS):
         fit_defect = ((y - precise @ coefficients) * root - errors).astype(np.float64)
         angle_defect = ((errors * root) @ precise).astype(np.float64)
-        step = q.T @ fit_defect + linalg.solve_triangular(triangle, angle_defect, trans="T")
-        coefficients += linalg.solve_triangular(triangle, step)
+        step = q.T @ fit_defect + linalg.solve_triangular(r_factor, angle_defect, trans="T")
+        coefficients += linalg.solve_triangular(r_factor, step)
         errors += fit_defect - q @ step
     residuals = (y - precise @ coefficients).astype(np.float64)
-    return Solution(kept, coefficients.astype(np.float64), triangle, residuals)
+    return Solution(kept, coefficients.astype(np.float64), r_factor, residuals)
 
 
 def _factorise(design: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -64,24 +64,24 @@ def _factorise(design: Floats, weights: Floats) -> tuple[Floats, Floats]:
     centres = np.zeros(design.shape[1])
     if (design[:, :1] == 1).all():
         centres[1:] = (weights / weights.sum()) @ design[:, 1:]
-    q, triangle = linalg.qr((design - centres) * np.sqrt(weights)[:, None], mode="economic")
-    triangle[:1] += triangle[:1, :1] * centres
-    return q, triangle
+    q, r_factor = linalg.qr((design - centres) * np.sqrt(weights)[:, None], mode="economic")
+    r_factor[:1] += r_factor[:1, :1] * centres
+    return q, r_factor
 
 
-def _independent_columns(triangle: Floats) -> Positions:
+def _independent_columns(r_factor: Floats) -> Indices:
     """The columns of R have the lengths and angles of the design's, in far fewer rows."""
-    lengths = np.hypot.reduce(triangle, axis=0, initial=0.0)
+    lengths = np.hypot.reduce(r_factor, axis=0, initial=0.0)
     kept = np.flatnonzero(lengths > 0)
     if len(kept) < len(lengths):
-        triangle = linalg.qr(triangle[:, kept], mode="r")[0]
+        r_factor = linalg.qr(r_factor[:, kept], mode="r")[0]
     while True:
-        outside = np.abs(np.diagonal(triangle))
+        outside = np.abs(np.diagonal(r_factor))
         weak = np.flatnonzero(outside < RANK_TOLERANCE * lengths[kept[: len(outside)]])
         if len(weak) == 0:
             return kept[: len(outside)]
         kept = np.delete(kept, weak[0])
-        triangle = linalg.qr(np.delete(triangle, weak[0], axis=1), mode="r")[0]
+        r_factor = linalg.qr(np.delete(r_factor, weak[0], axis=1), mode="r")[0]
 
 
 def many_least_squares(columns: list[Floats], y: Floats) -> Floats:

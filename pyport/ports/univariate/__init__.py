@@ -1,0 +1,1 @@
+"""Moments and estimators of one variable."""
