@@ -1,4 +1,4 @@
-"""Lend out clean R sessions in live, record, replay or verify mode, all on one worker."""
+"""Open clean R sessions in live, record, replay or verify mode, all on one worker."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,68 +7,74 @@ from typing import Self
 
 from pyport.comparison.tolerance import DEFAULT_RTOL
 from pyport.errors import SetupError
+from pyport.recording.player import Player
 from pyport.recording.portable import Anchors
-from pyport.recording.tapes import Player, Recorder, Slot
+from pyport.recording.recorder import Recorder
+from pyport.recording.store import RecordingFile
 from pyport.runtime.interpreter import Interpreter
 from pyport.runtime.needs import Needs
 from pyport.runtime.process import Launch
-from pyport.session import Backend, BorrowedR
+from pyport.session import Backend, PooledR
 from pyport.settings import Settings
 
 
 @dataclass(frozen=True)
-class Loan:
-    r: BorrowedR
+class PooledSession:
+    r: PooledR
     provenance: dict[str, str]
-    tape: Recorder | Player | None
+    recording: Recorder | Player | None
 
     def finish(self, completed: bool) -> None:
-        """Write or check the recording. `completed` is false if the borrower stopped early."""
+        """Write or check the recording. `completed` is false if its user stopped early."""
         self.r.close()
-        if self.tape:
-            self.tape.finish(completed)
+        if self.recording:
+            self.recording.finish(completed)
 
 
-class Lender:
+class SessionPool:
     def __init__(self, settings: Settings, interpreter: Interpreter | None = None) -> None:
         self.settings = settings
         self._interpreter = interpreter
         self._setup_failure: SetupError | None = None
 
-    def lend(
+    def open(
         self,
         name: str,
-        recording: Path | None,
-        mend: str,
+        path: Path | None,
+        command: str,
         folders: Sequence[Path],
         anchors: Mapping[str, Path] | None = None,
         fresh: bool = False,
         keep: bool = False,
-    ) -> Loan:
-        """R works in the first of `folders`. With no `recording` the session is simply live.
+    ) -> PooledSession:
+        """R works in the first of `folders`. With no `path` to record at, it is live.
 
-        With `keep`, it has the state that the last borrower left.
+        With `keep`, it has the state that the last session left.
         """
         settings = self.settings
         backend: Backend
-        tape: Recorder | Player | None = None
-        if recording is None or settings.mode == "live":
+        recording: Recorder | Player | None = None
+        if path is None or settings.mode == "live":
             backend = self._clean_r(folders[0], fresh, keep)
         else:
-            slot = Slot(name, recording, Anchors({"root": folders[0], **(anchors or {})}), mend)
+            file = RecordingFile(
+                name, path, Anchors({"root": folders[0], **(anchors or {})}), command
+            )
             recorder = None
             if settings.mode != "replay":
                 live = self._clean_r(folders[0], fresh, keep)
-                recorder = Recorder(slot, live.ask, live.provenance)
+                recorder = Recorder(file, live.ask, live.provenance)
             if settings.mode == "record" and recorder:
-                backend = tape = recorder
+                backend = recording = recorder
             else:
                 rtol = max(settings.rtol or 0, DEFAULT_RTOL)
-                backend = tape = Player(slot, settings.collation, recorder, rtol)
-        return Loan(BorrowedR(backend, settings.timeout, folders), backend.provenance, tape)
+                backend = recording = Player(file, settings.collation, recorder, rtol)
+        return PooledSession(
+            PooledR(backend, settings.timeout, folders), backend.provenance, recording
+        )
 
     def start(self) -> None:
-        """Install and start R now, if the mode needs one, and not during the first loan."""
+        """Install and start R now, if the mode needs one, and not during the first session."""
         if self.settings.mode != "replay":
             self._clean_r(self.settings.root, fresh=False)
 
@@ -83,7 +89,7 @@ class Lender:
         self.close()
 
     def _clean_r(self, folder: Path, fresh: bool, keep: bool = False) -> Interpreter:
-        # One failed install is enough: every later borrower hears of it at once.
+        # One failed install is enough: every later session hears of it at once.
         if self._setup_failure:
             raise SetupError(str(self._setup_failure))
         if self._interpreter is None:

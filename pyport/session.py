@@ -12,7 +12,8 @@ from typing import Any, Protocol, Self
 
 from pyport.errors import ConfigError, ConversionError, PyportError, RError, RWarning
 from pyport.files import read_text
-from pyport.recording.tapes import Player, Recorder
+from pyport.recording.player import Player
+from pyport.recording.recorder import Recorder
 from pyport.runtime.interpreter import Interpreter
 from pyport.runtime.needs import Needs
 from pyport.runtime.process import Launch
@@ -67,7 +68,7 @@ class R:
         self._folders = folders
         self._lock = threading.RLock()
         self._closed = False
-        self._begin_era()
+        self._void_handles()
 
     @property
     def version(self) -> str:
@@ -122,32 +123,34 @@ class R:
                 raise PyportError("This R session is closed. Open another with R().")
             request = {"op": text([op])}
             for key, value in fields.items():
-                request[key] = text([value]) if type(value) is str else to_r(value, self._era)
+                request[key] = (
+                    text([value]) if type(value) is str else to_r(value, self._session_id)
+                )
             if values:
-                nodes = [to_r(value, self._era) for value in values]
+                nodes = [to_r(value, self._session_id) for value in values]
                 request["values"] = Node("list", nodes, {"names": text(names)} if names else {})
             released = [self._released.popleft() for _ in range(len(self._released))]
             try:
                 answer, self.output = self._backend.ask(record(request), released, self.timeout)
             except BaseException as failure:
                 if not isinstance(failure, ConversionError):
-                    self._begin_era()
+                    self._void_handles()
                 raise
-            return convert(self._value_of(answer.fields()), Owner(self._era, self._adopt))
+            return convert(self._value_of(answer.fields()), Owner(self._session_id, self._adopt))
 
     @property
     def _is_recorded(self) -> bool:
-        return self._tape is not None
+        return self._recording is not None
 
     @property
-    def _tape(self) -> Recorder | Player | None:
-        tape = getattr(self._backend, "tape", self._backend)
-        return tape if isinstance(tape, Recorder | Player) else None
+    def _recording(self) -> Recorder | Player | None:
+        recording = getattr(self._backend, "recording", self._backend)
+        return recording if isinstance(recording, Recorder | Player) else None
 
     def _note(self, about: str, make: Callable[[], list[str]]) -> list[str]:
         """Text that a recording keeps in place of the calls that went into making it."""
         request = record({"op": text(["note"]), "code": text([about])})
-        return self._tape.note(request, make) if self._tape else make()
+        return self._recording.note(request, make) if self._recording else make()
 
     def _value_of(self, reply: dict[str, Node]) -> Node:
         if "warnings" in reply:
@@ -161,18 +164,18 @@ class R:
             raise RError(error["message"][0], error["stack"], file, line, self.output)
         return reply["value"]
 
-    def _begin_era(self) -> None:
+    def _void_handles(self) -> None:
         """Handles from before now are void: R has lost the objects that they stood for."""
-        self._era = object()
+        self._session_id = object()
         self._released: deque[int] = deque()
 
     def _adopt(self, key: int, r_class: list[str], fields: Any) -> Handle:
-        handle = Handle(key, r_class, fields, self.call, self._era)
+        handle = Handle(key, r_class, fields, self.call, self._session_id)
         weakref.finalize(handle, self._released.append, key)
         return handle
 
 
-class BorrowedR(R):
+class PooledR(R):
     """A session for one test, case or script, on a backend that others use after it.
 
     Relative paths to source are looked for in `folders` first.

@@ -22,8 +22,8 @@ def run(options: argparse.Namespace) -> int:
             print("\n".join(f"{case.name:<{width}}  {case.title}" for case in cases))
             return 0
         recordings = options.recordings.resolve() if options.recordings else runner.RECORDINGS
-        with runner.suite_lender(options.r, mode) as lender:
-            report = runner.run_cases(cases, lender, recordings)
+        with runner.suite_pool(options.r, mode) as pool:
+            report = runner.run_cases(cases, pool, recordings)
     except PyportError as error:
         return deliver([Report(runner.TITLE, "case", mode, error=str(error))], options)
     return deliver([report], options, _figures)

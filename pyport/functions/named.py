@@ -16,7 +16,7 @@ from pyport.functions.spelling import python_code
 from pyport.functions.strategies import Input
 from pyport.runtime.interpreter import Interpreter
 from pyport.runtime.process import Launch
-from pyport.session import BorrowedR
+from pyport.session import PooledR
 from pyport.settings import Script, Settings
 from pyport.sources.python import read_python
 from pyport.trace.r.setup import setup_of
@@ -76,18 +76,16 @@ def load(named: Named, edit: Callable[[str], str] | None = None) -> Callable[...
     return found
 
 
-def start_r(
-    named: Named, analysis: Path | None, settings: Settings
-) -> tuple[BorrowedR, Interpreter]:
+def start_r(named: Named, analysis: Path | None, settings: Settings) -> tuple[PooledR, Interpreter]:
     """With the packages that the function's file and the analysis need."""
     files = tuple(filter(None, (named.file, analysis))) or (Path(os.devnull),)
     packages = (*settings.packages, *filter(None, [named.module]))
     needs = setup_of(Script(files, cwd=Path.cwd()), replace(settings, packages=packages)).needs
     interpreter = Interpreter(settings.r, needs, settings.collation, Launch(Path.cwd()))
-    return BorrowedR(interpreter, settings.timeout, [Path.cwd()]), interpreter
+    return PooledR(interpreter, settings.timeout, [Path.cwd()]), interpreter
 
 
-def calls_in(analysis: Path, named: Named, r: BorrowedR) -> list[Input]:
+def calls_in(analysis: Path, named: Named, r: PooledR) -> list[Input]:
     fields = {
         "callee": named.name,
         "code": read_text(analysis),

@@ -45,10 +45,10 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def r(request: pytest.FixtureRequest) -> "Iterator[R]":
     """An R session with a clean state: live, recorded or replayed, as --r-mode says."""
-    yield from request.config.stash[_RUN].lend(request)
+    yield from request.config.stash[_RUN].session(request)
 
 
 @pytest.fixture(scope="module")
 def r_module(request: pytest.FixtureRequest) -> "Iterator[R]":
     """An R session of its own for the whole module, for fixtures that make something once."""
-    yield from request.config.stash[_RUN].lend_to_module(request)
+    yield from request.config.stash[_RUN].module_session(request)

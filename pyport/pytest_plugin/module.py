@@ -12,69 +12,71 @@ from pathlib import Path
 import numpy as np
 
 from pyport.errors import PyportError
-from pyport.modes import Lender, Loan
+from pyport.modes import PooledSession, SessionPool
 from pyport.recording.store import Call
-from pyport.session import BorrowedR
+from pyport.session import PooledR
 from pyport.settings import Settings
 from pyport.values.tree import Node
 
 
 class ModuleSession:
-    """The backend of `r`, which hands each call on to the loan of whoever is running."""
+    """The backend of `r`, which hands each call on to the session of whoever is running."""
 
     def __init__(self, settings: Settings, file: Path, started_in: Path) -> None:
-        self._lender, self._folders = Lender(settings), [settings.root, file.resolve().parent]
+        self._pool, self._folders = SessionPool(settings), [settings.root, file.resolve().parent]
         self._command = f"pytest --r-mode=record {shlex.quote(os.path.relpath(file, started_in))}"
-        self._loans: list[Loan] = []
+        self._sessions: list[PooledSession] = []
         self._digests: dict[str, str] = {}
         self._is_started = False
         self.provenance: dict[str, str] = {}
-        self.r = BorrowedR(self, settings.timeout, self._folders)
+        self.r = PooledR(self, settings.timeout, self._folders)
 
-    def begin(self, name: str, recording: Path, fixtures: Sequence[str]) -> Loan:
+    def begin(self, name: str, recording: Path, fixtures: Sequence[str]) -> PooledSession:
         """Its recording is stale once that of any of these fixtures is another."""
-        loan = self._lender.lend(
+        session = self._pool.open(
             name, recording, self._command, self._folders, keep=self._is_started
         )
         self._is_started = True
-        self._loans.append(loan)
-        self.provenance.update(loan.provenance)
+        self._sessions.append(session)
+        self.provenance.update(session.provenance)
         if made := {
             name: self._digests[name] for name in sorted(fixtures) if self._digests.get(name)
         }:
             try:
-                loan.r._note(f"after the fixtures {made}", list)
+                session.r._note(f"after the fixtures {made}", list)
             except PyportError:
-                self._loans.pop()
+                self._sessions.pop()
                 raise
-        return loan
+        return session
 
     def end(self, completed: bool, fixture: str = "", is_kept: bool = True) -> None:
         """What was skipped or interrupted is not `is_kept`, and leaves its recording as it was."""
-        loan = self._loans.pop()
+        session = self._sessions.pop()
         if is_kept:
-            loan.finish(completed)
+            session.finish(completed)
         if fixture:
             self._digests[fixture] = (
-                _digest(loan.tape.calls) if loan.tape and loan.tape.calls else ""
+                _digest(session.recording.calls)
+                if session.recording and session.recording.calls
+                else ""
             )
 
     def reaches(self, fixtures: Sequence[str]) -> bool:
         return not self._digests.keys().isdisjoint(fixtures)
 
     @property
-    def tape(self) -> object:
-        return self._loans[-1].tape if self._loans else None
+    def recording(self) -> object:
+        return self._sessions[-1].recording if self._sessions else None
 
     def ask(
         self, request: Node, released: Sequence[int], timeout: float | None
     ) -> tuple[Node, str]:
-        if not self._loans:
+        if not self._sessions:
             raise PyportError("r_module can be used in a test, and while a fixture is set up.")
-        return self._loans[-1].r._backend.ask(request, released, timeout)
+        return self._sessions[-1].r._backend.ask(request, released, timeout)
 
     def close(self) -> None:
-        self._lender.close()
+        self._pool.close()
 
 
 def _digest(calls: Sequence[Call]) -> str:

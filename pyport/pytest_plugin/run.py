@@ -1,4 +1,4 @@
-"""The plugin's work where tests run: lend each its R, and note what it compared."""
+"""The plugin's work where tests run: give each its R, and note what it compared."""
 
 import contextlib
 import os
@@ -16,14 +16,14 @@ from pyport.recording.names import recording_path
 from pyport.settings import Settings, load_settings
 
 if TYPE_CHECKING:
-    from pyport.modes import Lender, Loan
+    from pyport.modes import PooledSession, SessionPool
     from pyport.pytest_plugin.module import ModuleSession
     from pyport.session import R
 
 FRESH_MARKER = "r_fresh"
 
-_LOAN: "pytest.StashKey[Loan]" = pytest.StashKey()
-_SHARED_LOAN: "pytest.StashKey[Loan]" = pytest.StashKey()
+_SESSION: "pytest.StashKey[PooledSession]" = pytest.StashKey()
+_SHARED_SESSION: "pytest.StashKey[PooledSession]" = pytest.StashKey()
 _PASSED = pytest.StashKey[bool]()
 
 
@@ -50,7 +50,7 @@ class Run:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._settings: dict[Path, Settings] = {}
-        self._lenders: dict[Path, Lender] = {}
+        self._pools: dict[Path, SessionPool] = {}
         self._module: ModuleSession | None = None
         self._shared_recordings: list[str] = []
 
@@ -70,24 +70,24 @@ class Run:
         for item in session.items:
             self.settings_in(item.path.parent)
 
-    def lend(self, request: pytest.FixtureRequest) -> "Iterator[R]":
+    def session(self, request: pytest.FixtureRequest) -> "Iterator[R]":
         item = request.node
         settings = self.settings_in(item.path.parent)
         try:
-            loan = item.stash[_LOAN] = self._begin(request, settings)
+            session = item.stash[_SESSION] = self._begin(request, settings)
             for file in settings.source:
-                loan.r.source(settings.root / file)
+                session.r.source(settings.root / file)
         except PyportError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
-        yield loan.r
+        yield session.r
         try:
             # A test that was interrupted, or never began, leaves its recording as it was.
             if _PASSED in item.stash:
-                loan.finish(item.stash[_PASSED])
+                session.finish(item.stash[_PASSED])
         except RecordingError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
 
-    def lend_to_module(self, request: pytest.FixtureRequest) -> "Iterator[R]":
+    def module_session(self, request: pytest.FixtureRequest) -> "Iterator[R]":
         from pyport.pytest_plugin.module import ModuleSession
 
         settings = self.settings_in(request.path.parent)
@@ -112,7 +112,7 @@ class Run:
         recording = recording_of(self.settings_in(item.path.parent), item, label)
         self._shared_recordings.append(str(recording))
         try:
-            item.stash[_SHARED_LOAN] = module.begin(label, recording, after)
+            item.stash[_SHARED_SESSION] = module.begin(label, recording, after)
         except PyportError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         try:
@@ -142,10 +142,10 @@ class Run:
         with self._sharing(_name_of(item), fixtures, is_fixture=False):
             return (yield)
 
-    def _begin(self, request: pytest.FixtureRequest, settings: Settings) -> "Loan":
-        from pyport.modes import Lender
+    def _begin(self, request: pytest.FixtureRequest, settings: Settings) -> "PooledSession":
+        from pyport.modes import SessionPool
 
-        item, lender = request.node, self._lenders.setdefault(settings.root, Lender(settings))
+        item, pool = request.node, self._pools.setdefault(settings.root, SessionPool(settings))
         if _is_generated(item):
             if settings.mode == "replay":
                 raise RecordingError(
@@ -155,7 +155,7 @@ class Run:
             _suit_hypothesis(item)
         test = f"{os.path.relpath(item.path, self._config.invocation_params.dir)}::{_name_of(item)}"
         uses_temp = "tmp_path" in request.fixturenames
-        return lender.lend(
+        return pool.open(
             _name_of(item),
             None if _is_generated(item) else recording_of(settings, item),
             f"pytest --r-mode=record {shlex.quote(test)}",
@@ -174,7 +174,7 @@ class Run:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
         report = yield
-        loan = item.stash.get(_LOAN, None) or item.stash.get(_SHARED_LOAN, None)
+        session = item.stash.get(_SESSION, None) or item.stash.get(_SHARED_SESSION, None)
         if "r_module" in getattr(item, "fixturenames", ()):
             settings, used = self.settings_in(item.path.parent), self._shared_recordings
             # Those of a test that was skipped are not asked for, and stay.
@@ -186,22 +186,25 @@ class Run:
             report.pyport_shared, self._shared_recordings = used, []
         if report.when == "call":
             item.stash[_PASSED] = report.passed
-            if report.failed and loan and loan.r.output:
-                report.sections.append(("Output of the last R call", loan.r.output))
-        if report.when == "teardown" and (loan or self._watcher.results):
+            if report.failed and session and session.r.output:
+                report.sections.append(("Output of the last R call", session.r.output))
+        if report.when == "teardown" and (session or self._watcher.results):
             from pyport.report.as_json import result_to_json
 
             # Attributes of a report travel from pytest-xdist's workers to its controller.
             results = [result_to_json(result) for result in self._watcher.results]
-            report.pyport = {"results": results, "provenance": loan.provenance if loan else {}}
-        # A skipped test never gets its loan, and still owns its recording.
-        if loan or report.skipped or "r" in getattr(item, "fixturenames", ()):
+            report.pyport = {
+                "results": results,
+                "provenance": session.provenance if session else {},
+            }
+        # A skipped test never gets its session, and still owns its recording.
+        if session or report.skipped or "r" in getattr(item, "fixturenames", ()):
             report.pyport_recording = str(recording_of(self.settings_in(item.path.parent), item))
         return report
 
     def pytest_unconfigure(self) -> None:
-        for lender in self._lenders.values():
-            lender.close()
+        for pool in self._pools.values():
+            pool.close()
 
 
 def _suit_hypothesis(item: pytest.Function) -> None:

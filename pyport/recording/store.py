@@ -8,6 +8,7 @@ from typing import Any
 
 from pyport.errors import DamagedData, RecordingError
 from pyport.files import write_whole
+from pyport.recording.portable import Anchors
 from pyport.values.readable import from_json, to_json
 from pyport.values.tree import Node
 
@@ -30,8 +31,18 @@ class Recording:
     format: int = FORMAT
 
 
-def load(path: Path, mend: str) -> Recording:
-    """`mend` is the command that records it again."""
+@dataclass(frozen=True)
+class RecordingFile:
+    """One test's place on disk, and the command that records it."""
+
+    name: str
+    path: Path
+    anchors: Anchors
+    command: str
+
+
+def load(path: Path, command: str) -> Recording:
+    """`command` records it again."""
     try:
         document = json.loads(path.read_text(encoding="utf-8-sig"))
         version = document[_FORMAT_KEY]
@@ -52,7 +63,7 @@ def load(path: Path, mend: str) -> Recording:
     except (DamagedData, ValueError, KeyError, TypeError, RecursionError) as error:
         raise RecordingError(
             f"The recording {path} is damaged ({error}). Restore it from version control, or "
-            f"record it again: {mend}"
+            f"record it again: {command}"
         ) from None
 
 

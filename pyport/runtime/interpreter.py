@@ -95,7 +95,7 @@ class Interpreter:
             answer, _ = self._worker.exchange(_envelope(record(request), ()), _START_SECONDS)
         except (RCrash, RTimeout) as failure:
             why = (
-                f"R stopped as it started, with {launch.profile}. Mend that file, or list the "
+                f"R stopped as it started, with {launch.profile}. Fix that file, or list the "
                 "packages that it loads under `packages`."
                 if launch.profile
                 else f"{self.installation.program} could not be started through rpy2. Run "
@@ -107,7 +107,7 @@ class Interpreter:
             self.close()
             raise SetupError((reply.get("refusal") or reply["error"].fields()["message"]).data[0])
         if self._worker.accesses and not launch.for_script:
-            # What R looked at as it started is not the first borrower's.
+            # What R looked at as it started is not the first session's.
             self._worker.accesses.forget()
         self.provenance.clear()
         self.provenance |= {name: value for name, (value,) in reply["value"].plain().items()}

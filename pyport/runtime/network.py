@@ -31,7 +31,7 @@ def read_network_settings() -> Network:
         except (yaml.YAMLError, TypeError, ValueError, AttributeError, LookupError) as error:
             why = getattr(error, "problem", error)
             raise ConfigError(
-                f"Cannot read conda's settings in {file}: {why}. Mend or remove that file."
+                f"Cannot read conda's settings in {file}: {why}. Fix or remove that file."
             ) from None
     return network
 

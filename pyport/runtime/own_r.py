@@ -101,12 +101,12 @@ def probe(program: Path, packages: Sequence[str]) -> OwnR:
         child.wait(60)
     except OSError as error:
         reason = error.strerror or "it did not answer"
-        raise SetupError(f"Cannot run {program}: {reason}. Mend it, or use --r 4.5.") from None
+        raise SetupError(f"Cannot run {program}: {reason}. Fix it, or use --r 4.5.") from None
     finally:
         child.stop()
     output = child.take_output()
     if "\npyport\n" not in output:
-        raise SetupError(f"{program} does not start. Mend it, or use --r 4.5.{output_tail(output)}")
+        raise SetupError(f"{program} does not start. Fix it, or use --r 4.5.{output_tail(output)}")
     home, version, *held = filter(None, output.rpartition("\npyport\n")[2].splitlines())
     versions = dict(line.partition(" ")[::2] for line in held)
     return OwnR(program, Path(home), tuple(map(int, version.split("."))), versions)

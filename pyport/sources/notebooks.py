@@ -116,7 +116,7 @@ def python_chunks(
 def _included(child: Path, parent: Path, line: int) -> Path:
     if not child.is_file():
         raise ConfigError(
-            f"{parent}:{line} includes {child}, which doesn't exist. Restore it, or mend the path."
+            f"{parent}:{line} includes {child}, which doesn't exist. Restore it, or fix the path."
         )
     return child
 

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from pyport.comparison.result import Verdict
 from pyport.errors import ConfigError, PyportError, SetupError
-from pyport.modes import Lender
+from pyport.modes import SessionPool
 from pyport.parity import compare
 from pyport.recording.names import recording_path
 from pyport.report.model import Report, Row
@@ -60,20 +60,20 @@ def recording_of(case: Case, folder: Path = RECORDINGS) -> Path:
     return recording_path(folder, "check", case.name)
 
 
-def suite_lender(r: str | None, mode: str) -> Lender:
+def suite_pool(r: str | None, mode: str) -> SessionPool:
     """A project's own mode and tolerances are for its own tests. Only its choice of R applies."""
     choice = r or load_settings(Path.cwd()).r
-    return Lender(Settings(R_REFERENCE.parent, r=choice, packages=R_PACKAGES, mode=mode))
+    return SessionPool(Settings(R_REFERENCE.parent, r=choice, packages=R_PACKAGES, mode=mode))
 
 
-def run_cases(cases: Sequence[Case], lender: Lender, recordings: Path = RECORDINGS) -> Report:
-    mode = lender.settings.mode
+def run_cases(cases: Sequence[Case], pool: SessionPool, recordings: Path = RECORDINGS) -> Report:
+    mode = pool.settings.mode
     if mode == "record" and recordings.is_relative_to(Path(__file__).resolve().parent.parent):
         raise ConfigError(
             "The bundled recordings are part of the installed package, which pyport never writes "
             "to. Record into a folder of your own with --recordings DIR."
         )
-    lender.start()  # an install has a progress bar of its own
+    pool.start()  # an install has a progress bar of its own
     rows, provenance = [], dict[str, str]()
     # No estimate of the time left: a few cases take most of it.
     layout = "{bar:20} {n}/{total} cases, {elapsed}, running {desc}"
@@ -81,7 +81,7 @@ def run_cases(cases: Sequence[Case], lender: Lender, recordings: Path = RECORDIN
         for case in cases:
             progress.set_description_str(case.name)
             with _heartbeat(progress, case):
-                row, versions = _run_lent(case, lender, recordings)
+                row, versions = _run_in_session(case, pool, recordings)
             progress.update()
             rows.append(row)
             provenance |= versions
@@ -106,16 +106,16 @@ def _heartbeat(progress: tqdm, case: Case) -> Iterator[None]:
         done.set()
 
 
-def _run_lent(case: Case, lender: Lender, recordings: Path) -> tuple[Row, dict[str, str]]:
-    mend = ["pyport", "check", case.name, "--mode", "record"]
-    mend += [] if recordings == RECORDINGS else ["--recordings", str(recordings)]
+def _run_in_session(case: Case, pool: SessionPool, recordings: Path) -> tuple[Row, dict[str, str]]:
+    command = ["pyport", "check", case.name, "--mode", "record"]
+    command += [] if recordings == RECORDINGS else ["--recordings", str(recordings)]
     path, row = recording_of(case, recordings), Row(case.name, Verdict.ERROR)
     try:
-        loan = lender.lend(case.name, path, shlex.join(mend), [lender.settings.root])
-        row = run_case(case, loan.r)
-        loan.finish(row.verdict != Verdict.ERROR)
+        session = pool.open(case.name, path, shlex.join(command), [pool.settings.root])
+        row = run_case(case, session.r)
+        session.finish(row.verdict != Verdict.ERROR)
     except SetupError:
         raise
     except PyportError as error:
         return replace(row, verdict=Verdict.ERROR, note=str(error)), {}
-    return row, loan.provenance
+    return row, session.provenance

@@ -46,7 +46,12 @@ class Handle:
     """
 
     def __init__(
-        self, key: int, r_class: list[str], fields: Any, call: Callable[..., Any], era: object
+        self,
+        key: int,
+        r_class: list[str],
+        fields: Any,
+        call: Callable[..., Any],
+        session_id: object,
     ) -> None:
         self.r_class = tuple(r_class)
         self.fields = fields
@@ -54,7 +59,7 @@ class Handle:
         self._components: dict[str, Any] = {}  # the numbers in a watched script's other objects
         self._key = key
         self._call = call
-        self._era = era
+        self._session_id = session_id
 
     def __getitem__(self, name: str) -> Any:
         if not isinstance(name, str):

@@ -19,7 +19,7 @@ from pyport.values.vectors import COLUMN_NAN
 class Owner:
     """The R state that answers come from. `adopt` makes a handle from a key, class and fields."""
 
-    era: object
+    session_id: object
     adopt: Callable[[int, list[str], Any], Handle]
 
 
@@ -42,7 +42,7 @@ def from_r(node: Node, owner: Owner) -> Any:
         value = _atomic(node)
     if _says_less(node, value):
         value = AnnotatedFloat(value) if type(value) is float else value
-        origins.remember(value, node, to_r(value, owner.era))
+        origins.remember(value, node, to_r(value, owner.session_id))
     return value
 
 

@@ -15,23 +15,23 @@ from pyport.values.tree import NA_DOUBLE, NA_INTEGER, NULL, Node, integers, text
 from pyport.values.vectors import Vector, as_vector, is_counter, is_default_index, label_text
 
 
-def to_r(value: Any, era: object = None) -> Node:
-    """`era` stands for the R state at hand: handles made in any other are refused."""
+def to_r(value: Any, session_id: object = None) -> Node:
+    """`session_id` stands for the R state at hand: handles made in any other are refused."""
     if type(value) is float:
         return Node("double", np.array([value]))
     check_limits(value)
-    return _convert(value, era)
+    return _convert(value, session_id)
 
 
-def _convert(value: Any, era: object) -> Node:
-    return origins.restore(value, _by_type(value, era))
+def _convert(value: Any, session_id: object) -> Node:
+    return origins.restore(value, _by_type(value, session_id))
 
 
-def _by_type(value: Any, era: object) -> Node:
+def _by_type(value: Any, session_id: object) -> Node:
     if value is None:
         return NULL
     if isinstance(value, Handle):
-        if value._era is not era:
+        if value._session_id is not session_id:
             raise ConversionError(
                 f"{value!r} belongs to another R session or test, or to an R that has since been "
                 "restarted. Create it again."
@@ -44,11 +44,11 @@ def _by_type(value: Any, era: object) -> Node:
     if isinstance(value, os.PathLike):
         return text([os.fsdecode(value)])
     if isinstance(value, Mapping):
-        children = [_convert(child, era) for child in value.values()]
+        children = [_convert(child, session_id) for child in value.values()]
         return Node("list", children, {"names": _names(value)})
     if isinstance(value, pd.DataFrame):
-        return _frame(value, era)
-    node = _elements(value, era)
+        return _frame(value, session_id)
+    node = _elements(value, session_id)
     if isinstance(value, pd.Series) and not is_default_index(value.index):
         return node.with_attributes({"names": _names(value.index)})
     if isinstance(value, np.ndarray) and value.ndim > 1:
@@ -59,14 +59,14 @@ def _by_type(value: Any, era: object) -> Node:
     return node
 
 
-def _elements(value: Any, era: object) -> Node:
+def _elements(value: Any, session_id: object) -> Node:
     vector = None if isinstance(value, RList) else as_vector(value)
     if vector is not None:
         return _vector(vector.rearranged(lambda array: array.ravel(order="F")))
     if isinstance(value, np.ndarray | pd.Series) and value.dtype == object:
         value = np.asarray(value).ravel(order="F").tolist()
     if isinstance(value, list | tuple):
-        return Node("list", [_convert(child, era) for child in value])
+        return Node("list", [_convert(child, session_id) for child in value])
     described = type(value).__name__ + (f" of {value.dtype}" if hasattr(value, "dtype") else "")
     raise ConversionError(
         f"A Python {described} has no R form. Convert it to numbers, text, dates, a list, a dict, "
@@ -138,16 +138,16 @@ def _names(labels: Any) -> Node:
     return text(None if label is None else label_text(label) for label in labels)
 
 
-def _frame(frame: pd.DataFrame, era: object) -> Node:
+def _frame(frame: pd.DataFrame, session_id: object) -> Node:
     if frame.attrs.get(MATRIX_FLAG) and len(set(frame.dtypes)) == 1:
         stacked = pd.concat([column for _, column in frame.items()], ignore_index=True)
         axes = [NULL if is_default_index(axis) else _names(axis) for axis in frame.axes]
         shape = {"dim": integers(frame.shape), "dimnames": Node("list", axes)}
-        return _elements(stacked, era).with_attributes(shape)
+        return _elements(stacked, session_id).with_attributes(shape)
     columns = []
     for name, column in frame.items():
         try:
-            columns.append(_elements(column, era))
+            columns.append(_elements(column, session_id))
         except ConversionError as error:
             raise ConversionError(f"Column {name!r}: {error}") from None
     attributes = {"names": _names(frame.columns), "class": text(["data.frame"])}

@@ -7,19 +7,19 @@ import pandas as pd
 import pytest
 
 from pyport import PyportError
-from pyport.modes import Lender
+from pyport.modes import SessionPool
 from pyport.recording import store
 from pyport.settings import MODES, Settings
 from pyport.values.readable import to_json
 
 
 @pytest.fixture(scope="module")
-def lenders(tmp_path_factory):
+def pools(tmp_path_factory):
     root = tmp_path_factory.mktemp("root")
-    made = {mode: Lender(Settings(root, r="4.5", mode=mode)) for mode in MODES}
+    made = {mode: SessionPool(Settings(root, r="4.5", mode=mode)) for mode in MODES}
     yield made
-    for lender in made.values():
-        lender.close()
+    for pool in made.values():
+        pool.close()
 
 
 @pytest.fixture
@@ -28,14 +28,14 @@ def file(tmp_path):
 
 
 @pytest.fixture
-def session(lenders, tmp_path, file):
+def session(pools, tmp_path, file):
     @contextmanager
-    def borrow(mode, completed=True):
-        loan = lenders[mode].lend("test", file, "the cure", [tmp_path])
-        yield loan.r
-        loan.finish(completed)
+    def opened(mode, completed=True):
+        pooled = pools[mode].open("test", file, "the cure", [tmp_path])
+        yield pooled.r
+        pooled.finish(completed)
 
-    return borrow
+    return opened
 
 
 def test_answers_replay_whole(session):

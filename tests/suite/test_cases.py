@@ -16,8 +16,8 @@ def test_case_agrees_with_live_r_and_its_recording_has_not_drifted(case, verifie
 
 @pytest.fixture(scope="module")
 def verifier():
-    with runner.suite_lender(None, "verify") as lender:
-        yield lender
+    with runner.suite_pool(None, "verify") as pool:
+        yield pool
 
 
 def test_no_recording_is_left_over():

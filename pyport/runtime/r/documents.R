@@ -82,7 +82,7 @@ check_child <- function(name, path, folder = dirname(current_document())) {
   if (!xfun::is_abs_path(path)) path <- file.path(folder, path)
   if (file.exists(path)) return(invisible(path))
   current_statement <<- place_in_document(name)
-  stop("the child document ", name, " doesn't exist. Restore it, or mend its path.", call. = FALSE)
+  stop("the child document ", name, " doesn't exist. Restore it, or fix its path.", call. = FALSE)
 }
 
 current_document <- function() {

@@ -9,11 +9,12 @@ from typing import Any
 
 from pyport.adapters.users import r_adapters
 from pyport.errors import RError
-from pyport.modes import Lender
+from pyport.modes import SessionPool
 from pyport.recording.names import recording_path
-from pyport.recording.tapes import Player, Recorder
+from pyport.recording.player import Player
+from pyport.recording.recorder import Recorder
 from pyport.runtime.script_interpreter import ScriptInterpreter
-from pyport.session import BorrowedR
+from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK
 from pyport.sources.r import r_text
@@ -40,27 +41,27 @@ class RSide:
         names = (Path(os.path.relpath(path, settings.root)).as_posix() for path in script.paths)
         # One script with two sets of arguments has two recordings.
         name = " ".join([*names, *script.args])
-        recording = recording_path(settings.recordings_folder, "scripts", name)
+        path = recording_path(settings.recordings_folder, "scripts", name)
         anchors = {"cwd": script.folder, "root": script.home, "project": settings.root}
         if self.is_live:
             files = [*script.paths, *setup.files]
             self._interpreter = ScriptInterpreter(
                 settings.r, setup.needs, settings.collation, setup.launch, files
             )
-        with Lender(settings, self._interpreter) as lender:
-            self._loan = lender.lend(
-                name, recording, self._record_command, [script.folder], anchors
-            )
-            answer, self._owner = self._run(self._loan.r)
-        tape = self._loan.tape
-        self._recorded = tape.further_replies() if isinstance(tape, Player) else []
-        self._sites = Sites(script, tape.moved_lines() if isinstance(tape, Player) else {})
-        environment = dict(self._loan.provenance)
+        with SessionPool(settings, self._interpreter) as pool:
+            self._session = pool.open(name, path, self._record_command, [script.folder], anchors)
+            answer, self._owner = self._run(self._session.r)
+        recording = self._session.recording
+        self._recorded = recording.further_replies() if isinstance(recording, Player) else []
+        self._sites = Sites(
+            script, recording.moved_lines() if isinstance(recording, Player) else {}
+        )
+        environment = dict(self._session.provenance)
         if lock := setup.needs.lock:
             loaded = {k: v for k, (v,) in answer.fields().get("packages", NULL).plain().items()}
             if departures := "; ".join(lock.departures(environment["R"], loaded)):
                 self.notes.append(f"Departures from {os.path.relpath(lock.path)}: {departures}.")
-        return replace(self._trace(answer), environment=environment, output=self._loan.r.output)
+        return replace(self._trace(answer), environment=environment, output=self._session.r.output)
 
     @property
     def is_live(self) -> bool:
@@ -74,12 +75,12 @@ class RSide:
         assert self._interpreter
         self._interpreter.again(variables)
         try:
-            answer, _ = self._run(BorrowedR(self._interpreter, timeout, []))
+            answer, _ = self._run(PooledR(self._interpreter, timeout, []))
         finally:
             self._interpreter.close()
-        if isinstance(self._loan.tape, Recorder):
+        if isinstance(self._session.recording, Recorder):
             request = {name: text([self._request()[name]]) for name in ("code", "file")}
-            self._loan.tape.add(
+            self._session.recording.add(
                 record({"op": text(["script"]), **request}), record({"value": answer})
             )
         return self._trace(answer)
@@ -112,7 +113,7 @@ class RSide:
             "folder": str(script.folder),
         }
 
-    def _run(self, r: BorrowedR) -> tuple[Node, Any]:
+    def _run(self, r: PooledR) -> tuple[Node, Any]:
         try:
             return r.run_script(self._request())
         except RError as error:
@@ -124,7 +125,7 @@ class RSide:
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
         # R's answer is good even if the Python script then failed.
         if kind is None or issubclass(kind, Exception):
-            self._loan.finish(completed=True)
+            self._session.finish(completed=True)
 
 
 def _record_command(pair: ScriptPair) -> str:
