@@ -6,8 +6,9 @@ from typing import Any
 from pyport.adapters.reading import form_of
 from pyport.comparison import ambient
 from pyport.comparison.forms import describe
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
 from pyport.comparison.result import Result
+from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.diagnosis import explain
@@ -26,13 +27,14 @@ def compare(
     unordered_rows: bool = False,
     to_convergence: bool = False,
     tolerances: Mapping[str, Any] | None = None,
-    known: Mapping[str, str] | None = None,
+    known: Mapping[str, Any] | None = None,
 ) -> Result:
     """Compare a port's value with R's, aligned by label, each element on its own.
 
     An element passes when `|python - r| <= atol + rtol * |r|`; `rtol` is 1e-8 and `atol` 0 unless
     the project sets others. `tolerances` maps a path to an rtol, or to a dict of the options
-    above. `known` maps a path to the reason why it differs, and fails if it does not.
+    above. `known` maps a path to the reason why it differs, and fails if it does not. In place of
+    the reason, a dict of `reason`, `max_diff`, `max_rel_diff` and `approved_by` also bounds it.
     `to_convergence` lets two iterative fits lie as far apart as converged fits do.
     A comparison that finds no values raises.
     """

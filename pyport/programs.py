@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from pyport.comparison.result import count_of
+from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.findings import diagnose, first_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
@@ -51,6 +52,7 @@ def compare_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> 
 def _run_and_match(
     report: Report, pair: ScriptPair, pairing: Pairing, settings: Settings
 ) -> Report:
+    Rules(pairing.tolerances, pairing.known)  # a mistake in these should not wait for the scripts
     pair = with_folders(pair)
     r_side = RSide(pair, settings)
     given = {"rtol": settings.rtol, "atol": settings.atol}

@@ -27,7 +27,7 @@ class Pairing:
     ignore: tuple[str, ...] = ()
     strict: bool = False
     tolerances: Mapping[str, Any] = field(default_factory=dict)
-    known: Mapping[str, str] = field(default_factory=dict)
+    known: Mapping[str, Any] = field(default_factory=dict)
     complete: bool = False
 
     def extended(self, more: "Pairing") -> "Pairing":
@@ -181,7 +181,10 @@ _PAIRING_RULES: dict[str, Rule] = {
         "a table such as { fit = { rtol = 1e-6 } }",
         _each(dict, lambda value: isinstance(value, dict) or is_tolerance(value)),
     ),
-    "known": _TEXT_TABLE,
+    "known": (
+        'a table such as { se = "why" } or { se = { reason = "why", max_diff = 0.01 } }',
+        _each(dict, lambda value: isinstance(value, dict) or _is_text(value)),
+    ),
 }
 _RULES: dict[str, Rule] = {
     "r": ('text, such as "4.4" or "system"', _is_text),

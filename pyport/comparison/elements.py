@@ -106,7 +106,11 @@ def describe_outcome(
     if python.kind not in NUMBERS:
         message = f"{by_key}, first at {row_of(wrong[0])}" if row_of else message
         worst = [Element(path_of(at), *_shown(python, r, at)) for at in wrong[:_WORST_SHOWN]]
-        return Difference(path.code, "values", message, wrong.size, tuple(worst), place=path)
+        found = Difference(path.code, "values", message, wrong.size, tuple(worst), place=path)
+        if python.kind not in ("time", "duration"):
+            return found
+        seconds = np.abs(python.values[wrong] - r.values[wrong]) / np.timedelta64(1, "s")
+        return replace(found, diff=_finite(seconds.max()))
     ours, theirs = (_doubles(vector, wrong) for vector in (python, r))
     with np.errstate(all="ignore"):
         gap = np.abs(ours - theirs)
@@ -126,9 +130,10 @@ def describe_outcome(
     picked = np.union1d(wrong[top], np.linspace(0, total - 1, min(total, _SAMPLED), dtype=np.intp))
     points = (picked.tolist(), *(_doubles(vector, picked).real.tolist() for vector in (python, r)))
     sample = tuple(zip(*points, strict=True))
-    return Difference(
+    found = Difference(
         path.code, "values", message, wrong.size, tuple(worst), rtol, atol, None, sample, path
     )
+    return replace(found, diff=_finite(gap.max()), rel_diff=_finite(relative.max()))
 
 
 def _check_numbers(

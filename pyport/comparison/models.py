@@ -16,9 +16,9 @@ from pyport.comparison.forms import (
     Model,
     Table,
 )
-from pyport.comparison.freedoms import with_signs_of
 from pyport.comparison.headers import by_meaning
 from pyport.comparison.labels import INTERCEPT, canonical, match_labels, texts
+from pyport.comparison.normalising import with_signs_of
 from pyport.comparison.reshaping import plain_values
 from pyport.values.vectors import Vector
 

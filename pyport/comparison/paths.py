@@ -1,14 +1,12 @@
-"""Places inside a value, and the options that users attach to them."""
+"""Places inside a value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pyport.comparison.forms import RELEASED_NAMES, Grid
-from pyport.comparison.tolerance import Tolerance
-from pyport.errors import ConfigError
 from pyport.values.vectors import label_text
 
 
@@ -65,42 +63,3 @@ def element_path(
         return path.item(*places, accessor=given.by_position)
     keys = [axis[at] for axis, at in zip(labels, places, strict=True)]
     return path.item(*keys, accessor=".loc" if len(keys) > 1 else "")
-
-
-class Rules:
-    """Per-path tolerances and known differences, and which of them have found their path."""
-
-    def __init__(self, tolerances: Mapping[str, Any], known: Mapping[str, str]) -> None:
-        for name, table in (("tolerances", tolerances), ("known", known)):
-            if not isinstance(table, Mapping) or not all(isinstance(key, str) for key in table):
-                raise ConfigError(f"{name} must be a dict whose keys are paths, as text.")
-        for path, options in tolerances.items():
-            Tolerance().overridden(options, f"tolerances[{path!r}]: ")
-        for path, reason in known.items():
-            if not isinstance(reason, str) or not reason.strip():
-                raise ConfigError(f"known[{path!r}] needs the reason for the difference, as text.")
-        self._tolerances, self._known = tolerances, known
-        self.unused = {*tolerances, *known}
-
-    def __bool__(self) -> bool:
-        return bool(self._tolerances or self._known)
-
-    def tolerance(self, path: Path, inherited: Tolerance) -> Tolerance:
-        options = self._find(self._tolerances, path)
-        return inherited if options is None else inherited.overridden(options)
-
-    def reason(self, path: Path) -> str | None:
-        return self._find(self._known, path)
-
-    def has(self, path: Path) -> bool:
-        return any(key in self._tolerances or key in self._known for key in path.spellings())
-
-    def reach_below(self, path: Path) -> bool:
-        return any(key.startswith(start) for key in self.unused for start in path.spellings())
-
-    def _find(self, table: Mapping[str, Any], path: Path) -> Any:
-        for key in path.spellings():
-            if key in table:
-                self.unused.discard(key)
-                return table[key]
-        return None

@@ -45,7 +45,11 @@ class Element:
 
 @dataclass(frozen=True)
 class Difference:
-    """`kind` is type, shape, labels, levels, method, values, or known if it no longer differs."""
+    """`kind` is type, shape, labels, levels, method or values.
+
+    Of a known difference it is known if that now agrees, and bound if it has grown too large.
+    `diff` and `rel_diff` are the largest among its values, if all of them have a size.
+    """
 
     path: str
     kind: str
@@ -58,6 +62,8 @@ class Difference:
     # Position, Python's value and R's, for a plot: the worst elements and an even spread of all.
     sample: tuple[tuple[int, float, float], ...] = field(default=(), repr=False, compare=False)
     place: Path = field(default=Path(), repr=False, compare=False)  # what `path` spells
+    diff: float | None = None
+    rel_diff: float | None = None
 
     def lines(self) -> list[str]:
         lines = [f"{self.path or 'value'}: {self.message}"]
@@ -84,8 +90,36 @@ class Difference:
 
 @dataclass(frozen=True)
 class KnownDifference:
+    """As declared, and then as it is today: `found` says what differs, where that has no size."""
+
     path: str
     reason: str
+    max_diff: float | None = None
+    max_rel_diff: float | None = None
+    approved_by: str | None = None
+    count: int = 0
+    diff: float | None = None
+    rel_diff: float | None = None
+    found: str | None = None
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.max_diff is not None or self.max_rel_diff is not None
+
+    def bound(self) -> str:
+        bounds = {"max_diff": self.max_diff, "max_rel_diff": self.max_rel_diff}
+        given = [f"{name} = {bound:g}" for name, bound in bounds.items() if bound is not None]
+        return " and ".join(given) or "unbounded"
+
+    def size(self) -> str:
+        if self.diff is None:
+            return self.found or "no size"
+        relative = "" if self.rel_diff is None else f" (relative {self.rel_diff:.3g})"
+        return f"{'up to ' * (self.count > 1)}{self.diff:.4g}{relative}"
+
+    def terms(self) -> str:
+        approval = f"; approved by {self.approved_by}" if self.approved_by else ""
+        return f"{self.bound()}; today {self.size()}{approval}"
 
 
 @dataclass(frozen=True)
@@ -131,7 +165,14 @@ class Result:
         return f"as rounded to {unit}"
 
     def remarks(self) -> list[str]:
-        remarks = [f"Known difference at {k.path or 'value'}: {k.reason}" for k in self.known]
+        remarks = [
+            line
+            for known in self.known
+            for line in (
+                f"Known difference at {known.path or 'value'}: {known.reason}",
+                f"  {known.terms()}",
+            )
+        ]
         if self.near_zero:
             remarks.append(f"{count_of(self.near_zero, 'value')} passed as noise around zero.")
         if self.uncompared:

@@ -7,12 +7,14 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from pyport.comparison import elements, freedoms, keys, models
+from pyport.comparison import elements, keys, models, normalising
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, describe
+from pyport.comparison.known import excess, measured
 from pyport.comparison.labels import Match, match_labels, same_levels
-from pyport.comparison.paths import Path, Rules, element_path
+from pyport.comparison.paths import Path, element_path
 from pyport.comparison.reshaping import same_container, table_rows
 from pyport.comparison.result import ALL_DIGITS, Difference, KnownDifference, Result
+from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.values.vectors import NUMBERS, Vector
 
@@ -70,23 +72,29 @@ class Walk:
     ) -> None:
         if not self._rules:
             return work(tolerance)
-        reason = self._rules.reason(path)
-        first, counts = len(self._differences), (self._values, self._near_zero, self._digits)
-        own = self._rules.tolerance(path, tolerance)
-        work(own if reason is None else replace(own, to_convergence=False))
-        if reason is None:
-            return None
-        if len(self._differences) == first:
-            message = f"declared as a known difference ({reason}), but it agrees. Remove that."
-            return self._differ(path, "known", message)
+        known, own = self._rules.known(path), self._rules.tolerance(path, tolerance)
+        if known is None:
+            return work(own)
+        first = len(self._differences)
+        counts = self._values, self._near_zero, self._digits, self._rounding
+        work(replace(own, to_convergence=False))
+        if not (found := self._differences[first:]):
+            why = f"declared as a known difference ({known.reason}), but it agrees. Remove that."
+            return self._differ(path, "known", why)
         if path in self._other_kinds:
-            found = self._differences[-1]
-            message = f"{found.message}. A known difference does not excuse another kind of value"
-            self._differences[-1] = replace(found, message=message)
+            last = found[-1]
+            message = f"{last.message}. A known difference does not excuse another kind of value"
+            self._differences[-1] = replace(last, message=message)
             return None
+        # The bound of a part holds whatever is accepted of the whole.
+        if any(difference.kind == "bound" for difference in found):
+            return None
+        known = measured(known, path, found)
+        if beyond := excess(known, path):
+            return self._differences.insert(first + 1, beyond)
         del self._differences[first:]
-        self._values, self._near_zero, self._digits = counts
-        return self._known.append(KnownDifference(path.code, reason))
+        self._values, self._near_zero, self._digits, self._rounding = counts
+        return self._known.append(known)
 
     def _differ(self, path: Path, kind: str, message: str) -> None:
         self._differences.append(Difference(path.code, kind, message, place=path))
@@ -229,7 +237,7 @@ class Walk:
     ) -> tuple[np.ndarray, np.ndarray] | None:
         """By their labels, or else by key, or else by position."""
         sizes = python.length, r.length
-        is_free = tolerance.unordered_rows and not freedoms.named_rows(python, r)
+        is_free = tolerance.unordered_rows and not normalising.named_rows(python, r)
         match = None if is_free else match_labels(python.rows, r.rows)
         is_ruled = bool(self._rules) and self._rules.reach_below(path)
         if match and not (match.complete or is_ruled):
@@ -242,7 +250,7 @@ class Walk:
                 return match.python, match.r
         is_in_place = sizes[0] == sizes[1] and not is_free
         is_in_place = is_in_place and (is_ruled or keys.are_in_place(python, r, columns))
-        if freedoms.named_rows(python, r) or is_in_place or (match and match.complete):
+        if normalising.named_rows(python, r) or is_in_place or (match and match.complete):
             return self._pair(match, sizes, path, "row", tolerance)
         if (found := keyed()) and (sizes[0] != sizes[1] or is_free or found.is_complete):
             self._lone_rows((python, r), found.keys, found.lone, path, "shape")
@@ -250,7 +258,9 @@ class Walk:
                 self._differ(path, "values", "the same rows come in another order")
             return found.rows
         if is_free and sizes[0] == sizes[1]:
-            return freedoms.table_order(python, columns[0]), freedoms.table_order(r, columns[1])
+            return normalising.table_order(python, columns[0]), normalising.table_order(
+                r, columns[1]
+            )
         return self._pair(match, sizes, path, "row", tolerance)
 
     def _lone_rows(
@@ -266,7 +276,7 @@ class Walk:
             self._differ(path, kind, "; ".join(parts))
 
     def _grids(self, python: Grid, r: Grid, path: Path, tolerance: Tolerance) -> None:
-        python, r = freedoms.in_units(python, r), freedoms.in_units(r, python)
+        python, r = normalising.in_units(python, r), normalising.in_units(r, python)
         if len(python.shape) != len(r.shape):
             return self._mismatch(python, r, path, "shape")
         given, given_r, origins = python, r, []
@@ -284,13 +294,13 @@ class Walk:
                 pairs[0],
             )
         if tolerance.unordered_rows and len(python.shape) in (1, 2) and not origins[0].size:
-            origins[0] = freedoms.grid_order(python)
-            python, r = python.taken(origins[0], 0), r.taken(freedoms.grid_order(r), 0)
+            origins[0] = normalising.grid_order(python)
+            python, r = python.taken(origins[0], 0), r.taken(normalising.grid_order(r), 0)
         if not same_levels(python.vector, r.vector):
             levels = [list(side.vector.levels[:_LABELS_SHOWN]) for side in (python, r)]
             self._differ(path, "levels", "Python has levels {}, R has {}".format(*levels))
         ours = (
-            freedoms.with_signs_of(python.vector, r.vector)
+            normalising.with_signs_of(python.vector, r.vector)
             if tolerance.up_to_sign
             else python.vector
         )

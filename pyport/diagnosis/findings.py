@@ -6,8 +6,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
 from pyport.comparison.result import Cause, Result, Verdict
+from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.diagnosis import Context, explain

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyport.comparison import elements, freedoms
+from pyport.comparison import elements, normalising
 from pyport.comparison.forms import Grid, Table
 from pyport.comparison.labels import match_labels
 from pyport.comparison.tolerance import Tolerance
@@ -70,7 +70,7 @@ def order(e: Evidence) -> str | None:
         # Sorting is slow, and most values that differ have another total.
         if e.numeric and abs(np.nansum(e.p) - np.nansum(e.r)) > PRECISION * np.nansum(abs(e.r)):
             return None
-        holds = not same(e.p, e.r) and same(e.p[freedoms.grid_order(python)], _sorted(r))
+        holds = not same(e.p, e.r) and same(e.p[normalising.grid_order(python)], _sorted(r))
         holds = holds and not (_is_shifted(e) or _are_ranks(e))
     else:
         holds = False
@@ -92,17 +92,17 @@ def _are_ranks(e: Evidence) -> bool:
 
 
 def _sorted(r: Grid) -> np.ndarray:
-    return values_of(r)[freedoms.grid_order(r)]
+    return values_of(r)[normalising.grid_order(r)]
 
 
 def _same_rows(python: Table, r: Table) -> bool:
     if (python.length, len(python.columns)) != (r.length, len(r.columns)):
         return False
     match = match_labels(python.names, r.names)
-    if freedoms.named_rows(python, r) or (match and not match.complete):
+    if normalising.named_rows(python, r) or (match and not match.complete):
         return False
     places = (match.python, match.r) if match else (np.arange(len(r.columns)),) * 2
-    rows = freedoms.table_order(python, places[0]), freedoms.table_order(r, places[1])
+    rows = normalising.table_order(python, places[0]), normalising.table_order(r, places[1])
     for ours, theirs in zip(*places, strict=True):
         a, b = python.columns[ours], r.columns[theirs]
         if not (isinstance(a, Grid) and isinstance(b, Grid)):

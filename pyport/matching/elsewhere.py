@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pyport.comparison.forms import Grid, Model
-from pyport.comparison.paths import Rules
 from pyport.comparison.result import merged
+from pyport.comparison.rules import Rules
 from pyport.matching.entries import Cell, Entry, r_first
 from pyport.matching.findings import PairedBy
 from pyport.matching.judge import NO_RULES, Attempt, name_of

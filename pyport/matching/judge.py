@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pyport.comparison.forms import Form, Grid, Model
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result
+from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Mismatch, Walk
 from pyport.matching.entries import Cell, Entry
@@ -182,6 +183,8 @@ class Judge:
                 return (
                     found if own.unordered_rows else self._in_order(found, layout, r, python, name)
                 )
+            if found.result.known and not found.result.differences and first_try is None:
+                return found
             if first_try is None or not first_try.result.values_compared:
                 first_try = found
         return first_try or Attempt(Result())

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from pyport.comparison.paths import Rules
+from pyport.comparison.rules import Rules
 from pyport.matching.entries import Cell, Entry, Neighbours
 from pyport.matching.findings import Pair, PairedBy
 from pyport.matching.judge import Attempt, Judge

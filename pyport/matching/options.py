@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from pyport.comparison.paths import Rules
+from pyport.comparison.rules import Rules
 from pyport.errors import ConfigError
 from pyport.matching.judge import name_of
 from pyport.matching.lineage import Lineage

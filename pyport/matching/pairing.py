@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from pyport.comparison.forms import Opaque, Table
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference
+from pyport.comparison.rules import Rules
 from pyport.matching.by_position import ByPosition
 from pyport.matching.by_value import ByValue
 from pyport.matching.elsewhere import pair_elsewhere
@@ -211,14 +212,18 @@ class Pairer:
 
         def again(rules: Rules) -> Attempt:
             attempt = before(rules)
-            found = [
-                Difference(place.code, "labels", f"only {side} has this column", place=place)
-                for side, labels in zip(("R", "Python"), wrong, strict=True)
-                for place in (Path(name).item(label) for label in labels)
-                if not (rules.reason(place) or rules.reason(Path(name)))
-            ]
+            found, accepted = [], [*attempt.result.known]
+            for side, labels in zip(("R", "Python"), wrong, strict=True):
+                for place in (Path(name).item(label) for label in labels):
+                    lone = Difference(
+                        place.code, "labels", f"only {side} has this column", place=place
+                    )
+                    if known := rules.accepted(lone, place, Path(name)):
+                        accepted.append(known)
+                    else:
+                        found.append(lone)
             kept = [d for d in attempt.result.differences if d.kind != "known"]
-            result = replace(attempt.result, differences=(*found, *kept))
+            result = replace(attempt.result, differences=(*found, *kept), known=tuple(accepted))
             return replace(attempt, result=result, wrong=(tuple(lacking[0]), tuple(lacking[1])))
 
         link.again, link.attempt = again, again(NO_RULES)

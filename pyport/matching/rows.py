@@ -1,12 +1,12 @@
 """Rows that one program shows and the other lacks, where either shows them one by one in a loop."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, count_of
+from pyport.comparison.rules import Rules
 from pyport.matching.entries import Cell, Entry, r_first
 from pyport.matching.findings import PairedBy
 from pyport.matching.judge import NO_RULES, Attempt, name_of
@@ -82,5 +82,7 @@ def _add(ledger: Ledger, one: Entry, other: Entry, message: str) -> None:
 
 
 def _attempt(name: str, message: str, rules: Rules) -> Attempt:
-    result = Result((Difference(name, "shape", message),), digits=0)
-    return Attempt(replace(result, differences=()) if rules.reason(Path(name)) else result)
+    difference = Difference(name, "shape", message)
+    if known := rules.accepted(difference, Path(name)):
+        return Attempt(Result(known=(known,)))
+    return Attempt(Result((difference,), digits=0))

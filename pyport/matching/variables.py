@@ -6,9 +6,10 @@ from functools import partial
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, describe
 from pyport.comparison.labels import match_labels, texts
 from pyport.comparison.models import as_model
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
 from pyport.comparison.reshaping import same_container
 from pyport.comparison.result import Result
+from pyport.comparison.rules import Rules
 from pyport.matching.entries import Entry
 from pyport.matching.findings import PairedBy
 from pyport.matching.judge import NO_RULES, Attempt

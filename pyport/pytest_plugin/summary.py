@@ -140,7 +140,8 @@ def _describe(report: "Report") -> list[str]:
         lines.append(f"{count_of(total.near_zero, 'value')} passed as noise around zero")
     for row in report.rows:
         for known in row.result.known:
-            lines.append(
-                f"known difference in {row.name} at {known.path or 'value'}: {known.reason}"
-            )
+            lines += [
+                f"known difference in {row.name} at {known.path or 'value'}: {known.reason}",
+                f"  {known.terms()}",
+            ]
     return [printable(line) for line in lines]

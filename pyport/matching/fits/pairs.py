@@ -7,7 +7,8 @@ import numpy as np
 
 from pyport.comparison.forms import Form, Grid, Items, Model
 from pyport.comparison.models import fit_of
-from pyport.comparison.paths import Path, Rules
+from pyport.comparison.paths import Path
+from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.trace.kinds import Kind

@@ -1,4 +1,4 @@
-"""What may be left free in a comparison: the order of rows, signs, the unit of a duration."""
+"""Take out what a comparison may ignore: the order of rows, signs, the unit of a duration."""
 
 from dataclasses import replace
 

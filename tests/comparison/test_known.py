@@ -1,0 +1,102 @@
+"""Accepted differences. The sizes here are plain arithmetic on the given numbers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pyport import PyportError, compare
+
+R = {"n": 12, "se": [2.0, 4.0, 8.0]}
+PORT = {"n": 12, "se": [2.1, 4.0, 8.2]}  # by 0.2 at most, and by 5% at most
+
+
+def under(python=PORT, r=R, path="se", **entry):
+    return compare(python, r, known={path: {"reason": "another estimator", **entry}})
+
+
+@pytest.mark.parametrize(
+    ("bounds", "is_accepted"),
+    [
+        ({"max_diff": 0.2}, True),
+        ({"max_diff": 0.199}, False),
+        ({"max_rel_diff": 0.05}, True),
+        ({"max_rel_diff": 0.049}, False),
+        ({"max_diff": 1, "max_rel_diff": 0.049}, False),
+        ({"max_diff": 0.199, "max_rel_diff": 1}, False),
+        ({"max_diff": 0}, False),
+    ],
+)
+def test_a_known_difference_fails_beyond_either_bound(bounds, is_accepted):
+    result = under(**bounds)
+    assert result.ok is is_accepted
+    assert bool(result.known) is is_accepted
+    assert ("accepted up to" in str(result)) is not is_accepted
+
+
+def test_the_terms_and_todays_size_are_reported():
+    result = under(max_diff=0.25, approved_by="the study's statistician")
+    (known,) = result.known
+    assert (known.diff, known.rel_diff, known.count) == pytest.approx((0.2, 0.05, 2))
+    terms = "max_diff = 0.25; today up to 0.2 (relative 0.05); approved by the study's statistician"
+    assert terms in str(result)
+
+
+def test_the_plain_form_is_unbounded():
+    result = compare({"n": 12, "se": [2.0, 4.0, 800.0]}, R, known={"se": "another estimator"})
+    assert result.ok
+    assert "unbounded; today 792 (relative 99)" in str(result)
+
+
+@pytest.mark.parametrize(
+    "se", [[2.0, np.nan, 8.0], [2.0, np.inf, 8.0], [2.0, 4.0], ["2", "4", "8"]], ids=str
+)
+@pytest.mark.parametrize("bound", ["max_diff", "max_rel_diff"])
+def test_what_has_no_size_is_within_no_bound(se, bound):
+    assert not under({"n": 12, "se": se}, **{bound: 1e300}).ok
+
+
+def test_a_missing_row_is_within_no_bound():
+    r = {"n": 12, "se": pd.Series({"a": 1.0, "b": 2.0})}
+    python = {"n": 12, "se": pd.Series({"a": 1.01})}
+    assert not under(python, r, max_diff=1).ok
+    assert "only R has the label 'b'" in under(python, r).known[0].size()
+
+
+def test_nothing_is_relatively_close_to_zero():
+    r = {"n": 12, "se": [2.0, 0.0]}
+    assert under({"n": 12, "se": [2.0, 0.001]}, r, max_diff=0.01).ok
+    assert "R's value is 0" in str(under({"n": 12, "se": [2.0, 0.001]}, r, max_rel_diff=9))
+
+
+def test_times_are_bounded_in_seconds():
+    def at(second):
+        return {"n": 12, "se": pd.to_datetime([f"2024-03-01 10:00:{second}"])}
+
+    assert under(at(30), at(10), max_diff=20).ok
+    assert not under(at(31), at(10), max_diff=20).ok
+
+
+def test_accepting_the_whole_does_not_lift_the_bound_of_a_part():
+    known = {"fit": "another library", "fit.se": {"reason": "other df", "max_diff": 0.1}}
+    assert not compare({"fit": PORT, "k": 1}, {"fit": R, "k": 1}, known=known).ok
+
+
+def test_a_known_difference_leaves_earlier_and_later_ones():
+    python, r = {"a": 1.5, **PORT, "z": 2.5}, {"a": 1.25, **R, "z": 2.25}
+    assert [found.path for found in under(python, r).differences] == ["['a']", "['z']"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "complaint"),
+    [
+        ({"max_diff": 1}, "needs the reason"),
+        ({"reason": "why", "maxdiff": 1}, "Use max_diff"),
+        ({"reason": "why", "max_diff": -1}, "must be finite"),
+        ({"reason": "why", "max_rel_diff": np.inf}, "must be finite"),
+        ({"reason": "why", "max_diff": "1"}, "must be finite"),
+        ({"reason": "why", "approved_by": 3}, "must be a name"),
+    ],
+)
+def test_a_bad_entry_is_refused(entry, complaint):
+    with pytest.raises(PyportError, match=complaint):
+        compare(PORT, R, known={"se": entry})
