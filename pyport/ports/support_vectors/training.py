@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -21,9 +20,9 @@ from pyport.ports.arguments import (
 )
 from pyport.ports.arithmetic import blocks, mean, squares_about_mean
 from pyport.ports.support_vectors.kernels import Kernel
+from pyport.ports.support_vectors.solver import solve
 
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf", "sigmoid": "sigmoid"}
-_CLASSIFICATION, _REGRESSION = 0, 3
 _CACHE_MEGABYTES = 40.0
 _MAX_PRECOMPUTED_ROWS = 4000  # a kernel matrix of 128 MB; see `Kernel.gram_matrix`
 # libsvm's own limit, which scikit-learn lifts. Without it a hopeless problem never returns.
@@ -123,14 +122,6 @@ class TrainedModel:
         return self.class_order[votes.argmax(axis=0)]
 
 
-@cache
-def _solver() -> Any:
-    # SVR and SVC spend longer on checking a hundred rows than libsvm does on fitting them.
-    from sklearn.svm import _libsvm
-
-    return _libsvm
-
-
 def train(x: Floats, y: Floats, settings: Settings) -> TrainedModel:
     if len(y) == 0:
         raise DegenerateFit("x and y have no row without missing values")
@@ -147,11 +138,10 @@ def train(x: Floats, y: Floats, settings: Settings) -> TrainedModel:
         x = (x - scaling.x_centre) / scaling.x_scale
         y = (y - scaling.y_centre) / scaling.y_scale
     precomputed = x.shape[1] > 1 and len(x) <= _MAX_PRECOMPUTED_ROWS
-    _solver().set_verbosity_wrap(0)
-    support, _, counts, dual_coefs, intercepts, _, _, unfinished, *_ = _solver().fit(
-        settings.kernel.gram_matrix(x) if precomputed else np.ascontiguousarray(x),
-        np.ascontiguousarray(y),
-        svm_type=_CLASSIFICATION if settings.classifying else _REGRESSION,
+    support, per_class, dual_coefs, intercepts, converged = solve(
+        settings.kernel.gram_matrix(x) if precomputed else x,
+        y,
+        settings.classifying,
         kernel="precomputed" if precomputed else _KERNELS[settings.kernel.name],
         degree=settings.kernel.degree,
         gamma=settings.kernel.gamma,
@@ -164,14 +154,14 @@ def train(x: Floats, y: Floats, settings: Settings) -> TrainedModel:
     )
     if len(support) == 0:
         raise DegenerateFit("y varies by less than epsilon, so there are no support vectors")
-    if unfinished:
+    if not converged:
         warnings.warn(
             "the svm solver reached its iteration limit; scale x, or lower cost",
             RuntimeWarning,
             stacklevel=3,
         )
-    if len(class_order) > 2:
-        dual_coefs = _dual_coefs_by_pair(dual_coefs, counts)
+    if per_class is not None and len(per_class) > 2:
+        dual_coefs = _dual_coefs_by_pair(dual_coefs, per_class)
     return TrainedModel(settings, scaling, class_order, support, x[support], dual_coefs, intercepts)
 
 
