@@ -1,6 +1,6 @@
 """Places inside a value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,15 +46,19 @@ class Path:
 
 
 def element_path(
-    path: Path, given: Grid, shape: tuple[int, ...], origins: list[np.ndarray], flat: int
+    path: Path,
+    given: Grid,
+    shape: tuple[int, ...],
+    origins: Sequence[Sequence[np.ndarray] | None],
+    flat: int,
 ) -> Path:
     """The place in `given` of an element that alignment has moved to `flat` in `shape`.
 
-    `origins` holds, for each axis, where its elements came from, or nothing if they didn't move.
+    `origins` holds, for each axis, where each side's elements came from, if they moved.
     """
     moved = map(int, np.unravel_index(flat, shape))
     places = [
-        int(origin[at]) if origin.size else at for at, origin in zip(moved, origins, strict=True)
+        int(origin[0][at]) if origin else at for at, origin in zip(moved, origins, strict=True)
     ]
     labels = [axis for axis in given.labels if axis is not None and axis.is_unique]
     if not places:

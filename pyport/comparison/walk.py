@@ -1,7 +1,7 @@
 """Walk two forms together: type first, then shape, then labels, then contents."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -11,6 +11,7 @@ from pyport.comparison import elements, keys, models, normalising
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, describe
 from pyport.comparison.known import excess, measured
 from pyport.comparison.labels import Match, match_labels, same_levels
+from pyport.comparison.mismatch import Alignment, Mismatch, Paired, grid_alignment
 from pyport.comparison.paths import Path, element_path
 from pyport.comparison.reshaping import same_container, table_rows
 from pyport.comparison.result import ALL_DIGITS, Difference, KnownDifference, Result
@@ -19,15 +20,6 @@ from pyport.comparison.tolerance import Tolerance
 from pyport.values.vectors import NUMBERS, Vector
 
 _LABELS_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class Mismatch:
-    """Two parts that differ, as they were before alignment, and their differences."""
-
-    python: Grid | Table
-    r: Grid | Table
-    differences: tuple[Difference, ...]
 
 
 def _kind_of(form: Form) -> object:
@@ -110,11 +102,9 @@ class Walk:
         python, r = same_container(models.as_model(python, r), models.as_model(r, python))
         first = len(self._differences)
         if isinstance(python, Grid) and isinstance(r, Grid):
-            self._grids(python, r, path, tolerance)
-            self._keep_mismatch(python, r, first)
+            self._keep_mismatch(python, r, path, first, self._grids(python, r, path, tolerance))
         elif isinstance(python, Table) and isinstance(r, Table):
-            self._tables(python, r, path, tolerance)
-            self._keep_mismatch(python, r, first)
+            self._keep_mismatch(python, r, path, first, self._tables(python, r, path, tolerance))
         elif isinstance(python, Items) and isinstance(r, Items):
             self._items(python, r, path, tolerance)
         elif isinstance(python, Model) and isinstance(r, Model) and python.family == r.family:
@@ -124,9 +114,16 @@ class Walk:
         elif python is not None or r is not None:
             self._mismatch(python, r, path, "type")
 
-    def _keep_mismatch(self, python: Grid | Table, r: Grid | Table, first: int) -> None:
+    def _keep_mismatch(
+        self,
+        python: Grid | Table,
+        r: Grid | Table,
+        path: Path,
+        first: int,
+        alignment: Alignment | None,
+    ) -> None:
         if found := tuple(self._differences[first:]):
-            self.mismatches.append(Mismatch(python, r, found))
+            self.mismatches.append(Mismatch(python, r, found, path, alignment))
 
     def _models(self, python: Model, r: Model, path: Path, tolerance: Tolerance) -> None:
         # Whoever has a rule for the standard errors has said what is to be made of their kind.
@@ -197,14 +194,18 @@ class Walk:
         if parts:
             self._differ(path, "labels", "; ".join(parts))
 
-    def _tables(self, python: Table, r: Table, path: Path, tolerance: Tolerance) -> None:
+    def _tables(
+        self, python: Table, r: Table, path: Path, tolerance: Tolerance
+    ) -> Alignment | None:
         widths = len(python.columns), len(r.columns)
         columns = self._pair(match_labels(python.names, r.names), widths, path, "column", tolerance)
         if columns is None:
-            return self._mismatch(python, r, path, "shape")
+            self._mismatch(python, r, path, "shape")
+            return None
         keyed = cache(partial(keys.paired_by_key, python, r, columns))
         if (rows := self._rows(python, r, columns, keyed, path, tolerance)) is None:
-            return self._mismatch(python, r, path, "shape")
+            self._mismatch(python, r, path, "shape")
+            return None
         given = python
         if not (np.array_equal(*rows) and rows[0].size == max(python.length, r.length)):
             if keyed.cache_info().currsize and (found := keyed()) and found.rows is rows:
@@ -217,14 +218,21 @@ class Walk:
             own = keys.index_keys(given) or ((by_key := keyed()) and by_key.keys[0])
             return (lambda row: keys.row_words(own, rows[0][row])) if own else None
 
-        in_order = replace(tolerance, unordered_rows=False)
-        for ours, theirs in zip(*map(np.ndarray.tolist, columns), strict=True):
+        in_order, wrong = replace(tolerance, unordered_rows=False), {}
+        for at, (ours, theirs) in enumerate(zip(*map(np.ndarray.tolist, columns), strict=True)):
+            before = len(self._differences), len(self.mismatches)
             place = path.item(ours if python.names is None else python.names[ours])
             column = python.columns[ours]
             if isinstance(column, Grid):
                 column, self._row_names = replace(column, labels=(python.rows,)), row_names
             self.visit(column, r.columns[theirs], place, in_order)
             self._row_names = None
+            if len(self._differences) > before[0]:
+                own = self.mismatches[-1].alignment if len(self.mismatches) > before[1] else None
+                is_by_row = own and isinstance(column, Grid) and len(column.shape) == 1
+                cells = own.wrong.get(0) if own and is_by_row else None
+                wrong[at] = np.arange(python.length) if cells is None else cells
+        return Alignment(rows, columns, wrong)
 
     def _rows(
         self,
@@ -275,27 +283,25 @@ class Walk:
         if parts := [keys.lone_rows(*side) for side in sides if side[2].size]:
             self._differ(path, kind, "; ".join(parts))
 
-    def _grids(self, python: Grid, r: Grid, path: Path, tolerance: Tolerance) -> None:
+    def _grids(self, python: Grid, r: Grid, path: Path, tolerance: Tolerance) -> Alignment | None:
         python, r = normalising.in_units(python, r), normalising.in_units(r, python)
         if len(python.shape) != len(r.shape):
-            return self._mismatch(python, r, path, "shape")
-        given, given_r, origins = python, r, []
+            self._mismatch(python, r, path, "shape")
+            return None
+        given, given_r, first = python, r, len(self._differences)
+        origins: list[Paired | None] = [None] * len(python.shape)
         nouns = ["label"] if len(python.shape) == 1 else ["row", "column", *["label"] * 64]
         for axis, sizes in enumerate(zip(python.shape, r.shape, strict=True)):
             match = match_labels(python.labels[axis], r.labels[axis])
-            origins.append(np.empty(0, np.intp))
             if sizes[0] == sizes[1] and match is None:
                 continue
             if (pairs := self._pair(match, sizes, path, nouns[axis], tolerance)) is None:
-                return self._mismatch(given, given_r, path, "shape")
-            python, r, origins[axis] = (
-                python.taken(pairs[0], axis),
-                r.taken(pairs[1], axis),
-                pairs[0],
-            )
-        if tolerance.unordered_rows and len(python.shape) in (1, 2) and not origins[0].size:
-            origins[0] = normalising.grid_order(python)
-            python, r = python.taken(origins[0], 0), r.taken(normalising.grid_order(r), 0)
+                self._mismatch(given, given_r, path, "shape")
+                return None
+            python, r, origins[axis] = python.taken(pairs[0], axis), r.taken(pairs[1], axis), pairs
+        if tolerance.unordered_rows and len(python.shape) in (1, 2) and origins[0] is None:
+            origins[0] = order = normalising.grid_order(python), normalising.grid_order(r)
+            python, r = python.taken(order[0], 0), r.taken(order[1], 0)
         if not same_levels(python.vector, r.vector):
             levels = [list(side.vector.levels[:_LABELS_SHOWN]) for side in (python, r)]
             self._differ(path, "levels", "Python has levels {}, R has {}".format(*levels))
@@ -305,10 +311,13 @@ class Walk:
             else python.vector
         )
         if (vectors := elements.comparable(ours, r.vector)) is None:
-            return self._mismatch(given, given_r, path, "type")
+            self._mismatch(given, given_r, path, "type")
+            return None
         place = partial(element_path, path, given, python.shape, origins)
         scales = elements.column_scales(r.vector) if self._assume_noise else None
-        return self._cells(*vectors, scales, path, place, tolerance)
+        wrong = self._cells(*vectors, scales, path, place, tolerance)
+        is_same = len(self._differences) == first
+        return None if is_same else grid_alignment(python.shape, origins, wrong)
 
     def _cells(
         self,
@@ -318,7 +327,10 @@ class Walk:
         path: Path,
         place: Callable[[int], Path],
         tolerance: Tolerance,
-    ) -> None:
+    ) -> np.ndarray:
+        """The flat positions that differ."""
+        wrong = [np.empty(0, np.intp)]
+
         def check(at: np.ndarray | None, where: Path, tolerance: Tolerance) -> None:
             ours, theirs = (v if at is None else v.rearranged(lambda a: a[at]) for v in (python, r))
             own = scales if scales is None or at is None else scales[at % scales.size]
@@ -335,10 +347,16 @@ class Walk:
                     self._row_names() if self._row_names and at is None else None,
                 )  # fmt: skip
                 self._differences.append(difference)
+                wrong.append(outcome.wrong if at is None else at[outcome.wrong])
 
         if not self._rules.reach_below(path) or python.values.size == 0 or place(0) == path:
-            return check(None, path, tolerance)
+            check(None, path, tolerance)
+            return wrong[-1]
         ruled = [flat for flat in range(python.values.size) if self._rules.has(place(flat))]
         check(np.delete(np.arange(python.values.size), ruled), path, tolerance)
         for flat in ruled:
+            accepted = len(self._known)
             self._under_rules(place(flat), tolerance, partial(check, np.array([flat]), place(flat)))
+            if len(self._known) > accepted:
+                wrong.pop()
+        return np.sort(np.concatenate(wrong))

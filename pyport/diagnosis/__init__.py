@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.forms import Grid, Table
+from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.result import Cause, Result
-from pyport.comparison.walk import Mismatch
 from pyport.diagnosis import fits, layout, ratios, recomputed
 from pyport.diagnosis.evidence import Context, Evidence
 

@@ -8,11 +8,12 @@ from enum import StrEnum
 import numpy as np
 
 from pyport.comparison.forms import Form, Grid, Items, Table
+from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
-from pyport.comparison.walk import Mismatch, Walk
+from pyport.comparison.walk import Walk
 from pyport.matching.sheets import columns_of
 
 # As between programs: another algorithm has noise of another size.

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pyport.comparison.forms import Form
+from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.result import Result, Verdict
-from pyport.comparison.walk import Mismatch
 from pyport.trace.model import Observation
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pyport.comparison.forms import Form, Grid, Model
+from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
-from pyport.comparison.walk import Mismatch, Walk
+from pyport.comparison.walk import Walk
 from pyport.matching.entries import Cell, Entry
 from pyport.matching.layouts import Layout, layouts
 from pyport.matching.layouts.columns import in_one_unit
