@@ -1,17 +1,57 @@
-"""Binomial variates by algorithms BINV and BTPE of Kachitvichyanukul and Schmeiser (1988)."""
+"""Binomial variates: the choice of method, and BINV of Kachitvichyanukul and Schmeiser (1988)."""
 
 import math
 from bisect import bisect_left
+from functools import partial
 
+import numpy as np
 import scipy
 from numpy.lib import NumpyVersion
+from numpy.typing import NDArray
 from scipy import special
 
-from pyport.rng.stream import Sampler, Stream
+from pyport.rng.btpe import Btpe
+from pyport.rng.inversion import by_inversion
+from pyport.rng.recycling import FEW, in_runs, one_by_one, recycled
+from pyport.rng.rejection import accepted_draws
+from pyport.rng.stream import Floats, Integers, Sampler, Stream
 from pyport.rng.uniform_sampling import INT_MAX
 
 LARGEST_SIZE = 1e12
 _LARGEST_BY_INVERSION = 111
+_SMALLEST_BTPE_MEAN = 30
+
+
+def draws(stream: Stream, count: int, sizes: Floats, probs: Floats) -> Floats:
+    if count < FEW:
+        return one_by_one(stream, count, sampler, sizes, probs)
+    n, prob = (
+        each if len(each) == 1 else recycled(each, slice(0, count)) for each in (sizes, probs)
+    )
+    p = np.minimum(prob, 1 - prob)
+    means = n * p
+    if means.max() >= _SMALLEST_BTPE_MEAN or n.max() >= INT_MAX:
+        return in_runs(stream, count, sampler, _many, sizes, probs)
+    rarer = np.zeros(count)
+    random = np.broadcast_to(means > 0, count)  # the other draws use no uniform
+    varying = (each if len(each) == 1 else each[random] for each in (n, p))
+    rarer[random] = by_inversion(
+        stream, int(np.count_nonzero(random)), _binv_each, _LARGEST_BY_INVERSION, *varying
+    )
+    return np.where(prob > 0.5, n - rarer, rarer)
+
+
+def _many(stream: Stream, count: int, sizes: Floats, probs: Floats) -> Floats:
+    n, prob = int(sizes.item()), probs.item()
+    p = min(prob, 1 - prob)
+    if n >= INT_MAX:
+        return one_by_one(stream, count, sampler, sizes, probs)
+    if n * p < _SMALLEST_BTPE_MEAN:
+        return draws(stream, count, sizes, probs)
+    result = np.empty(count)
+    for piece, rarer in accepted_draws(stream, count, Btpe(n, p).window_method()):
+        result[piece] = n - rarer if prob > 0.5 else rarer
+    return result
 
 
 def sampler(stream: Stream, size: float, prob: float) -> Sampler:
@@ -26,7 +66,9 @@ def sampler(stream: Stream, size: float, prob: float) -> Sampler:
             raise ValueError(f"size is {n}; from {INT_MAX} up, upgrade to scipy 1.17 to match R")
         return lambda: _upper_quantile(stream.uniform(), n, prob)
     p = min(prob, 1 - prob)
-    rarer_outcomes = _binv(stream, n, p) if n * p < 30 else _btpe(stream, n, p)
+    rarer_outcomes = (
+        _binv(stream, n, p) if n * p < _SMALLEST_BTPE_MEAN else partial(Btpe(n, p).draw, stream)
+    )
     return (lambda: n - rarer_outcomes()) if prob > 0.5 else rarer_outcomes
 
 
@@ -66,6 +108,22 @@ def _binv(stream: Stream, n: int, p: float) -> Sampler:
     return draw
 
 
+def _binv_each(uniforms: Floats, n: Floats, p: Floats) -> NDArray[np.uint8]:
+    odds = p / (1 - p)
+    growth = odds * (n + 1)
+    mass = _powers(1 - p, n.astype(np.int64))
+    u, found = uniforms.copy(), np.zeros(len(uniforms), np.uint8)
+    searching = np.ones(len(uniforms), bool)
+    for k in range(_LARGEST_BY_INVERSION + 1):
+        searching &= u >= mass
+        if not searching.any():
+            break
+        found += searching.view(np.uint8)
+        u -= mass
+        mass = mass * (growth / (k + 1) - odds)
+    return found
+
+
 def _power(base: float, exponent: int) -> float:
     """By repeated squaring, whose rounding errors are part of R's answer."""
     result = 1.0
@@ -77,80 +135,9 @@ def _power(base: float, exponent: int) -> float:
     return result
 
 
-def _btpe(stream: Stream, n: int, p: float) -> Sampler:
-    """The hat is a triangle, two parallelograms and two tails; p1 to p4 add up their areas."""
-    q = 1 - p
-    peak = n * p + p
-    mode = int(peak)
-    p1 = int(2.195 * math.sqrt(n * p * q) - 4.6 * q) + 0.5
-    middle = mode + 0.5
-    left, right = middle - p1, middle + p1
-    c = 0.134 + 20.5 / (15.3 + mode)
-    a = (peak - left) / (peak - left * p)
-    left_rate = a * (1 + 0.5 * a)
-    a = (right - peak) / (right * q)
-    right_rate = a * (1 + 0.5 * a)
-    p2 = p1 * (1 + c + c)
-    p3 = p2 + c / left_rate
-    p4 = p3 + c / right_rate
-
-    def draw() -> float:
-        while True:
-            u, v = stream.uniform() * p4, stream.uniform()
-            if u <= p1:
-                return int(middle - p1 * v + u)
-            if u <= p2:
-                x = left + (u - p1) / c
-                v = v * c + 1 - abs(middle - x) / p1
-                if not 0 < v <= 1:
-                    continue
-            elif u <= p3:
-                x = left + math.log(v) / left_rate
-                v = v * (u - p2) * left_rate
-            else:
-                x = right - math.log(v) / right_rate
-                v = v * (u - p3) * right_rate
-            k = int(x)
-            if 0 <= k <= n and _is_under_mass(v, k, mode, n, p):
-                return k
-
-    return draw
-
-
-def _is_under_mass(v: float, k: int, mode: int, n: int, p: float) -> bool:
-    """Whether v is at most P(X = k) / P(X = mode)."""
-    q = 1 - p
-    variance = n * p * q
-    gap = abs(k - mode)
-    if gap <= 20 or gap >= variance / 2 - 1:
-        odds = p / q
-        growth = odds * (n + 1)
-        ratio = 1.0
-        for i in range(mode + 1, k + 1):
-            ratio *= growth / i - odds
-        for i in range(k + 1, mode + 1):
-            ratio /= growth / i - odds
-        return v <= ratio
-    log_v = math.log(v)
-    # R squares the gap in a 32-bit integer, which wraps round once the gap passes 46340.
-    estimate = ((2**31 - gap * gap) % 2**32 - 2**31) / (2 * variance)
-    margin = (gap / variance) * ((gap * (gap / 3 + 0.625) + 1 / 6) / variance + 0.5)
-    if log_v < estimate - margin:
-        return True
-    if log_v > estimate + margin:
-        return False
-    x1, f1, z, w = k + 1, mode + 1, n + 1 - mode, n + 1 - k
-    bound = (
-        (mode + 0.5) * math.log(f1 / x1)
-        + (n - mode + 0.5) * math.log(z / w)
-        + (k - mode) * math.log(w * p / (x1 * q))
-    )
-    # Stirling's formula would subtract the last two terms. The paper adds all four, as does R.
-    for argument in (f1, z, x1, w):
-        bound += _stirling_remainder(argument)
-    return log_v <= bound
-
-
-def _stirling_remainder(x: float) -> float:
-    square = x * x
-    return (13860 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320
+def _powers(bases: Floats, exponents: Integers) -> Floats:
+    result = np.ones(1)
+    for bit in range(int(exponents.max()).bit_length()):
+        result = result * np.where(exponents >> bit & 1, bases, 1.0)
+        bases = bases * bases
+    return result

@@ -2,9 +2,18 @@
 
 import math
 
+import numpy as np
+
 from pyport.rng import gamma, poisson
 from pyport.rng.normal import normal
-from pyport.rng.stream import Sampler, Stream
+from pyport.rng.recycling import one_by_one
+from pyport.rng.stream import Floats, Sampler, Stream
+
+
+def draws(stream: Stream, count: int, dfs: Floats, ncps: Floats) -> Floats:
+    if ncps.any():
+        return one_by_one(stream, count, sampler, dfs, ncps)
+    return gamma.draws(stream, count, dfs / 2, np.array([2.0]))
 
 
 def sampler(stream: Stream, df: float, ncp: float = 0.0) -> Sampler:

@@ -111,7 +111,7 @@ class RRandom:
         require(
             "rate", as_floats("rate", rate), np.isfinite(scales), "above 0, with 1 / rate finite"
         )
-        return one_by_one(self._stream, how_many(n, rate=scales), exponential.sampler, scales)
+        return exponential.draws(self._stream, how_many(n, rate=scales), scales)
 
     def rgamma(
         self,
@@ -130,13 +130,13 @@ class RRandom:
             count = how_many(n, shape=shapes, scale=scales)
         else:
             raise TypeError("rate and scale were both given; pass only one")
-        return one_by_one(self._stream, count, gamma.sampler, shapes, scales)
+        return gamma.draws(self._stream, count, shapes, scales)
 
     def rchisq(self, n: ArrayLike, df: ArrayLike, ncp: ArrayLike = 0.0) -> Floats:
         """Chi-squared, with non-centrality `ncp`."""
         dfs, ncps = non_negative("df", df), non_negative("ncp", ncp)
         count = how_many(n, df=dfs, ncp=ncps)
-        return one_by_one(self._stream, count, chi_squared.sampler, dfs, ncps)
+        return chi_squared.draws(self._stream, count, dfs, ncps)
 
     def rt(self, n: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None) -> Floats:
         """Student's t. As in R, giving `ncp`, even as 0, selects another method."""
@@ -178,7 +178,7 @@ class RRandom:
         count = how_many(n, size=sizes, prob=probs)
         start = self._stream.save()
         try:
-            return one_by_one(self._stream, count, binomial.sampler, sizes, probs).astype(np.int64)
+            return binomial.draws(self._stream, count, sizes, probs).astype(np.int64)
         except ValueError:  # with a huge size, a draw can be too close to call
             self._stream.restore(*start)
             raise
@@ -193,7 +193,7 @@ class RRandom:
         if len(given) != 1:
             raise TypeError("rpois needs its mean exactly once: rpois(n, lambda_)")
         means = non_negative("lambda_", given[0])
-        counts = one_by_one(self._stream, how_many(n, lambda_=means), poisson.sampler, means)
+        counts = poisson.draws(self._stream, how_many(n, lambda_=means), means)
         return counts.astype(np.int64) if counts.max(initial=0) < 2.0**63 else counts
 
     def _normal(self, count: int, means: Floats, sds: Floats) -> Floats:

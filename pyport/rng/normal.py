@@ -1,14 +1,11 @@
 """Standard normal variates by inversion, with Wichura's (1988) algorithm AS 241, PPND16."""
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
 from pyport.rng.libm import log_each
-from pyport.rng.stream import Floats, Stream
-
-_Value = TypeVar("_Value", float, Floats)
+from pyport.rng.stream import Floats, Stream, Value, blocks
 
 # One uniform has too few bits for the tails, so R takes 27 from a first and the rest from a second.
 _COARSE = 2.0**27
@@ -44,7 +41,7 @@ _FAR_TAIL = (
 # fmt: on
 
 
-def polynomial(coefficients: tuple[float, ...], x: _Value) -> _Value:
+def polynomial(coefficients: tuple[float, ...], x: Value) -> Value:
     """Horner's rule, highest power first."""
     total = x * coefficients[0]
     for coefficient in coefficients[1:-1]:
@@ -62,7 +59,19 @@ def normals(stream: Stream, count: int) -> Floats:
     if count < _FEW:
         return np.array([normal(stream) for _ in range(count)])
     uniforms = stream.uniforms(2 * count)
-    p = (np.floor(_COARSE * uniforms[::2]) + uniforms[1::2]) / _COARSE
+    return _from_pairs(uniforms[::2], uniforms[1::2])
+
+
+def normals_everywhere(uniforms: Floats) -> Floats:
+    """The variate that would start at each position but the last."""
+    result = np.empty(len(uniforms) - 1)
+    for block in blocks(len(result)):
+        result[block] = _from_pairs(uniforms[block], uniforms[1:][block])
+    return result
+
+
+def _from_pairs(first: Floats, second: Floats) -> Floats:
+    p = (np.floor(_COARSE * first) + second) / _COARSE
     q = p - 0.5
     result = _centre(q)
     tails = np.flatnonzero(np.abs(q) > 0.425)
@@ -85,10 +94,10 @@ def _quantile(p: float) -> float:
     return math.copysign(size, q)
 
 
-def _centre(q: _Value) -> _Value:
+def _centre(q: Value) -> Value:
     r = 0.180625 - q * q
     return q * polynomial(_CENTRE[0], r) / polynomial(_CENTRE[1], r)
 
 
-def _ratio(coefficients: tuple[tuple[float, ...], tuple[float, ...]], x: _Value) -> _Value:
+def _ratio(coefficients: tuple[tuple[float, ...], tuple[float, ...]], x: Value) -> Value:
     return polynomial(coefficients[0], x) / polynomial(coefficients[1], x)

@@ -1,15 +1,18 @@
 """The Mersenne Twister, seeded and scaled as R does it.
 
-Nothing in this package reads ahead, so the twister's state is always R's.
+Whatever reads ahead puts the twister back, so between calls its state is always R's.
 """
 
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+# For a formula that serves both one draw and an array of them.
+Value = TypeVar("Value", float, Floats)
 # Draws the next variate of a distribution whose set-up has been done.
 Sampler = Callable[[], float]
 
@@ -53,6 +56,9 @@ class Stream:
     def words(self, count: int) -> Integers:
         """The 32-bit outputs behind the next `count` uniforms."""
         return self._twister.random_raw(count).view(np.int64)
+
+    def skip(self, count: int) -> None:
+        self._twister.random_raw(count, output=False)
 
     def uniforms(self, count: int) -> Floats:
         return to_uniforms(self.words(count))
