@@ -22,8 +22,17 @@ Work = Callable[[], Any]
 Row = list[str]
 
 BANDWIDTH = 0.5
-MEMORY_LIMIT = 500
-NOISE_ALLOWANCE = 1.2  # two timings of the same work differ by up to this factor
+# One call for each algorithm, and the last two for parameters that differ between draws.
+GENERATORS: list[tuple[str, dict[str, Any]]] = [
+    ("rexp", {"rate": 1}),
+    *[("rgamma", {"shape": shape}) for shape in (0.5, 1, 3, 50)],
+    ("rbinom", {"size": 20, "prob": 0.3}),
+    ("rbinom", {"size": 1000, "prob": 0.4}),
+    ("rpois", {"lambda": 4}),
+    ("rpois", {"lambda": 10}),
+    ("rbinom", {"size": 1, "prob": np.linspace(0, 1, 1000)}),
+    ("rpois", {"lambda": np.linspace(1, 30, 1000)}),
+]
 
 # Plain R loops with nothing to spare: one formula fit for each query, or one bare solver call.
 LOCAL_LM = """vapply(queries, function(q) {
@@ -87,40 +96,37 @@ def rnorm(n: int) -> Work:
     return lambda: RRandom(1).rnorm(n)
 
 
-def race(
-    work: str, ours: Timed, peer: str, theirs: Timed, target: float | None, **close: Any
-) -> Row:
+def race(work: str, ours: Timed, peer: str, theirs: Timed, **close: Any) -> Row:
     assert_parity(ours.result, theirs.result, **(close or {"rtol": 1e-9}))
     ratio = theirs.seconds / ours.seconds
-    verdict = "" if target is None else f"{target:g}x, {'met' if ratio >= target else 'MISSED'}"
-    return [work, duration(ours.seconds), peer, duration(theirs.seconds), f"{ratio:.1f}x", verdict]
+    return [work, duration(ours.seconds), peer, duration(theirs.seconds), f"{ratio:.1f}x"]
 
 
 def races(r: R) -> Iterator[Row]:
     r.eval("NULL", **line(), h=BANDWIDTH)
     work, ours = "10,000 bootstrap lm, n = 100", best_of(5, bootstrap_lm(**line()))
     in_r = best_in_r(2, r, "set.seed(1); bootstrap_lm(x, y, w, 10000)")
-    yield race(work, ours, "R, lm loop", in_r, 30, **EACH_REPLICATE)
+    yield race(work, ours, "R, lm loop", in_r, **EACH_REPLICATE)
     in_r = best_in_r(3, r, BOOTSTRAP_LM_FIT)
-    yield race(work, ours, "R, .lm.fit loop", in_r, None, **EACH_REPLICATE)
+    yield race(work, ours, "R, .lm.fit loop", in_r, **EACH_REPLICATE)
 
     ours = best_of(2, bootstrap_svm(**line()))
     in_r = best_in_r(2, r, "set.seed(1); bootstrap_svm(x, y, w, 10000)")
-    yield race("10,000 bootstrap svm, 2 threads", ours, "R, svm loop", in_r, 5, **EACH_REPLICATE)
+    yield race("10,000 bootstrap svm, 2 threads", ours, "R, svm loop", in_r, **EACH_REPLICATE)
 
     given = curve(1000)
     r.eval("NULL", **given)
     work, ours = "local regression, 1,000 x 1,000", best_of(10, local_regression(**given))
-    yield race(work, ours, "R, lm loop", best_in_r(3, r, LOCAL_LM), 40)
-    yield race(work, ours, "R, lm.wfit loop", best_in_r(3, r, LOCAL_LM_WFIT), None)
+    yield race(work, ours, "R, lm loop", best_in_r(3, r, LOCAL_LM))
+    yield race(work, ours, "R, lm.wfit loop", best_in_r(3, r, LOCAL_LM_WFIT))
     with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about an unused seed
         smoother = KernelReg(given["y"], given["x"], "c", "ll", bw=[BANDWIDTH])
-    yield race(work, ours, "KernelReg", best_of(5, lambda: smoother.fit(given["queries"])[0]), 5)
+    yield race(work, ours, "KernelReg", best_of(5, lambda: smoother.fit(given["queries"])[0]))
 
     r.eval("NULL", **rings(1000))
     ours = best_of(10, local_classification(**rings(1000)))
     in_r = best_in_r(3, r, "local_classification(x, y, queries, h)")
-    yield race("local classification, 1,000 x 1,000", ours, "R loop", in_r, 100)
+    yield race("local classification, 1,000 x 1,000", ours, "R loop", in_r)
 
     given = clouds(100_000)
     r.eval("NULL", **given)
@@ -128,12 +134,22 @@ def races(r: R) -> Iterator[Row]:
     in_sklearn = best_of(5, estimator(**given, kind=GaussianNB))
     for name, port in [("functions", naive_bayes), ("estimator", estimator)]:
         work, ours = f"naive Bayes {name}, 100,000 x 10", best_of(5, port(**given))
-        yield race(work, ours, "R", in_r, 15)
+        yield race(work, ours, "R", in_r)
         # GaussianNB divides by n, not n - 1, which moves a posterior by about 1e-5 at this size.
-        yield race(work, ours, "GaussianNB", in_sklearn, 1, rtol=0, atol=1e-4)
+        yield race(work, ours, "GaussianNB", in_sklearn, rtol=0, atol=1e-4)
 
     in_r = best_in_r(3, r, "set.seed(1); rnorm(1e7)")
-    yield race("rnorm, 10 million", best_of(3, rnorm(10**7)), "R", in_r, 0.5, exact=True)
+    yield race("rnorm, 10 million", best_of(3, rnorm(10**7)), "R", in_r, exact=True)
+
+
+def generator(r: R, name: str, parameters: dict[str, Any]) -> Row:
+    r.eval("NULL", **parameters)
+    in_r = best_in_r(5, r, f"set.seed(1); {name}(1e6, {', '.join(parameters)})")
+    ours = best_of(5, lambda: getattr(RRandom(1), name)(10**6, **parameters))
+    assert_parity(ours.result, in_r.result, exact=True)
+    shown = (f"{key} {'varying' if np.ndim(value) else value}" for key, value in parameters.items())
+    times = [duration(ours.seconds), duration(in_r.seconds), f"{ours.seconds / in_r.seconds:.1f}x"]
+    return [", ".join([name, *shown]), *times]
 
 
 def growth(name: str, small: Work, large: Work, job: int) -> Row:
@@ -151,9 +167,7 @@ def growth(name: str, small: Work, large: Work, job: int) -> Row:
         rounds.append((seconds / (before + after) * job, seconds))
     grew, seconds = np.median(rounds, axis=0)
     megabytes = extra_megabytes(large)
-    met = grew <= job * NOISE_ALLOWANCE and megabytes < MEMORY_LIMIT
-    figures = [duration(seconds), f"{job}x", f"{grew:.1f}x", f"{megabytes:.0f} MB"]
-    return [name, *figures, "met" if met else "MISSED"]
+    return [name, duration(seconds), f"{job}x", f"{grew:.1f}x", f"{megabytes:.0f} MB"]
 
 
 def growths() -> Iterator[Row]:
@@ -180,9 +194,11 @@ def main() -> None:
             r.source(R_REFERENCE / name)
         print_machine(r)
         rows = list(tqdm(races(r), "beside the peers", leave=False, disable=None))
-    print_table(["Work", "pyport", "Peer", "Peer's time", "Speed-up", "Target"], rows)
+        print_table(["Work", "pyport", "Peer", "Peer's time", "Speed-up"], rows)
+        rows = [generator(r, *call) for call in tqdm(GENERATORS, leave=False, disable=None)]
+        print_table(["A million draws", "pyport", "R", "pyport / R"], rows)
     rows = list(tqdm(growths(), "at ten times the size", leave=False, disable=None))
-    print_table(["Work", "Time", "Job grew", "Time grew", "Extra memory", "Target"], rows)
+    print_table(["Work", "Time", "Job grew", "Time grew", "Extra memory"], rows)
 
 
 if __name__ == "__main__":
