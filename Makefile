@@ -4,7 +4,7 @@ READY := .venv/ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MATRIX ?= 4.3 4.4 4.5 system
 
-.PHONY: parity example test test-heavy lint docs bench matrix record
+.PHONY: parity example test test-heavy mutants lint docs bench matrix record
 
 parity: $(READY)
 	$(BIN)/pyport check
@@ -19,6 +19,11 @@ test: $(READY)
 test-heavy: $(READY)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[heavy]'
 	$(PYTEST) -m heavy
+
+# MODULES="comparison.walk recording" chooses.
+mutants: $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[mutation]'
+	$(BIN)/python tests/mutation/run.py $(MODULES)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,0 +1,112 @@
+"""Run the fast tests on each mutant, and fail on a survivor that survivors.toml does not list.
+
+python tests/mutation/run.py [comparison | comparison.walk | comparison.walk:Walk._cells] ...
+"""
+
+import signal
+import sys
+import tomllib
+import warnings
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from fast_tests import clear_caches, fast_tests
+from mutants import mutants_of
+
+import pyport
+
+ROOT = Path(__file__).resolve().parents[2]
+FOLDERS = ("comparison", "recording", "matching")
+# It chooses the line to blame, and tests/matching/test_locating.py holds it to that.
+LEFT_OUT = "matching.locating"
+CPU_SECONDS = 3
+
+
+class Stuck(BaseException):
+    """Not an Exception, so that the mutant cannot catch it."""
+
+
+def chosen(targets):
+    """Each module's name within pyport, and the one function that is wanted, if only one is."""
+    package = ROOT / "pyport"
+    files = sorted(file for folder in FOLDERS for file in (package / folder).rglob("*.py"))
+    names = [".".join(file.relative_to(package).with_suffix("").parts) for file in files]
+    names = [name.removesuffix(".__init__") for name in names if not name.startswith(LEFT_OUT)]
+    for target in targets:
+        start, _, function = target.partition(":")
+        if not (found := [name for name in names if f"{name}.".startswith(f"{start}.")]):
+            sys.exit(f"There is no module {start!r} in {', '.join(FOLDERS)}.")
+        yield from ((name, function) for name in found)
+
+
+def covering(mutant, tests):
+    file = mutant.module.__file__
+    if not mutant.is_constant:
+        return [test for test in tests if not test.lines[file].isdisjoint(mutant.lines)]
+    return [test for test in tests if test.lines[file]] or tests
+
+
+def killer(mutant, tests):
+    """The first of the tests that fails or hangs."""
+
+    def stop(*_):
+        raise Stuck
+
+    signal.signal(signal.SIGPROF, stop)
+    test = tests[0]
+    clear_caches()
+    try:
+        with mutant.applied():
+            for test in tests:
+                signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+                test.run()
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
+        return test
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    return None
+
+
+def outcomes(module, function, tests):
+    """Each mutant, and whether it was killed."""
+    kills = defaultdict(Counter)
+    for mutant in mutants_of(f"pyport.{module}"):
+        if function in ("", mutant.name):
+            # What killed its neighbours is likely to kill it too.
+            here, near = kills[mutant.line], kills[mutant.name]
+            own = sorted(covering(mutant, tests), key=lambda test: (-here[test], -near[test]))
+            if test := own and killer(mutant, own):
+                here[test] += 1
+                near[test] += 1
+            yield mutant, bool(test)
+
+
+def main(targets):
+    if Path(pyport.__file__).resolve().parents[1] != ROOT:
+        sys.exit(f"pyport is imported from {pyport.__file__}, and not from this checkout.")
+    modules = list(chosen(targets or FOLDERS))
+    reviews = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text())
+    counts = defaultdict(Counter)
+    warnings.simplefilter("ignore")
+    with pyport.R() as r:
+        sources = tuple(str(Path(pyport.__file__).with_name(folder)) for folder in FOLDERS)
+        tests = fast_tests([str(ROOT / "tests" / folder) for folder in FOLDERS], sources, r)
+        for module, function in modules:
+            for mutant, is_killed in outcomes(module, function, tests):
+                reviewed = reviews.get(module, {}).get(mutant.name, ["", ""])[1].split()
+                fate = "killed" if is_killed else "reviewed" if mutant.id in reviewed else "open"
+                counts[module.partition(".")[0]][fate] += 1
+                if fate == "open":
+                    print(f"{module}:{mutant.name} line {mutant.line} {mutant.id}  {mutant}")
+    for folder, count in counts.items():
+        print(
+            f"{folder}: {count.total()} mutants, {count['killed']} killed, "
+            f"{count['reviewed']} survivors reviewed, {count['open']} not reviewed"
+        )
+    return not counts or any(count["open"] for count in counts.values())
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
