@@ -159,7 +159,9 @@ def _check_numbers(
                     side.rearranged(lambda a, b=block: a[b]).is_true_nan() for side in (python, r)
                 ]
                 same &= kinds[0] == kinds[1]
-            close = (gap <= atol + rtol * size) & (gap < np.inf)
+            # Nothing is near an infinite value, though any part of that is infinite too.
+            allowed = np.where(gap < np.inf, atol + rtol * size, np.nan)
+            close = gap <= allowed
             noise = np.zeros(gap.shape, bool)
             if scales is not None:
                 columns = np.arange(start, start + gap.size) % scales.size
@@ -175,10 +177,9 @@ def _check_numbers(
                 same &= _same_wide_integers(python.values[block], r.values[block], size)
                 close, noise = close & loose, noise & loose
             failed = ~(same | close | noise)
-            allowed = atol + rtol * size
             if r.slack is not None and tolerance.to_convergence and not tolerance.exact:
                 allowed = allowed + r.slack[block]
-                converged += int((stopped := failed & (gap <= allowed) & (gap < np.inf)).sum())
+                converged += int((stopped := failed & (gap <= allowed)).sum())
                 failed &= ~stopped
             if (error := _display_error(python, r, block)) is not None and not tolerance.exact:
                 as_shown = failed & (gap <= error + allowed) & (error > 0)

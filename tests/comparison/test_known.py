@@ -100,3 +100,33 @@ def test_a_known_difference_leaves_earlier_and_later_ones():
 def test_a_bad_entry_is_refused(entry, complaint):
     with pytest.raises(PyportError, match=complaint):
         compare(PORT, R, known={"se": entry})
+
+
+@pytest.mark.parametrize("se", [None, "2.1", 2.1, len], ids=str)
+def test_a_known_difference_excuses_no_other_kind_of_value(se):
+    assert "does not excuse another kind" in str(result := under({"n": 12, "se": se}))
+    assert not result.ok
+
+
+def test_what_is_known_to_differ_does_not_count_as_compared():
+    assert under().values_compared == 1
+    with pytest.raises(PyportError, match="but known differences"):
+        compare({"se": PORT["se"]}, {"se": R["se"]}, known={"se": "why"})
+
+
+def test_a_bound_holds_for_the_worst_of_several_parts():
+    def accepted(last, **bound):
+        r = {"n": 12, "se": {"a": 1.0, "b": [0.0, 2.0], "c": "x"}}
+        return under({"n": 12, "se": {"a": 1.1, "b": last, "c": "x"}}, r, **bound).ok
+
+    assert accepted([0.0, 2.2], max_diff=0.2, max_rel_diff=0.1)
+    assert not accepted([0.0, 2.2000001], max_diff=0.2)
+    assert not accepted([0.0, 1.7], max_rel_diff=0.1)
+    assert not accepted([0.001, 2.0], max_rel_diff=0.1)
+    assert not accepted([np.nan, 2.0], max_diff=0.2)
+
+
+@pytest.mark.parametrize("reason", ["", "  ", None, True])
+def test_a_known_difference_needs_its_reason(reason):
+    with pytest.raises(PyportError, match="needs the reason"):
+        compare(PORT, R, known={"se": reason})
