@@ -73,6 +73,14 @@ def test_changed_call_is_stale(session, call, words):
             call(r)
 
 
+def test_changed_code_is_stale(session):
+    with session("record") as r:
+        r.eval("mean(x)", x=X)
+    for mode in ("replay", "verify"):
+        with pytest.raises(PyportError, match="the R code has changed"), session(mode) as r:
+            r.eval("median(x)", x=X)
+
+
 def test_inputs_may_move_in_their_last_bits_without_churn(session, file):
     with session("record") as r:
         given = X.copy()
