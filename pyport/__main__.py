@@ -2,4 +2,6 @@ import sys
 
 from pyport.cli import main
 
-sys.exit(main())
+# The workers of --jobs import this module too.
+if __name__ == "__main__":
+    sys.exit(main())

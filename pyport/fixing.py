@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyport.diagnosis.fixes import Fix
 from pyport.errors import ConfigError
-from pyport.programs import compare_scripts
+from pyport.programs import Extra, compare_scripts
 from pyport.report.model import Report
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.editing import make_edit, write_source
@@ -12,9 +12,9 @@ from pyport.sources.editing import make_edit, write_source
 _MOST_EDITS = 25
 
 
-def fix_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> Report:
+def fix_scripts(pair: ScriptPair, settings: Settings, extras: Extra) -> Report:
     """The report of the last comparison, with the diffs of the edits that were kept."""
-    report, diffs, notes = compare_scripts(pair, settings, show_output), list[str](), list[str]()
+    report, diffs, notes = compare_scripts(pair, settings, extras), list[str](), list[str]()
     while len(diffs) < _MOST_EDITS and (first := report.first_difference):
         if not isinstance(fix := first.outcome, Fix):
             break
@@ -26,7 +26,7 @@ def fix_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> Repo
             return replace(report, diffs=tuple(diffs), error=str(error))
         edited = path.read_bytes()
         try:
-            after = compare_scripts(pair, settings, show_output)
+            after = compare_scripts(pair, settings, extras)
             is_kept = _is_better(after, report)
         finally:
             # Whatever somebody else has saved meanwhile stays.
@@ -37,7 +37,7 @@ def fix_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> Repo
                 f"The edit at {fix.python_place} made the run no better, and was taken back."
             )
             # The files that it writes must be those of the port as it now stands.
-            report = compare_scripts(pair, replace(settings, search=0), show_output)
+            report = compare_scripts(pair, replace(settings, search=0), extras)
             break
         report = after
         diffs.append(diff)

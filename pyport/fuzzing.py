@@ -81,7 +81,7 @@ def _fix_on(
         sides = (*filter(None, [names[0].file]), call), tuple(python)
         pair = ScriptPair(Script(sides[0], cwd=Path.cwd()), Script(sides[1], cwd=Path.cwd()))
         settings = replace(settings, pairing=Pairing(only=("result",)))
-        first = compare_scripts(pair, settings, show_output=False).first_difference
+        first = compare_scripts(pair, settings).first_difference
     fix = first.outcome if first else None
     return fix if isinstance(fix, Fix) and fix.edit.file == "port.py" else None
 

@@ -1,13 +1,14 @@
 """Compare an R script with a Python script, from their files to a report."""
 
 import os
-import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from enum import Flag, auto
 from functools import partial
 from pathlib import Path
 
+from pyport import progress
 from pyport.comparison.result import count_of
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
@@ -17,13 +18,16 @@ from pyport.errors import PyportError, RCrash, RError, RTimeout
 from pyport.matching.findings import Finding
 from pyport.matching.match import Matching, match_traces
 from pyport.matching.noise import could_be_noise, is_about_zero, with_measured_noise
+from pyport.report.evidence import Criteria, Evidence, digests, versions_of
+from pyport.report.listings import files_of
 from pyport.report.model import Report
-from pyport.report.programs import with_findings
+from pyport.report.programs import with_findings, with_listings
 from pyport.runtime.process import STATE_LOST
-from pyport.settings import Pairing, Script, ScriptPair, Settings
+from pyport.settings import Script, ScriptPair, Settings
 from pyport.sources.digests import file_digest
 from pyport.sources.edits import Edit
 from pyport.sources.project import with_folders
+from pyport.sources.r import R_SUFFIXES
 from pyport.trace.model import Trace
 from pyport.trace.python.side import trace_python
 from pyport.trace.r.side import RSide
@@ -33,32 +37,50 @@ from pyport.trace.rerun import Run, rerun_rounded, restoring
 _RERUN_SECONDS, _RERUN_FACTOR = 10, 3
 
 
-def compare_scripts(pair: ScriptPair, settings: Settings, show_output: bool) -> Report:
+class Extra(Flag):
+    """What a report has only on request, since it takes time or room."""
+
+    NONE = 0
+    OUTPUT = auto()
+    EVIDENCE = auto()
+    LISTINGS = auto()
+
+
+def compare_scripts(pair: ScriptPair, settings: Settings, extras: Extra = Extra.NONE) -> Report:
     """Whatever goes wrong comes back as the report's error, so that other pairs still run."""
     pairing = settings.pairing.extended(pair.pairing)
     title = f"{pair.r} vs {pair.python}"
+    given = {"rtol": settings.rtol, "atol": settings.atol}
+    tolerance = Tolerance().overridden({**given, "to_convergence": settings.rtol is None})
+    code = digests([*pair.r.files, *pair.python.files]) if Extra.EVIDENCE in extras else {}
+    criteria = Criteria(tolerance, pairing, settings.rerun)
     report = Report(
-        title, "variable", settings.mode, strict=pairing.strict, complete=pairing.complete
+        title,
+        "variable",
+        settings.mode,
+        strict=pairing.strict,
+        complete=pairing.complete,
+        evidence=Evidence(code=code, criteria=criteria),
+        homes=(pair.r.home, pair.python.home),
     )
     try:
-        report = _run_and_match(report, pair, pairing, settings)
+        return _run_and_match(report, pair, criteria, settings, extras)
     except (RError, RTimeout, RCrash) as failure:
         return replace(report, error=f"{pair.r} failed: {failure}".replace(f" {STATE_LOST}", ""))
     except PyportError as failure:
         return replace(report, error=str(failure))
-    return report if show_output else replace(report, output={})
 
 
 def _run_and_match(
-    report: Report, pair: ScriptPair, pairing: Pairing, settings: Settings
+    report: Report, pair: ScriptPair, criteria: Criteria, settings: Settings, extras: Extra
 ) -> Report:
+    pairing, tolerance = criteria.pairing, criteria.tolerance
     Rules(pairing.tolerances, pairing.known)  # a mistake in these should not wait for the scripts
     pair = with_folders(pair)
     r_side = RSide(pair, settings)
-    given = {"rtol": settings.rtol, "atol": settings.atol}
-    tolerance = Tolerance().overridden({**given, "to_convergence": settings.rtol is None})
     match = partial(match_traces, pairing=pairing, tolerance=tolerance, required=pair.pairing)
     started = time.monotonic()
+    progress.doing(f"running {pair.r}")
     # One after the other: the Python script may read what the R script writes.
     with r_side as r:
         # Recordings of format 1 were all made in UTC.
@@ -67,14 +89,19 @@ def _run_and_match(
         def run_python(variables: Mapping[str, str], timeout: float) -> Trace:
             return trace_python(pair.python, {**zone, **variables}, timeout)
 
+        progress.doing(f"running {pair.python}")
         python = run_python({}, settings.timeout)
+        progress.doing(f"comparing {pair.r} with {pair.python}")
         seconds = min(
             _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - started), settings.timeout
         )
         matching, notes = match(r, python, assume_noise=not settings.rerun), [*r_side.notes]
         if settings.rerun and could_be_noise(matching.findings, r):
             measure = partial(_measure, seconds, r.files_written | python.files_written, notes)
-            matching = _with_noise(matching, match, r_side, (r, python), pair, measure, run_python)
+            matching, is_measured = _with_noise(
+                match, r_side, (r, python), pair, measure, run_python
+            )
+            criteria = replace(criteria, is_noise_measured=is_measured)
     diagnoses, outcome = [diagnose(f, matching.lineages) for f in matching.findings], None
     if settings.rerun and settings.search and (first := first_of(diagnoses)):
         # What is noise is measured once the edit has been made.
@@ -90,13 +117,18 @@ def _run_and_match(
     hashes = {
         str(file): file_digest(str(file)) or "" for file in (*pair.r.files, *pair.python.files)
     }
+    output = {pair.r.files[-1].name: r.output, pair.python.files[-1].name: python.output}
     report = replace(
         report,
         provenance={**r.environment, "seed": r.seed or "none", **hashes},
-        output={pair.r.files[-1].name: r.output, pair.python.files[-1].name: python.output},
+        output=output if Extra.OUTPUT in extras else {},
         notes=(*_where(pair), *notes),
     )
     report = with_findings(report, diagnoses, r, python, outcome)
+    if Extra.EVIDENCE in extras:
+        report = replace(report, evidence=_evidence(pair, r, python, criteria))
+    if Extra.LISTINGS in extras:
+        report = with_listings(report, [d.finding for d in diagnoses], pair, matching.lineages)
     idle = matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
     if report.status == 0 and idle:
         return replace(
@@ -105,13 +137,27 @@ def _run_and_match(
     return report
 
 
+def _evidence(pair: ScriptPair, r: Trace, python: Trace, criteria: Criteria) -> Evidence:
+    # What a program wrote and then read again is no input of its own.
+    read = (r.files_read - r.files_made) | (python.files_read - python.files_made)
+    code = {file for file in read if file.lower().endswith((*R_SUFFIXES, ".py", ".rprofile"))}
+    return Evidence(
+        code=digests([*files_of(pair.r, r), *files_of(pair.python, python), *code]),
+        data=digests(read - code),
+        r_packages=r.packages,
+        python_packages=versions_of(python.modules),
+        criteria=criteria,
+    )
+
+
 def _search(
     finding: Finding, matching: Matching, port: Port, seconds: float, written: frozenset[str]
 ) -> Fix | NoFix | None:
     if not (finding.origin and finding.r) or finding.origin.random or finding.origin.tie:
         return None
     why = "to try edits (--search 0 turns this off)"
-    print(f"pyport: running {port.script} again, {why}", file=sys.stderr)
+    progress.announce(f"running {port.script} again, {why}")
+    progress.doing(f"trying edits of {port.script}")
     with restoring(written):
         return find_fix(finding, matching, port, seconds)
 
@@ -143,35 +189,35 @@ def _where(pair: ScriptPair) -> list[str]:
 
 
 def _with_noise(
-    matching: Matching,
     match: Callable[..., Matching],
     r_side: RSide,
     traces: tuple[Trace, Trace],
     pair: ScriptPair,
     measure: Callable[[str, Run], list[Trace]],
     run_python: Run,
-) -> Matching:
-    """R's noise is measured first, and Python's only where R's says nothing."""
+) -> tuple[Matching, bool]:
+    """R's noise is measured first, and Python's only where R's says nothing.
+
+    The flag says whether R's could be measured.
+    """
     r, python = traces
     reruns = measure(str(pair.r), r_side.rerun) if r_side.is_live else r_side.recorded_reruns()
     if reruns:
         r = with_measured_noise(r, reruns)
     matching = match(r, python, assume_noise=not reruns)
     doubtful = could_be_noise(matching.findings, r)
-    if not any(not reruns or is_about_zero(finding) for finding in doubtful):
-        return matching
-    if again := measure(str(pair.python), run_python):
-        return match(r, with_measured_noise(python, again), assume_noise=not reruns)
-    return matching
+    needs_pythons = any(not reruns or is_about_zero(finding) for finding in doubtful)
+    if needs_pythons and (again := measure(str(pair.python), run_python)):
+        matching = match(r, with_measured_noise(python, again), assume_noise=not reruns)
+    return matching, bool(reruns)
 
 
 def _measure(
     seconds: float, written: frozenset[str], notes: list[str], script: str, run: Run
 ) -> list[Trace]:
     why = "to tell rounding noise from small results"
-    print(
-        f"pyport: running {script} twice more, {why} (--no-rerun turns this off)", file=sys.stderr
-    )
+    progress.announce(f"running {script} twice more, {why} (--no-rerun turns this off)")
+    progress.doing(f"running {script} with other rounding")
     traces, failures = rerun_rounded(run, seconds, written)
     notes.append(f"{script} was run {count_of(2, 'more time')}, {why}.")
     notes += [

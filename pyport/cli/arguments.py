@@ -1,6 +1,8 @@
 """The command line's grammar."""
 
 import argparse
+import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from pyport.report.writing import FORMATS
 from pyport.settings import MODES, is_tolerance
 
 _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
+_INIT = "find a project's likely pairs of scripts, and list them in pyproject.toml"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -29,6 +32,14 @@ def build_parser() -> argparse.ArgumentParser:
 
     compare = command("compare", "compare all that two scripts show, write and assign", _STATUSES)
     _add_compare(compare)
+    found = "Exits 0 if the project has pairs, and 2 if none was found."
+    init = commands.add_parser(
+        "init", help=_INIT, description=_INIT, epilog=found, allow_abbrev=False
+    )
+    init.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: ."
+    )
+    init.add_argument("--dry-run", action="store_true", help="show the settings, and write nothing")
     check = command("check", "run the bundled ports beside R and statsmodels", _STATUSES)
     check.add_argument("cases", nargs="*", metavar="CASE", help="default: all of them")
     check.add_argument("--list", action="store_true", help="list the cases and stop")
@@ -58,6 +69,7 @@ def parse_arguments(given: Sequence[str]) -> argparse.Namespace:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:
         options.files += map(Path, rest)
+    options.command_line = shlex.join(["pyport", *given])
     return options
 
 
@@ -97,6 +109,8 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add("--no-rerun", action="store_true", help="never run a script again, for its noise or a fix")
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each script; default 300")
     add("--show-output", action="store_true", help="put what the scripts print in the report")
+    add("--no-values", action="store_true", help="leave the data out of every report")
+    add("--jobs", type=_jobs, default=1, metavar="N", help="pairs at a time, or auto; default 1")
 
 
 def _add_fuzz(parser: argparse.ArgumentParser) -> None:
@@ -114,6 +128,14 @@ def _add_fuzz(parser: argparse.ArgumentParser) -> None:
     add("--atol", type=_number, metavar="X", help="absolute tolerance; default 0")
     add("--timeout", type=_seconds, default=5.0, metavar="SECONDS", help="for one call; default 5")
     add("--search", type=_number, metavar="SECONDS", help="for trying edits; default 10")
+
+
+def _jobs(given: str) -> int:
+    if given == "auto":
+        return os.cpu_count() or 1
+    if not (given.isdecimal() and int(given) > 0):
+        raise argparse.ArgumentTypeError(f"{given!r} is neither auto nor a whole number above 0")
+    return int(given)
 
 
 def _kind(given: str) -> tuple[str, str]:

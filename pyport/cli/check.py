@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyport.cli.arguments import destinations
-from pyport.cli.output import deliver
+from pyport.cli.output import Run
 from pyport.errors import PyportError
 from pyport.report.model import Report
 from pyport.report.writing import check_destinations
@@ -14,7 +14,7 @@ from pyport.suite import runner
 
 def run(options: argparse.Namespace) -> int:
     check_destinations(destinations(options))
-    mode = options.mode or "live"
+    mode, run = options.mode or "live", Run(options)
     try:
         cases = runner.select_cases(options.cases)
         if options.list:
@@ -25,8 +25,8 @@ def run(options: argparse.Namespace) -> int:
         with runner.suite_pool(options.r, mode) as pool:
             report = runner.run_cases(cases, pool, recordings)
     except PyportError as error:
-        return deliver([Report(runner.TITLE, "case", mode, error=str(error))], options)
-    return deliver([report], options, _figures)
+        return run.deliver([Report(runner.TITLE, "case", mode, error=str(error))])
+    return run.deliver([report], _figures)
 
 
 def _figures() -> Mapping[str, Any]:

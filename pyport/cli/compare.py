@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import gc
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +22,17 @@ def run(options: argparse.Namespace) -> int:
     # Any error comes again below, where it can be reported.
     with contextlib.suppress(PyportError):
         settings, pairs = _plan(options)
-        _start_r(settings, pairs)
+        if min(options.jobs, len(pairs)) == 1:
+            _start_r(settings, pairs)
         if destinations(options):
             inputs += [file for pair in pairs for file in files_named(pair)]
     check_destinations(destinations(options), inputs)
     # Imports leave no garbage, and looking for it takes a fifth of a short run.
     gc.disable()
-    from pyport.cli.output import deliver
+    from pyport.cli.output import Run
     from pyport.fixing import fix_scripts
-    from pyport.programs import compare_scripts
+    from pyport.jobs import compare_pairs
+    from pyport.programs import Extra, compare_scripts
     from pyport.report.model import Report
 
     gc.freeze()
@@ -37,9 +40,21 @@ def run(options: argparse.Namespace) -> int:
     try:
         settings, pairs = _plan(options)
     except ConfigError as error:
-        return deliver([Report("pyport compare", "variable", "live", error=str(error))], options)
-    compare = fix_scripts if options.fix else compare_scripts
-    return deliver([compare(p, settings, options.show_output) for p in pairs], options)
+        return Run(options).deliver(
+            [Report("pyport compare", "variable", "live", error=str(error))]
+        )
+    run = Run(options, [pair.python.home for pair in pairs])
+    wanted = {
+        Extra.OUTPUT: options.show_output,
+        Extra.EVIDENCE: destinations(options),
+        Extra.LISTINGS: options.html,
+    }
+    extras = Extra(sum(extra.value for extra, is_wanted in wanted.items() if is_wanted))
+    compare = partial(
+        fix_scripts if options.fix else compare_scripts, settings=settings, extras=extras
+    )
+    # Two pairs may share the module that a fix is made in.
+    return run.deliver(compare_pairs(compare, pairs, 1 if options.fix else options.jobs))
 
 
 def _start_r(settings: Settings, pairs: list[ScriptPair]) -> None:

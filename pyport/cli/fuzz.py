@@ -8,8 +8,9 @@ from pathlib import Path
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from pyport import progress
 from pyport.cli.arguments import destinations
-from pyport.cli.output import deliver
+from pyport.cli.output import Run
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import PyportError
 from pyport.files import write_whole
@@ -27,16 +28,18 @@ def run(options: argparse.Namespace) -> int:
     files = [Path(name.rpartition(":")[0]) for name in (options.r_function, options.function)]
     check_destinations(destinations(options), [*files, *filter(None, [options.analysis])])
     title = f"{options.r_function} vs {options.function}"
+    run = Run(options)
     try:
         # Hypothesis would leave a folder of its own in the user's.
-        with tempfile.TemporaryDirectory(prefix="pyport-") as folder:
+        with tempfile.TemporaryDirectory(prefix="pyport-") as folder, progress.shown():
+            progress.doing(f"comparing {title}")
             set_hypothesis_home_dir(folder)
             report = replace(_report(options), title=title)
     except PyportError as error:
         report = Report(title, "finding", "live", error=str(error))
     finally:
         set_hypothesis_home_dir(None)
-    return deliver([report], options)
+    return run.deliver([report])
 
 
 def _report(options: argparse.Namespace) -> Report:

@@ -4,9 +4,12 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
+from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Cause, Difference, Element, KnownDifference, Result
 from pyport.diagnosis.fixes import Fix
+from pyport.report.evidence import Criteria
+from pyport.report.evidence_tables import own_tolerances, unchecked
 from pyport.report.model import FirstDifference, Report, Row, overall_status
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
@@ -30,6 +33,8 @@ def render(reports: list[Report]) -> str:
         document["coverage"] = {name: sum(own[name] for own in counts) for name in counts[0]}
         for rows in ("variables", "results"):
             document[rows] = [row for pair in pairs for row in pair[rows]]
+        shared = ("date", "command", "git")
+        document["evidence"] = {name: pairs[0]["evidence"][name] for name in shared}
         document["pairs"] = pairs
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
@@ -45,6 +50,7 @@ def _report(report: Report) -> dict[str, Any]:
         "values_compared": total.values_compared,
         "digits": total.digits if total.values_compared else None,
         "provenance": dict(report.provenance),
+        "evidence": _evidence(report),
     }
     rows = [(row, _row(row, report)) for row in report.rows]
     document[f"{report.noun}s"] = [fields for row, fields in rows if row.is_variable]
@@ -60,6 +66,55 @@ def _report(report: Report) -> dict[str, Any]:
             "diffs": list(report.diffs),
         }
     return document
+
+
+def _evidence(report: Report) -> dict[str, Any]:
+    evidence, checkout = report.evidence, report.evidence.checkout
+
+    def named(row: Row) -> dict[str, Any]:
+        places = {"r_location": _place(row.r_place), "python_location": _place(row.python_place)}
+        return {"name": row.name, **places}
+
+    results = [(row, row.result) for row in report.rows]
+    return {
+        "date": evidence.date or None,
+        "command": evidence.command or None,
+        "git": checkout and {"commit": checkout.commit, "clean": checkout.is_clean},
+        "code": dict(evidence.code),
+        "data": dict(evidence.data),
+        "r": {"version": report.provenance.get("R"), "packages": dict(evidence.r_packages)},
+        "python": {
+            "version": report.provenance.get("Python"),
+            "packages": dict(evidence.python_packages),
+        },
+        "tolerances": evidence.criteria and _criteria(evidence.criteria),
+        "as_noise": [named(row) | {"values": r.near_zero} for row, r in results if r.near_zero],
+        "by_rounding": [named(row) | {"within": r.rounding} for row, r in results if r.rounding],
+        "to_convergence": [
+            named(row) | {"values": r.converged} for row, r in results if r.converged
+        ],
+        "accepted": [
+            named(row) | asdict(known) | {"bounded": known.is_bounded}
+            for row, result in results
+            for known in result.known
+        ],
+        "unchecked": [named(row) | {"why": why} for row, why in unchecked(report)],
+        "values_left_out": not evidence.has_values,
+    }
+
+
+def _criteria(criteria: Criteria) -> dict[str, Any]:
+    tolerance, pairing = criteria.tolerance, criteria.pairing
+    convergence = {"of_standard_error": MOST_OF_ERROR, "relative": MOST_RELATIVE}
+    return {
+        "rtol": tolerance.rtol,
+        "atol": tolerance.atol,
+        "results": own_tolerances(criteria),
+        "to_convergence": convergence if tolerance.to_convergence else None,
+        "noise": "measured" if criteria.is_noise_measured else "assumed",
+        "only": list(pairing.only),
+        "ignore": list(pairing.ignore),
+    }
 
 
 def _first_difference(first: FirstDifference | None) -> dict[str, Any] | None:

@@ -1,15 +1,46 @@
 """A report as Markdown, for a CI job's summary."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pyport.comparison.result import printable
+from pyport.report.evidence_tables import sections
 from pyport.report.model import Report
 from pyport.report.wording import VERDICTS, details, first_difference, measure, pairing
 
 
 def render(reports: list[Report]) -> str:
-    return "\n".join(line for report in reports for line in _lines(report))
+    lines = [*_index(reports)] if len(reports) > 1 else []
+    for report in reports:
+        lines += [*_lines(report), *_evidence(report)]
+    return "\n".join(lines)
+
+
+def _index(reports: list[Report]) -> Iterator[str]:
+    rows = [(r.verdict, r.title, str(r.coverage) if r.rows else "") for r in reports]
+    yield from _table(("Verdict", "Pair", "R's results"), rows)
+
+
+def _evidence(report: Report) -> Iterator[str]:
+    """As lists, so that the report's one table stays that of its rows."""
+    for section in sections(report) if report.evidence.date else ():
+        yield from (f"### {section.title}", "")
+        for first, *rest in section.shown:
+            heads = (
+                [f"{head}: " for head in section.heads[1:]] if len(rest) > 2 else [""] * len(rest)
+            )
+            cells = (head + _text(cell) for head, cell in zip(heads, rest, strict=True) if cell)
+            yield f"- **{_text(first.strip())}**: {'; '.join(cells)}"
+        yield from filter(
+            None, [section.more and f"- {section.more}", not section.rows and section.empty]
+        )
+        yield ""
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    yield from (f"| {' | '.join(heads)} |", "|---" * len(heads) + "|")
+    yield from (f"| {' | '.join(map(_text, row))} |" for row in rows)
+    yield ""
 
 
 def _text(words: str) -> str:
@@ -29,6 +60,7 @@ def _lines(report: Report) -> Iterator[str]:
     yield from (f"{_text(note)}  " for note in report.notes)
     yield from [""] * bool(report.first_difference or report.notes)
     if not report.rows:
+        yield ""
         return
     heads = [
         "Verdict",

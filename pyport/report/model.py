@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from pyport.comparison.result import (
     ALL_DIGITS,
@@ -16,6 +17,9 @@ from pyport.comparison.result import (
     merged,
 )
 from pyport.diagnosis.fixes import Fix, NoFix
+from pyport.report.evidence import Evidence
+from pyport.report.listings import Listing
+from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 
@@ -44,6 +48,8 @@ class Row:
     is_hidden: bool = False  # whether both sides have values, and one side's cannot be read
     example: tuple[str, str] | None = None  # of two functions: R's call and Python's
     fix: Fix | None = None
+    origin: Site | None = None  # the statement of Python's where its difference starts
+    contrast: Contrast | None = None
 
     @cached_property
     def result(self) -> Result:
@@ -120,8 +126,13 @@ class Report:
     first_difference: FirstDifference | None = None
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
+    outputs: frozenset[str] = frozenset()  # and those that they wrote
     diffs: tuple[str, ...] = ()  # of the edits that --fix made
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
+    evidence: Evidence = field(default_factory=Evidence)
+    # These are R's and Python's. A place in a program is relative to its home.
+    homes: tuple[Path | None, Path | None] = (None, None)
+    listings: tuple[tuple[Listing, ...], tuple[Listing, ...]] = ((), ())
 
     @property
     def is_of_programs(self) -> bool:
@@ -129,6 +140,12 @@ class Report:
 
     def rows_with(self, *verdicts: Verdict) -> list[Row]:
         return [row for row in self.rows if row.verdict in verdicts]
+
+    @property
+    def listed_rows(self) -> list[Row]:
+        """Without the functions and the variables of loops, which are nobody's results."""
+        judged = (*COMPARED, Verdict.KNOWN)
+        return [r for r in self.rows if r.is_result or r.verdict in judged or self.fails(r)]
 
     def fails(self, row: Row) -> bool:
         if row.verdict in (Verdict.OK, Verdict.KNOWN):
@@ -190,12 +207,15 @@ class Report:
         agreed = f"{len(self.rows_with(Verdict.OK))} of {count_of(len(counted), self.noun)} agree"
         return f"{agreed}: {count_of(total.values_compared, 'value')}, {digits}."
 
-    def _headline(self) -> str:
+    @property
+    def verdict(self) -> str:
         if self.status == 2:
-            return f"NO VERDICT: {self.coverage}."
-        if self.rows_with(*DIFFERING):
-            return f"DIFFER: {self.coverage}."
-        if failing := sum(map(self.fails, self.rows)):
+            return "NO VERDICT"
+        return "DIFFER" if self.rows_with(*DIFFERING) else "INCOMPLETE" if self.status else "AGREE"
+
+    def _headline(self) -> str:
+        if self.verdict == "INCOMPLETE":
+            failing = sum(map(self.fails, self.rows))
             option = (
                 "--complete"
                 if self.complete and self.coverage.agree < self.coverage.total
@@ -204,7 +224,7 @@ class Report:
             wholly = " wholly" * any(map(self.fails, self.rows_with(Verdict.OK)))
             why = f"{option} fails on the {failing:,} not{wholly} compared"
             return f"INCOMPLETE: {self.coverage}. {why}."
-        return f"AGREE: {self.coverage}."
+        return f"{self.verdict}: {self.coverage}."
 
 
 def overall_status(reports: list[Report]) -> int:

@@ -45,6 +45,12 @@ def pairing(row: Row) -> str:
     return "  ".join(filter(None, [places(row), row.paired_by and f"by {row.paired_by}"]))
 
 
+def standing(row: Row) -> str:
+    if row.verdict is Verdict.FOLLOWS:
+        return f"follows from {listed(row.follows)}"
+    return "differs" if row.verdict is Verdict.DIFFER else "differs, as accepted"
+
+
 def details(row: Row, with_cause: bool = True) -> list[str]:
     """All that there is to say about a row beyond its verdict and its measures."""
     if row.verdict is Verdict.FOLLOWS:
@@ -80,24 +86,30 @@ def _diff(edit: Edit) -> list[str]:
 
 
 def first_difference(first: FirstDifference) -> list[str]:
-    where = [f"in {first.scope}()"] * bool(first.scope)
-    where += [f"in turn {first.iteration:,} of its loop"] * bool(first.iteration)
     sides = [
-        (str(place), _code(place), value)
+        (str(place), code_at(place), value)
         for place, value in zip((first.r_place, first.python_place), first.values, strict=True)
         if place
     ]
     widths = [max((len(side[at]) for side in sides), default=0) + 3 for at in (0, 1)]
-    lines = [", ".join(["First difference", *where]) + ":"]
+    lines = [f"{first_heading(first)}:"]
     lines += [f"  {place:<{widths[0]}}{code:<{widths[1]}}{value}" for place, code, value in sides]
-    lines += [f"  {words}" for words in (first.detail, first.cause and first.cause.text) if words]
-    lines += [f"  {line}" for line in _outcome(first)]
+    return [*lines, *(f"  {line}" for line in explanation(first))]
+
+
+def first_heading(first: FirstDifference) -> str:
+    where = [f"in {first.scope}()"] * bool(first.scope)
+    where += [f"in turn {first.iteration:,} of its loop"] * bool(first.iteration)
+    return ", ".join(["First difference", *where])
+
+
+def explanation(first: FirstDifference) -> list[str]:
+    lines = [words for words in (first.detail, first.cause and first.cause.text) if words]
+    lines += _outcome(first)
     if first.others and not first.cause:
-        lines.append(
-            "  If that line is right, look at these, which R has no value to check against:"
-        )
-        lines += [f"    {place}   {_code(place)}" for place in first.others]
-    return [*lines, f"  It reaches: {listed(first.reaches)}"]
+        lines.append("If that line is right, look at these, which R has no value to check against:")
+        lines += [f"  {place}   {code_at(place)}" for place in first.others]
+    return [*lines, f"It reaches: {listed(first.reaches)}"]
 
 
 def _outcome(first: FirstDifference) -> list[str]:
@@ -120,6 +132,6 @@ def _outcome(first: FirstDifference) -> list[str]:
     return []
 
 
-def _code(place: Site) -> str:
+def code_at(place: Site) -> str:
     code = " ".join(place.code.split()).removesuffix("%>%").removesuffix("|>")
     return code.strip() if len(code) <= _WIDEST_CODE else f"{code[: _WIDEST_CODE - 4]} ..."

@@ -13,8 +13,8 @@ from pyport.sources.r import R_SUFFIXES
 if TYPE_CHECKING:
     from pyport.report.model import Report
 
-# Imported on demand: HTML needs matplotlib and Jinja, which are slow to load.
-FORMATS = {"json": "as_json", "markdown": "markdown", "junit": "junit", "html": "html"}
+# Imported on demand: the page needs Jinja and Pygments, which are slow to load.
+FORMATS = {"json": "as_json", "markdown": "markdown", "junit": "junit", "html": "page"}
 _CODE = (*R_SUFFIXES, ".py", ".toml", ".lock")
 
 

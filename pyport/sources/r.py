@@ -47,7 +47,7 @@ def code_lines(text: str, suffix: str) -> dict[int, str]:
         lines = _uncommented(text).split("\n")
     else:
         lines = []
-        for engine, part in _parts(text):
+        for engine, part in document_parts(text):
             if engine == "r":
                 # `#|` starts a chunk's options.
                 part = _uncommented(re.sub(r"(?m)^([\t >]*)#\|(.*)", r"\1`\2`", part))
@@ -65,7 +65,7 @@ def _uncommented(code: str) -> str:
     return _TOKENS.sub(kept, code)
 
 
-def _parts(document: str) -> Iterator[tuple[str, str]]:
+def document_parts(document: str) -> Iterator[tuple[str, str]]:
     """The header, each chunk's code with its engine, each fence, and each paragraph of prose."""
     part: list[str] = []
     engine = "yaml" if document.lstrip().startswith("---") else ""
@@ -90,7 +90,7 @@ def code_in(path: Path) -> str:
     if path.suffix.lower() not in DOCUMENTS:
         return _uncommented(text)
     code, opening = [], ""
-    for engine, part in _parts(text):
+    for engine, part in document_parts(text):
         if engine == "r" and not re.search(r"eval\s*[=:]\s*(F\b|(?i:false))", opening + part):
             code.append(_uncommented(part))
         opening = part if engine == "fence" else ""

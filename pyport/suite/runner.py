@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from tqdm import tqdm
-
+from pyport import progress
 from pyport.comparison.result import Verdict
 from pyport.errors import ConfigError, PyportError, SetupError
 from pyport.modes import SessionPool
@@ -75,29 +74,25 @@ def run_cases(cases: Sequence[Case], pool: SessionPool, recordings: Path = RECOR
         )
     pool.start()  # an install has a progress bar of its own
     rows, provenance = [], dict[str, str]()
-    # No estimate of the time left: a few cases take most of it.
-    layout = "{bar:20} {n}/{total} cases, {elapsed}, running {desc}"
-    with tqdm(total=len(cases), bar_format=layout, leave=False, disable=None) as progress:
+    with progress.shown(len(cases), "cases"):
         for case in cases:
-            progress.set_description_str(case.name)
-            with _heartbeat(progress, case):
+            progress.doing(f"running {case.name}")
+            with _logged(case):
                 row, versions = _run_in_session(case, pool, recordings)
-            progress.update()
+            progress.advance()
             rows.append(row)
             provenance |= versions
     return Report(TITLE, "case", mode, tuple(rows), provenance)
 
 
 @contextmanager
-def _heartbeat(progress: tqdm, case: Case) -> Iterator[None]:
-    """Keep the clock moving during a long case, or where there is no terminal, log a line."""
+def _logged(case: Case) -> Iterator[None]:
+    """Where there is no terminal to show progress on, a long case logs a line now and then."""
     done, started = threading.Event(), time.monotonic()
 
     def beat() -> None:
-        while not done.wait(5 if progress.disable else 0.5):
-            if progress.disable:
-                print(f"running {case.name}, {time.monotonic() - started:.0f} s", file=sys.stderr)
-            progress.refresh()
+        while not (sys.stderr.isatty() or done.wait(5)):
+            print(f"running {case.name}, {time.monotonic() - started:.0f} s", file=sys.stderr)
 
     threading.Thread(target=beat, daemon=True).start()
     try:

@@ -58,6 +58,8 @@ class Trace:
     files_read: frozenset[str] = frozenset()
     files_written: frozenset[str] = frozenset()
     files_made: frozenset[str] = frozenset()  # those that were not there before
+    packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
+    modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
     only_variables: bool = False  # as in recordings of format 1
 
     def __getitem__(self, index: int) -> Observation:

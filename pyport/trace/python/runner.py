@@ -28,7 +28,7 @@ from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
 from pyport.trace.python.tracer import Tracer
 
-_OWN_PATH = [*sys.path]
+_OWN_PATH, _OWN_MODULES = [*sys.path], {*sys.modules}
 _PARENT_CAN_READ = ("builtins", "numpy", "datetime", "decimal", "fractions", snapshots.__name__)
 
 
@@ -163,6 +163,7 @@ def _save_trace(
         return
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
     tracer.stop()
+    modules = {name.partition(".")[0] for name in [*sys.modules]} - _OWN_MODULES
     sys.path[:] = _OWN_PATH
     warnings.simplefilter("ignore")
     variables = tracer.module_variables(module)
@@ -179,6 +180,7 @@ def _save_trace(
         "lost": sorted(tracer.lost),
         "files_read": files[0],
         "files_made": files[1],
+        "modules": modules - tracer.own_modules,
     }
     with open(destination, "wb") as stream:
         pickle.dump(summary, stream)

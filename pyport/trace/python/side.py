@@ -98,6 +98,7 @@ def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) 
         tuple(dict.fromkeys(summary["troubles"])),
         output=output,
         files_read=frozenset(summary["files_read"]),
+        modules=frozenset(summary["modules"]),
     )
     written = [
         WrittenFile(Path(path), content_of(Path(path)), events, path in summary["files_made"])

@@ -57,11 +57,11 @@ class RSide:
             script, recording.moved_lines() if isinstance(recording, Player) else {}
         )
         environment = dict(self._session.provenance)
-        if lock := setup.needs.lock:
-            loaded = {k: v for k, (v,) in answer.fields().get("packages", NULL).plain().items()}
-            if departures := "; ".join(lock.departures(environment["R"], loaded)):
-                self.notes.append(f"Departures from {os.path.relpath(lock.path)}: {departures}.")
-        return replace(self._trace(answer), environment=environment, output=self._session.r.output)
+        loaded = {k: v for k, (v,) in answer.fields().get("packages", NULL).plain().items()}
+        lock, output = setup.needs.lock, self._session.r.output
+        if lock and (departures := "; ".join(lock.departures(environment["R"], loaded))):
+            self.notes.append(f"Departures from {os.path.relpath(lock.path)}: {departures}.")
+        return replace(self._trace(answer), environment=environment, packages=loaded, output=output)
 
     @property
     def is_live(self) -> bool:

@@ -1,0 +1,98 @@
+"""What a reviewer needs to know of a run: when, of what, and by which rules."""
+
+import hashlib
+import os
+import platform
+import subprocess
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+
+from pyport.comparison.tolerance import Tolerance
+from pyport.settings import Pairing
+
+_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels")
+_GIT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Checkout:
+    commit: str
+    is_clean: bool
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """`pairing` has the tolerances of single results, and what the user left out."""
+
+    tolerance: Tolerance
+    pairing: Pairing = field(default_factory=Pairing)
+    is_noise_measured: bool = False
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`code` and `data` are digests by file, and the packages are versions by name."""
+
+    date: str = ""
+    command: str = ""
+    checkout: Checkout | None = None
+    code: Mapping[str, str] = field(default_factory=dict)
+    data: Mapping[str, str] = field(default_factory=dict)
+    r_packages: Mapping[str, str] = field(default_factory=dict)
+    python_packages: Mapping[str, str] = field(default_factory=dict)
+    criteria: Criteria | None = None
+    has_values: bool = True
+
+
+def checkout_of(folder: Path, reports: Iterable[Path] = ()) -> Checkout | None:
+    """None outside a git repository. The `reports` about to be written don't make it unclean."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
+        done = subprocess.run(command, capture_output=True, check=True, timeout=_GIT_SECONDS)
+        return os.fsdecode(done.stdout)
+
+    try:
+        top, commit = git("rev-parse", "--show-toplevel", "HEAD").rstrip("\n").rsplit("\n", 1)
+        status = git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    except (OSError, subprocess.SubprocessError):
+        return None
+    changed = {Path(top, entry[3:]).resolve() for entry in status.split("\0") if entry}
+    return Checkout(commit, changed <= {path.resolve() for path in reports})
+
+
+def digests(files: Iterable[str | Path]) -> dict[str, str]:
+    """As `sha256sum` gives them, by each file's path from the current folder."""
+    found = {}
+    for file in sorted({os.path.realpath(file) for file in files}):
+        if os.path.isfile(file) and os.access(file, os.R_OK):
+            with open(file, "rb") as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()
+            found[Path(os.path.relpath(file)).as_posix()] = f"sha256:{digest}"
+    return found
+
+
+def versions_of(modules: Collection[str]) -> dict[str, str]:
+    """Of the installed distributions that these top-level modules come from."""
+    names = {name for module in modules for name in _distributions().get(module, ())}
+    return {name: metadata.version(name) for name in sorted(names, key=str.casefold)}
+
+
+_distributions = cache(metadata.packages_distributions)
+
+
+@cache
+def python_provenance() -> dict[str, str]:
+    blas = np.show_config(mode="dicts")["Build Dependencies"].get("blas", {})
+    return {
+        "pyport": metadata.version("pyport-parity"),
+        "Python": platform.python_version(),
+        **{name: metadata.version(name) for name in _LIBRARIES},
+        "numpy's BLAS": f"{blas.get('name')} {blas.get('version')}",
+        "platform": f"{platform.system()} {platform.machine()}",
+    }

@@ -1,0 +1,155 @@
+"""The evidence as tables of text, the same for Markdown and for the page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
+from pyport.comparison.result import COMPARED, Verdict, count_of
+from pyport.report.evidence import Criteria
+from pyport.report.model import Report, Row
+from pyport.report.wording import places
+from pyport.trace.kinds import Kind
+
+_MOST_ROWS = 200
+_SYSTEM = ("BLAS", "numpy's BLAS", "collation", "time zone", "seed", "platform")
+
+
+@dataclass(frozen=True)
+class Section:
+    """`empty` stands in for its rows if it has none. Without that, it is left out."""
+
+    title: str
+    heads: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+    empty: str = ""
+
+    @property
+    def shown(self) -> Sequence[tuple[str, ...]]:
+        return self.rows[:_MOST_ROWS]
+
+    @property
+    def more(self) -> str:
+        count = len(self.rows) - _MOST_ROWS
+        return f"And {count:,} more, which the JSON report lists." if count > 0 else ""
+
+
+def sections(report: Report) -> list[Section]:
+    evidence = report.evidence
+    files = [
+        (kind, *file)
+        for kind, found in (("code", evidence.code), ("data", evidence.data))
+        for file in found.items()
+    ]
+    found = [
+        Section("Run", (), [*_run(report)]),
+        Section("Tolerances", (), [*_tolerances(evidence.criteria)] if evidence.criteria else []),
+        Section(
+            "Accepted differences",
+            ("Result", "Reason", "Bound", "Today", "Approved by"),
+            [
+                (k.path or row.name, k.reason, k.bound(), k.size(), k.approved_by or "nobody named")
+                for row in report.rows
+                for k in row.result.known
+            ],
+            "None.",
+        ),
+        Section(
+            "Passed only as noise, by rounding or to convergence",
+            ("Result", "Where", "How"),
+            [(row.name, places(row), how) for row in report.rows for how in _leniencies(row)],
+            "None.",
+        ),
+        Section(
+            "Left unchecked",
+            ("Result", "Where", "Why"),
+            [(row.name, places(row), why) for row, why in unchecked(report)] + _left_out(report),
+            "Nothing.",
+        ),
+        Section("Versions", (), [*_versions(report)]),
+        Section("Files", ("Kind", "File", "Digest"), files),
+    ]
+    return [section for section in found if section.rows or (section.empty and report.rows)]
+
+
+def unchecked(report: Report) -> Iterator[tuple[Row, str]]:
+    """The results, and the parts of results, about which the verdict says nothing."""
+    for row in report.rows:
+        if row.verdict in (*COMPARED, Verdict.KNOWN):
+            if row.result.uncompared:
+                yield row, f"in part: {', '.join(row.result.uncompared)}"
+        elif not (row.is_result and not row.is_input) and not report.fails(row):
+            continue
+        elif row.verdict is Verdict.R_ONLY:
+            yield row, "no counterpart in Python"
+        elif row.verdict is Verdict.PYTHON_ONLY and row.kind is not Kind.ASSIGNED:
+            yield row, "no counterpart in R"
+        elif row.verdict is Verdict.UNCOMPARED:
+            yield row, row.note or "it was not compared"
+
+
+def own_tolerances(criteria: Criteria) -> dict[str, Mapping[str, Any]]:
+    return {
+        path: given if isinstance(given, Mapping) else {"rtol": given}
+        for path, given in criteria.pairing.tolerances.items()
+    }
+
+
+def _run(report: Report) -> Iterator[tuple[str, str]]:
+    evidence = report.evidence
+    if not evidence.date:
+        return
+    yield from (("Date", evidence.date), ("Command", evidence.command), ("Mode", report.mode))
+    if checkout := evidence.checkout:
+        state = "clean" if checkout.is_clean else "not clean: it had uncommitted changes"
+        yield from (("Git commit", checkout.commit), ("Working tree", state))
+    else:
+        yield "Git commit", "none was found"
+    if not evidence.has_values:
+        yield "Values", "left out, by --no-values"
+
+
+def _tolerances(criteria: Criteria) -> Iterator[tuple[str, str]]:
+    tolerance = criteria.tolerance
+    yield "Numbers", f"rtol = {tolerance.rtol:g}, atol = {tolerance.atol:g}, for each element"
+    for path, options in own_tolerances(criteria).items():
+        yield path, ", ".join(f"{name} = {str(value).lower()}" for name, value in options.items())
+    yield "Integers, logicals, text", "exact"
+    yield "Times", "to half a microsecond"
+    if tolerance.to_convergence:
+        estimates = f"estimates to {MOST_OF_ERROR:.0%} of their standard error"
+        yield "Iterative fits", f"to convergence: {estimates}, the rest to {MOST_RELATIVE:.1%}"
+    if criteria.is_noise_measured:
+        yield "Rounding noise", "measured where it matters, by running again with other rounding"
+    else:
+        yield "Rounding noise", "assumed of values that vanish beside the largest in their column"
+    yield "Values known only as displayed", "to their last digit"
+
+
+def _leniencies(row: Row) -> Iterator[str]:
+    result = row.result
+    if result.near_zero:
+        yield f"{count_of(result.near_zero, 'value')} as noise"
+    if result.rounding:
+        yield result.agreement()
+    if result.converged:
+        yield f"{count_of(result.converged, 'value')} to convergence"
+
+
+def _left_out(report: Report) -> list[tuple[str, str, str]]:
+    if not (criteria := report.evidence.criteria):
+        return []
+    only, ignore = criteria.pairing.only, criteria.pairing.ignore
+    rows = [(pattern, "", "left out by ignore") for pattern in ignore]
+    return rows + [(f"all but {', '.join(only)}", "", "left out by only")] * bool(only)
+
+
+def _versions(report: Report) -> Iterator[tuple[str, str]]:
+    evidence, provenance = report.evidence, report.provenance
+    if not (evidence.r_packages or evidence.python_packages):
+        yield from (item for item in provenance.items() if not item[1].startswith("sha256:"))
+        return
+    for language, packages in (("R", evidence.r_packages), ("Python", evidence.python_packages)):
+        yield language, provenance.get(language, "unknown")
+        yield f"{language} packages", ", ".join(map(" ".join, packages.items())) or "none"
+    yield from ((name, provenance[name]) for name in ("pyport", *_SYSTEM) if name in provenance)

@@ -1,0 +1,53 @@
+"""The text of a program's files, with the statements that a comparison has marked."""
+
+import importlib.util
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyport.report.marks import Statement
+from pyport.settings import Script
+from pyport.sources.notebooks import NOTEBOOK, read_notebook
+from pyport.sources.site import Site
+from pyport.trace.model import Trace
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A file, or a cell of a notebook."""
+
+    file: str
+    cell: int | None
+    code: str
+    statements: tuple[Statement, ...]
+
+    @property
+    def unit(self) -> str:
+        return Site(self.file, 0, 0, self.cell).unit
+
+
+def files_of(script: Script, trace: Trace) -> list[Path]:
+    """Those that were run: the script's own first, and then all that it sourced or imported."""
+    observed = {seen.site.file: None for seen in trace.observations if seen.site.line}
+    paths = [*script.paths, *(Path(os.path.normpath(script.home / file)) for file in observed)]
+    return [path for path in dict.fromkeys(paths) if path.is_file()]
+
+
+def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -> Iterator[Listing]:
+    by_unit: dict[tuple[str, int | None], list[Statement]] = {}
+    for statement in statements:
+        by_unit.setdefault((statement.site.file, statement.site.cell), []).append(statement)
+    for path in files_of(script, trace):
+        file = Path(os.path.relpath(path, script.home)).as_posix()
+        for cell, code in _cells(path):
+            if code.strip():
+                yield Listing(file, cell, code, tuple(by_unit.get((file, cell), ())))
+
+
+def _cells(path: Path) -> list[tuple[int | None, str]]:
+    if path.suffix.lower() == NOTEBOOK:
+        return [(cell.number, cell.code) for cell in read_notebook(path).cells]
+    if path.suffix.lower() == ".py":
+        return [(None, importlib.util.decode_source(path.read_bytes()))]
+    return [(None, path.read_text(encoding="utf-8-sig", errors="replace"))]

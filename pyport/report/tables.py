@@ -1,0 +1,230 @@
+"""Two tables, vectors or fits that differ, row against row."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from pyport.comparison import keys, models
+from pyport.comparison.forms import Form, Grid, Model, Table, describe
+from pyport.comparison.labels import match_labels, texts
+from pyport.comparison.mismatch import Alignment, Mismatch
+from pyport.comparison.result import count_of
+from pyport.matching.findings import Finding
+from pyport.matching.sheets import Column
+from pyport.report.excerpts import DIGITS, excerpt, spelled
+from pyport.values.vectors import Vector, is_default_index
+
+_MOST_TABLES, _MOST_COLUMNS, _MOST_TERMS = 4, 12, 30
+# A table that has no more rows is shown whole. Of a longer one, so many of each kind that differs.
+_FEW_ROWS, _MOST_WRONG = 25, 15
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A side that lacks the row or the column has None."""
+
+    r: str | None
+    python: str | None
+    differs: bool
+
+
+@dataclass(frozen=True)
+class TableRow:
+    keys: tuple[str, ...]
+    cells: tuple[Cell, ...]
+    only_in: str = ""
+
+
+@dataclass(frozen=True)
+class TableDiff:
+    path: str
+    summary: str
+    key_names: tuple[str, ...]
+    names: tuple[str, ...]
+    rows: tuple[TableRow, ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    """Each side's estimate and standard error."""
+
+    name: str
+    r: tuple[float, float]
+    python: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """What there is to show of one result's two values. `excerpts` are R's and Python's."""
+
+    tables: tuple[TableDiff, ...]
+    terms: tuple[Term, ...]
+    excerpts: tuple[str, str] | None
+
+
+def contrast_of(finding: Finding) -> Contrast:
+    assert finding.r
+    assert finding.python
+    r, python = finding.r.value, finding.python.value
+    tables = tuple(islice(_tables(finding.mismatches), _MOST_TABLES))
+    terms = tuple(islice(_terms(r, python), _MOST_TERMS))
+    return Contrast(tables, terms, None if tables else (excerpt(r), excerpt(python)))
+
+
+def _tables(mismatches: Sequence[Mismatch]) -> Iterator[TableDiff]:
+    within = {m.path.keys for m in mismatches if isinstance(m.python, Table) and m.alignment}
+    for mismatch in mismatches:
+        is_column = isinstance(mismatch.python, Grid) and mismatch.path.keys[:-1] in within
+        if not (found := mismatch.alignment) or (is_column and mismatch.path.keys):
+            continue
+        if max(_size(side) for side in (mismatch.python, mismatch.r)) > (1, 1):
+            yield _table(mismatch, found)
+
+
+def _size(form: Grid | Table) -> tuple[int, int]:
+    if isinstance(form, Table):
+        return form.length, len(form.columns)
+    return form.shape[0], form.shape[1] if len(form.shape) > 1 else 1
+
+
+# A row or a column: its place in Python's and in R's, and its number among those that are paired.
+Place = tuple[int | None, int | None, int | None]
+
+
+def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
+    sides = mismatch.python, mismatch.r
+    lone_rows, lone_columns = (
+        [np.setdiff1d(np.arange(_size(s)[axis]), at) for s, at in zip(sides, paired, strict=True)]
+        for axis, paired in enumerate((found.rows, found.columns))
+    )
+    wrong_rows = np.unique(np.concatenate([np.empty(0, np.intp), *found.wrong.values()]))
+    is_short = found.rows[0].size + sum(map(len, lone_rows)) <= _FEW_ROWS
+    most = _FEW_ROWS if is_short else _MOST_WRONG
+    numbers = np.arange(found.rows[0].size) if is_short else wrong_rows[:most]
+    # A table that differs only in its columns still has something to show of them.
+    numbers = numbers if numbers.size else np.arange(min(found.rows[0].size, 3))
+    rows = _places(found.rows, numbers.tolist(), lone_rows, most)
+    row_keys = _row_keys(mismatch, found)
+    key_names = tuple(name for name, _ in row_keys[0] or row_keys[1])
+    names = [_column_names(side) for side in sides]
+    paired = [
+        number
+        for number, at in enumerate(found.columns[0].tolist())
+        if number in found.wrong or not (names[0][at] and names[0][at] in key_names)
+    ]
+    kept = sorted(sorted(paired, key=lambda number: number not in found.wrong)[:_MOST_COLUMNS])
+    columns = _places(found.columns, kept, lone_columns, _MOST_COLUMNS // 2)
+    marked = {n: set(numbers[np.isin(numbers, found.wrong.get(n, ()))].tolist()) for n in kept}
+
+    def cell(row: Place, column: Place) -> Cell:
+        spellers = [_speller(s, row[side], column[side]) for side, s in enumerate(sides)]
+        is_lone = row[2] is None or column[2] is None
+        differs = is_lone or row[2] in marked[column[2] or 0]
+        for digits in range(DIGITS, 18 if differs and not is_lone else DIGITS + 1):
+            python, r = (spell(digits) if spell else None for spell in spellers)
+            if python != r:
+                break
+        return Cell(r, python, differs)
+
+    def table_row(row: Place) -> TableRow:
+        side = int(row[0] is None)
+        at = row[side] or 0
+        labels = tuple(spelled(Column("", vector), at) for _, vector in row_keys[side])
+        only_in = "" if row[2] is not None else ("Python", "R")[side]
+        cells = tuple(cell(row, column) for column in columns)
+        blank = (str(at + 1), *[""] * (len(key_names) - 1))
+        return TableRow(labels if len(labels) == len(blank) else blank, cells, only_in)
+
+    counts = [f"{wrong_rows.size:,} of {count_of(found.rows[0].size, 'paired row')} differ"]
+    counts += [
+        f"{count_of(lone[side].size, noun)} only in {language}"
+        for noun, lone in (("row", lone_rows), ("column", lone_columns))
+        for side, language in ((1, "R"), (0, "Python"))
+        if lone[side].size
+    ]
+    shown = "" if is_short else f" {count_of(len(rows), 'row')} shown."
+    hidden = len(paired) - len(kept)
+    return TableDiff(
+        mismatch.path.code,
+        f"{'; '.join(counts)}.{shown}" + f" {count_of(hidden, 'column')} not shown." * bool(hidden),
+        key_names or ("row",),
+        tuple(names[c[0] is None][c[c[0] is None] or 0] for c in columns),
+        tuple(map(table_row, rows)),
+    )
+
+
+def _places(
+    paired: Sequence[np.ndarray], numbers: list[int], lone: Sequence[np.ndarray], most: int
+) -> list[Place]:
+    places: list[Place] = [(int(paired[0][n]), int(paired[1][n]), n) for n in numbers]
+    places += [(None, at, None) for at in lone[1][:most].tolist()]
+    return places + [(at, None, None) for at in lone[0][:most].tolist()]
+
+
+def _row_keys(mismatch: Mismatch, found: Alignment) -> tuple[keys.Keys, keys.Keys]:
+    """Python's and R's: the names of the rows, or else the columns that tell them apart."""
+    python, r = mismatch.python, mismatch.r
+    own = _labels(python), _labels(r)
+    if not any(own) and isinstance(python, Table) and isinstance(r, Table):
+        keyed = keys.paired_by_key(python, r, found.columns)
+        return keyed.keys if keyed else own
+    return own
+
+
+def _labels(form: Grid | Table) -> keys.Keys:
+    if isinstance(form, Table) and (named := keys.index_keys(form)):
+        return named
+    labels = form.rows if isinstance(form, Table) else form.labels[0]
+    if labels is None or is_default_index(labels):
+        return []
+    levels = map(labels.get_level_values, range(labels.nlevels))
+    return [(str(level.name or ""), Vector("text", level.to_numpy(object))) for level in levels]
+
+
+def _column_names(form: Grid | Table) -> list[str]:
+    labels = form.names if isinstance(form, Table) else (*form.labels, None)[1]
+    width = _size(form)[1]
+    if labels is None or is_default_index(labels):
+        return ["value"] if width == 1 else [f"column {at + 1}" for at in range(width)]
+    return texts(labels)
+
+
+def _speller(form: Grid | Table, row: int | None, at: int | None) -> Callable[[int], str] | None:
+    if row is None or at is None:
+        return None
+    part = form.columns[at] if isinstance(form, Table) else form
+    if not isinstance(part, Grid):
+        return lambda _: excerpt(part.children[row]).partition("\n")[0]
+    if part is form and len(part.shape) == 2:
+        column = Column("", part.vector.rearranged(lambda array: array[:, at]))
+    elif len(part.shape) == 1:
+        column = Column("", part.vector)
+    else:
+        return lambda _: describe(part)
+    return lambda digits: spelled(column, row, digits)
+
+
+def _terms(r: Form, python: Form) -> Iterator[Term]:
+    """Those that two fits share, if both have standard errors."""
+    sides = []
+    for form in (models.table_as_fit(r, python), models.table_as_fit(python, r)):
+        fields = form.fields if isinstance(form, Model) else {}
+        estimates, errors = fields.get("coefficients"), fields.get("std_errors")
+        if not (isinstance(estimates, Grid) and isinstance(errors, Grid)):
+            return
+        kinds = {estimates.vector.kind, errors.vector.kind}
+        if len(estimates.shape) != 1 or estimates.shape != errors.shape or kinds != {"double"}:
+            return
+        numbers = np.column_stack([estimates.vector.values, errors.vector.values])
+        sides.append((estimates.labels[0], numbers))
+    (r_labels, theirs), (labels, ours) = sides
+    match = match_labels(labels, r_labels)
+    if match is None and len(theirs) != len(ours):
+        return
+    names = [f"term {at + 1}" for at in range(len(theirs))] if r_labels is None else texts(r_labels)
+    in_order = range(len(theirs))
+    for in_r, at in zip(*((match.r, match.python) if match else (in_order,) * 2), strict=True):
+        if np.isfinite([theirs[in_r], ours[at]]).all():
+            yield Term(names[in_r], tuple(theirs[in_r].tolist()), tuple(ours[at].tolist()))
