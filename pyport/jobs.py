@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -17,12 +18,17 @@ from pyport.settings import ScriptPair
 
 Compare = Callable[[ScriptPair], Report]
 
+# Some file systems keep times only to this many seconds.
+_CLOCK_SLACK = 2
+
 
 def compare_pairs(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[Report]:
     """`compare` goes to other processes, so it must be fit to pickle."""
     with progress.shown(len(pairs), "pairs"):
         if min(jobs, len(pairs)) > 1:
-            return _settled(compare, pairs, _at_once(compare, pairs, min(jobs, len(pairs))))
+            started = time.time() - _CLOCK_SLACK
+            reports = _at_once(compare, pairs, min(jobs, len(pairs)))
+            return _settled(compare, pairs, reports, started)
         reports = []
         for pair in pairs:
             reports.append(compare(pair))
@@ -78,10 +84,12 @@ def _work(compare: Compare, pair: ScriptPair) -> Report:
         os._exit(1)  # the pool would take it for the pair's error, and hand out the next
 
 
-def _settled(compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report]) -> list[Report]:
+def _settled(
+    compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report], started: float
+) -> list[Report]:
     """Pairs that may have got in each other's way are run again, in their order."""
     for at, pair in enumerate(pairs):
-        if why := _interference(reports[at], [*reports[:at], *reports[at + 1 :]]):
+        if why := _interference(reports[at], [*reports[:at], *reports[at + 1 :]], started):
             progress.announce(f"running {reports[at].title} again on its own: {why}")
             report = compare(pair)
             note = f"It was run again, with no other pair running: {why}."
@@ -89,7 +97,7 @@ def _settled(compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report
     return reports
 
 
-def _interference(report: Report, others: Sequence[Report]) -> str | None:
+def _interference(report: Report, others: Sequence[Report], started: float) -> str | None:
     """Of a pair that failed, it is not known which files it used."""
     failed = [other for other in (report, *others) if not other.rows]
     if not report.rows:
@@ -101,6 +109,7 @@ def _interference(report: Report, others: Sequence[Report]) -> str | None:
         shared = report.outputs & (other.inputs | other.outputs) | report.inputs & other.outputs
         if shared:
             return f"another pair uses {os.path.relpath(min(shared))} too"
-    if failed and (report.inputs or report.outputs):
+    changed = (f for f in report.inputs if os.path.isfile(f) and os.path.getmtime(f) >= started)
+    if failed and (report.outputs or any(changed)):
         return "another pair failed, and may have used its files"
     return None

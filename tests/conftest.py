@@ -30,12 +30,13 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session", autouse=True)
 def empty_repository(tmp_path_factory):
-    """No test looks for a package on CRAN."""
+    """No test looks for a package on CRAN, or annotates the CI run that it is part of."""
     folder = tmp_path_factory.mktemp("repository")
     (folder / "src" / "contrib").mkdir(parents=True)
     (folder / "src" / "contrib" / "PACKAGES").touch()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYPORT_REPOSITORY", str(folder))
+        patch.delenv("GITHUB_ACTIONS", raising=False)
         yield
 
 

@@ -11,6 +11,7 @@ from pyport.diagnosis.search.planning import task_for
 from pyport.diagnosis.search.task import Hit, Task, Tried, Way
 from pyport.matching.findings import Finding
 from pyport.matching.match import Matching
+from pyport.matching.noise import could_be_noise
 from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.sources.r_syntax import Call, parts_of
@@ -91,6 +92,11 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
 
     agreeing = [verdicts(matching, Verdict.OK) for matching in (before, after)]
     wrong = [verdicts(matching, *DIFFERING) for matching in (before, after)]
+    # The run with the edit has no measure of its noise, so what passed as noise may again.
+    noisy = {f.r.index for f in before.findings if f.r and f.result.ok and f.result.near_zero}
+    small = could_be_noise(after.findings, after.lineages[0].program.trace)
+    excused = noisy & {f.r.index for f in small if f.r}
+    agreeing[1], wrong[1] = agreeing[1] | excused, wrong[1] - excused
     if not agreeing[0].isdisjoint(wrong[1]) or len(agreeing[1]) < len(agreeing[0]):
         return None
     is_partial = finding.seen.index not in agreeing[1]

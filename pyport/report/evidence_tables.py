@@ -89,8 +89,9 @@ def unchecked(report: Report) -> Iterator[tuple[Row, str]]:
 
 
 def own_tolerances(criteria: Criteria) -> dict[str, Mapping[str, Any]]:
+    """Settings are merged with `exact` switched off beside each bound, which says nothing."""
     return {
-        path: given if isinstance(given, Mapping) else {"rtol": given}
+        path: {name: value for name, value in given.items() if (name, value) != ("exact", False)}
         for path, given in criteria.pairing.tolerances.items()
     }
 

@@ -17,7 +17,7 @@ from pyport.matching.program import Reproduced
 from pyport.report.excerpts import excerpt
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
-from pyport.trace.model import Observation
+from pyport.trace.model import Observation, Trace
 
 _MOST_VALUES = 4
 _LANGUAGES = ("R", "Python")
@@ -70,7 +70,7 @@ class Start:
     """Where a difference starts. Each pair is R's and Python's."""
 
     sites: tuple[Site | None, Site | None]
-    values: tuple[Form, Form] | None
+    values: tuple[Form, Form]
 
 
 def statements_of(
@@ -78,6 +78,13 @@ def statements_of(
 ) -> list[Statement]:
     """`side` is 0 for R and 1 for Python."""
     return [*_Marker(side, lineage, findings, starts).statements()]
+
+
+def first_value(trace: Trace, site: Site | None) -> Form:
+    """That of the statement at `site`, or of a part of it if it gave none."""
+    steps = [s for s in trace.observations if site and _line(s.site) == _line(site)]
+    own = [seen for seen in steps if seen.role is Role.VALUE and seen.kind is not Kind.STEP]
+    return own[0].value if own else steps[-1].value if steps else None
 
 
 def _line(site: Site) -> tuple[str, int]:
@@ -146,7 +153,11 @@ class _Marker:
             marked = [(mark, seen) for seen in steps if (mark := self._mark(seen))]
             marked = marked or [(Mark.UNCHECKED, steps[-1])]
             marked.sort(key=lambda pair: (_RANKS[pair[0]], pair[1] not in self._rows))
-            values = [self._checked(seen, mark) for mark, seen in marked[:_MOST_VALUES]]
+            # Of a loop's turns each result counts, and of its steps the first of each name.
+            firsts: dict[object, tuple[Mark, Observation]] = {}
+            for mark, seen in marked:
+                firsts.setdefault(self._rows.get(seen, _name(seen)), (mark, seen))
+            values = [self._checked(seen, mark) for mark, seen in [*firsts.values()][:_MOST_VALUES]]
             if (start := self._starts.pop(line, None)) and values[0].mark is not Mark.DIFFERS:
                 values = [self._at_start(start, marked[0][1]), *values[1:]]
             site = max((seen.site for seen in steps), key=lambda site: site.last_line)
@@ -168,11 +179,10 @@ class _Marker:
         return {Reproduced.YES: Mark.AGREES, Reproduced.NO: Mark.UNCHECKED}.get(found)
 
     def _at_start(self, start: Start, seen: Observation | None) -> Checked:
-        values = [*map(excerpt, start.values)] if start.values else ["", ""]
-        value = values[self._side] or (excerpt(seen.value) if seen else "")
+        values = ["" if form is None else excerpt(form) for form in start.values]
         name, note = _name(seen) if seen else "", "A difference starts here."
-        other = not self._side
-        return Checked(name, Mark.DIFFERS, note, value, start.sites[other], values[other])
+        own, other = self._side, not self._side
+        return Checked(name, Mark.DIFFERS, note, values[own], start.sites[other], values[other])
 
     def _checked(self, seen: Observation, mark: Mark) -> Checked:
         row, name = self._rows.get(seen), _name(seen)
@@ -190,6 +200,7 @@ class _Marker:
             note = f"A step. {self._other} has the same values."
             if mark is Mark.UNCHECKED:
                 note = f"A step. No value of {self._other}'s is known to stand for it."
+        note += f" This is turn {seen.iteration:,} of its loop." * bool(note and seen.iteration)
         other_value = excerpt(other.value) if other else ""
         site = site if site and site.line else None
         return Checked(name, mark, note, excerpt(seen.value), site, other_value, row)

@@ -11,7 +11,7 @@ from pyport.matching.findings import Finding
 from pyport.matching.judge import name_of
 from pyport.matching.lineage import Lineage
 from pyport.report.listings import listings_of
-from pyport.report.marks import Start, statements_of
+from pyport.report.marks import Start, first_value, statements_of
 from pyport.report.model import FirstDifference, Report, Row
 from pyport.report.tables import contrast_of
 from pyport.settings import ScriptPair
@@ -58,11 +58,14 @@ def with_listings(
     """With what only the page shows. `findings` are those of the report's rows, in their order."""
     rows, starts = [*report.rows], []
     if first := report.first_difference:
-        starts.append(Start((first.r_place, first.python_place), None))
+        sites = first.r_place, first.python_place
+        in_r, in_python = map(first_value, (own.program.trace for own in lineages), sites)
+        starts.append(Start(sites, (in_r, in_python)))
     for row, finding in zip(rows, findings, strict=False):
         # A proved fix has moved the first difference from where it was suspected.
         if (origin := finding.origin) and row.origin == origin.python.site and not origin.is_guess:
-            values = None if origin.shows_at else (origin.r_value, origin.python_value)
+            values = origin.r_value, origin.python_value
+            values = (origin.r.value, origin.python.value) if origin.shows_at else values
             starts.insert(0, Start((_site(origin.r), row.origin), values))
     shown = [at for at, f in enumerate(findings) if f.verdict in DIFFERING or f.result.known]
     shown.sort(key=lambda at: findings[at].verdict is not Verdict.DIFFER)

@@ -18,7 +18,7 @@ from pyport.values.vectors import Vector, is_default_index
 
 _MOST_TABLES, _MOST_COLUMNS, _MOST_TERMS = 4, 12, 30
 # A table that has no more rows is shown whole. Of a longer one, so many of each kind that differs.
-_FEW_ROWS, _MOST_WRONG = 25, 15
+_FEW_ROWS, _MOST_WRONG = 25, 10
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,11 @@ def contrast_of(finding: Finding) -> Contrast:
     assert finding.r
     assert finding.python
     r, python = finding.r.value, finding.python.value
-    tables = tuple(islice(_tables(finding.mismatches), _MOST_TABLES))
     terms = tuple(islice(_terms(r, python), _MOST_TERMS))
-    return Contrast(tables, terms, None if tables else (excerpt(r), excerpt(python)))
+    told = {("coefficients",), ("std_errors",), ("fitted_values",)} if terms else set()
+    mismatches = [mismatch for mismatch in finding.mismatches if mismatch.path.keys not in told]
+    tables = tuple(islice(_tables(mismatches), _MOST_TABLES))
+    return Contrast(tables, terms, None if tables or terms else (excerpt(r), excerpt(python)))
 
 
 def _tables(mismatches: Sequence[Mismatch]) -> Iterator[TableDiff]:

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from pyport.errors import ConfigError, PyportError
 from pyport.sources.project import languages
@@ -52,12 +52,23 @@ def survey(root: Path) -> tuple[list[Program], list[str]]:
 
 def _nearest(file: Program, by_name: Mapping[tuple[str, str], list[Program]]) -> list[Program]:
     """The files that it loads. Of several with one name, that is the one closest to it."""
-    namesakes = (by_name.get((file.language, name)) for name in _loaded_by(file))
+    namesakes = (
+        [
+            other
+            for other in by_name.get((file.language, end.name), ())
+            if _ends_with(other.path, end)
+        ]
+        for end in map(PurePath, _loaded_by(file))
+    )
     return [
         max(found, key=lambda other: len(os.path.commonpath([other.path, file.path])))
         for found in namesakes
         if found and found != [file]
     ]
+
+
+def _ends_with(path: Path, end: PurePath) -> bool:
+    return path.parts[-len(end.parts) :] == end.parts
 
 
 def _whole(file: Program, loads: Mapping[Program, list[Program]]) -> Program:
@@ -97,13 +108,19 @@ def _code(path: Path, language: str) -> str:
 
 
 def _loaded_by(file: Program) -> Iterator[str]:
+    """How the paths of those files end."""
     if file.language == "r":
         for call in re.findall(r"(?:source|child\s*=)[^\n]*", file.code):
             yield from (Path(name[1:-1]).name for name in re.findall(STRING, call))
         return
-    for line in re.findall(r"(?m)^\s*(?:from +[\w.]+ +)?import +.*", file.code):
-        names = re.findall(r"\w+", line)
-        yield from (f"{name}.py" for name in names if name != file.path.stem)
+    for package, names in re.findall(
+        r"(?m)^\s*(?:from +([\w.]+) +)?import +(\([^)]*|.*)", file.code
+    ):
+        modules = [
+            package,
+            *(f"{package}.{n}" for n in re.findall(r"(?:^|[,(])\s*([\w.]+)", names)),
+        ]
+        yield from (f"{m.strip('.').replace('.', '/')}.py" for m in modules if m.strip("."))
 
 
 def _is_run(file: Program, is_loaded: bool) -> bool:

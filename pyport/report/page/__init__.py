@@ -57,18 +57,12 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
 
 def _headline(reports: list[Report]) -> str:
     status = overall_status(reports)
-    differs = any(report.rows_with(*DIFFERING) for report in reports)
-    if status == 2:
-        if len(reports) == 1:
-            return "The comparison could not be made"
-        return (
-            "Python differs from R, and not" * differs
-            + "Not" * (not differs)
-            + " every pair could be compared"
-        )
-    if status == 1:
-        return "Python differs from R" if differs else "The comparison is incomplete"
+    if status == 2 and len(reports) == 1:
+        return "The comparison could not be made"
+    if any(report.rows_with(*DIFFERING) for report in reports):
+        return "Python differs from R"
+    if status:
+        return "The comparison is incomplete"
     accepted = sum(len(report.total.known) for report in reports)
-    return "Python agrees with R" + f", but for {count_of(accepted, 'accepted difference')}" * bool(
-        accepted
-    )
+    exception = f", but for {count_of(accepted, 'accepted difference')}" * bool(accepted)
+    return f"Python agrees with R{exception}"

@@ -80,8 +80,7 @@ class Programs {
     for (const shown of [line, counterpart].filter(Boolean)) this.reveal(shown);
     this.section.querySelector(".first")?.classList.toggle("elsewhere", !isFirst);
     // The first difference has its own account, which may be of a later statement's values.
-    const hasValues = this.section.querySelector(".first pre")?.lastChild.nodeType === Node.TEXT_NODE;
-    const parts = isFirst && hasValues ? [] : this.describe(line, statement);
+    const parts = isFirst && this.section.querySelector(".first .value") ? [] : this.describe(line, statement);
     this.section.querySelector(".chosen").replaceChildren(...parts);
   }
 

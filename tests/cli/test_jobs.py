@@ -1,0 +1,70 @@
+import os
+import pty
+import signal
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from pathlib import Path
+
+
+def project(*pairs):
+    entries = []
+    for number, (r_code, port) in enumerate(pairs):
+        Path(f"p{number}.R").write_text(r_code)
+        Path(f"p{number}.py").write_text(port)
+        entries.append(f'[[tool.pyport.pairs]]\nr = "p{number}.R"\npython = "p{number}.py"\n')
+    Path("pyproject.toml").write_text("".join(entries))
+
+
+def meeting(own, other, value):
+    """A port that ends only if the other runs at the same time. Folders are nobody's files."""
+    wait = f"while not os.path.exists('{other}'):\n    time.sleep(0.02)"
+    return f"import os, time\nos.mkdir('{own}')\n{wait}\nx = {value} ** 0.5"
+
+
+def test_pairs_run_at_once_and_are_reported_in_their_order(cli):
+    project(("x <- sqrt(2)", meeting("a", "b", 2.5)), ("x <- sqrt(3)", meeting("b", "a", 3)))
+    run = cli("compare", "--jobs", "2", "--timeout", "100", "--html", "r.html")
+    assert [(pair["title"], pair["status"]) for pair in run.json["pairs"]] == [
+        ("p0.R vs p0.py", 1),
+        ("p1.R vs p1.py", 0),
+    ]
+    assert Path("r.html").read_text().count('class="line differs"') == 2
+
+
+def test_a_pair_that_reads_what_another_writes_never_passes_on_the_old_file(cli):
+    Path("n.txt").write_text("2\n")
+    write = "Sys.sleep(2)\nx <- sqrt(5)\nwriteLines('3', 'n.txt')"
+    project((write, "x = 5 ** 0.5"), ("y <- sqrt(scan('n.txt'))", "y = 2 ** 0.5"))
+    run = cli("compare", "--jobs", "2")
+    assert [pair["status"] for pair in run.json["pairs"]] == [0, 1]
+    assert "another pair uses n.txt too" in run.text
+
+
+def test_ctrl_c_ends_every_job(victim, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    project(*[(f"dir.create('began{n}')\nSys.sleep(600)", "x = 1") for n in range(3)])
+    run = victim("-m", "pyport", "compare", "--jobs", "2")
+    run.until(lambda: len([*tmp_path.glob("began*")]) == 2)
+    assert run.end_with(signal.SIGINT).strip() == "pyport: interrupted"
+    assert len([*tmp_path.glob("began*")]) == 2
+
+
+def test_a_long_run_shows_its_progress_on_a_terminal(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wait = "x <- sqrt(2)\nwhile (!dir.exists('seen')) Sys.sleep(0.05)"
+    project((wait, "x = 2 ** 0.5"))
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [sys.executable, "-m", "pyport", "compare", "--timeout", "60"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, text=True) as run:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):  # how a terminal says that it was closed
+            while b"running p0.R" not in shown:
+                shown += os.read(screen, 1000)
+        Path("seen").mkdir()
+        report = run.communicate()[0]
+    os.close(screen)
+    assert (run.returncode, "running" in report) == (0, False)

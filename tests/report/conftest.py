@@ -1,0 +1,83 @@
+import contextlib
+import io
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from pyport.cli import main
+
+FORMATS = {"html": "html", "markdown": "md", "json": "json", "junit": "xml"}
+
+
+def git(*arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    return subprocess.check_output(["git", *identity, *arguments], text=True).strip()
+
+
+def reported(folder, *options):
+    """Run `pyport compare` there, with every format."""
+    files = [word for name, suffix in FORMATS.items() for word in (f"--{name}", f"r.{suffix}")]
+    printed = io.StringIO()
+    with contextlib.chdir(folder), contextlib.redirect_stdout(printed):
+        status = main(["compare", *options, *files])
+    texts = {name: (folder / f"r.{suffix}").read_text() for name, suffix in FORMATS.items()}
+    return SimpleNamespace(
+        folder=folder,
+        status=status,
+        texts={**texts, "terminal": printed.getvalue()},
+        json=json.loads(texts["json"], parse_constant=pytest.fail),
+    )
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """A committed project with one of everything: mistakes, noise, an accepted difference."""
+    folder = tmp_path_factory.mktemp("study") / "a stüdy"
+    shutil.copytree(Path(__file__).with_name("study"), folder)
+    with contextlib.chdir(folder):
+        for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Port the study"]):
+            git(*command)
+        commit = git("rev-parse", "HEAD")
+    return SimpleNamespace(**vars(reported(folder)), commit=commit)
+
+
+@pytest.fixture
+def report_in():
+    return reported
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: Playwright keeps an event loop running until it is closed."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Install Chromium, or leave these tests out with -m 'not browser'."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file. The test fails if the page has an error, or asks for anything else."""
+    contexts, troubles = [], []
+
+    def open_page(file, width=1280, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
+        page, address = contexts[-1].new_page(), Path(file).absolute().as_uri()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", troubles.append)
+        page.on("console", troubles.append)
+        page.on("dialog", lambda dialog: (troubles.append(dialog), dialog.dismiss()))
+        page.on("request", lambda request: request.url == address or troubles.append(request))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert troubles == []
