@@ -32,8 +32,6 @@ def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[F
         findings = [finding for finding in findings if finding not in drawn]
     if not findings:
         return
-    from scipy.special import softmax  # a slow import, which a run that agrees can do without
-
     if drawn:
         r, python = (
             Suspects(side.lineage, {f: side.ways[f] for f in findings}, side is r)
@@ -45,7 +43,9 @@ def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[F
         if not candidates:
             return
         scores = [weighed(clues.of(candidate, findings), CLUES) for candidate in candidates]
-        ranked = sorted(zip(softmax(scores), candidates, strict=True), key=lambda pair: -pair[0])
+        # Importing scipy for its softmax would take a quarter of a short run.
+        chances = np.exp(scores - np.logaddexp.reduce(scores))
+        ranked = sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])
         best = ranked[0][1]
         explained = [f for f in findings if f in best.reaches] or [
             f for f in findings if f in best.precedes
