@@ -24,16 +24,14 @@ _CLOCK_SLACK = 2
 
 def compare_pairs(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[Report]:
     """`compare` goes to other processes, so it must be fit to pickle."""
-    with progress.shown(len(pairs), "pairs"):
-        if min(jobs, len(pairs)) > 1:
-            started = time.time() - _CLOCK_SLACK
-            reports = _at_once(compare, pairs, min(jobs, len(pairs)))
-            return _settled(compare, pairs, reports, started)
-        reports = []
-        for pair in pairs:
-            reports.append(compare(pair))
-            progress.advance()
-        return reports
+    if jobs > 1:
+        started = time.time() - _CLOCK_SLACK
+        return _settled(compare, pairs, _at_once(compare, pairs, jobs), started)
+    reports = []
+    for pair in pairs:
+        reports.append(compare(pair))
+        progress.advance()
+    return reports
 
 
 def _at_once(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[Report]:

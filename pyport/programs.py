@@ -28,8 +28,9 @@ from pyport.sources.digests import file_digest
 from pyport.sources.edits import Edit
 from pyport.sources.project import with_folders
 from pyport.sources.r import R_SUFFIXES
+from pyport.trace.ahead import take_ahead
 from pyport.trace.model import Trace
-from pyport.trace.python.side import trace_python
+from pyport.trace.python.side import trace_of, trace_python
 from pyport.trace.r.side import RSide
 from pyport.trace.rerun import Run, rerun_rounded, restoring
 
@@ -77,9 +78,10 @@ def _run_and_match(
     pairing, tolerance = criteria.pairing, criteria.tolerance
     Rules(pairing.tolerances, pairing.known)  # a mistake in these should not wait for the scripts
     pair = with_folders(pair)
-    r_side = RSide(pair, settings)
+    if (ahead := take_ahead(pair)).failure:
+        raise ahead.failure
+    r_side = RSide(pair, settings, ahead.r)
     match = partial(match_traces, pairing=pairing, tolerance=tolerance, required=pair.pairing)
-    started = time.monotonic()
     progress.doing(f"running {pair.r}")
     # One after the other: the Python script may read what the R script writes.
     with r_side as r:
@@ -90,10 +92,14 @@ def _run_and_match(
             return trace_python(pair.python, {**zone, **variables}, timeout)
 
         progress.doing(f"running {pair.python}")
-        python = run_python({}, settings.timeout)
+        python = (
+            trace_of(ahead.python, pair.python)
+            if ahead.python
+            else run_python({}, settings.timeout)
+        )
         progress.doing(f"comparing {pair.r} with {pair.python}")
         seconds = min(
-            _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - started), settings.timeout
+            _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - ahead.started), settings.timeout
         )
         matching, notes = match(r, python, assume_noise=not settings.rerun), [*r_side.notes]
         if settings.rerun and could_be_noise(matching.findings, r):

@@ -116,7 +116,6 @@ class R:
         fields: dict[str, Any],
         values: Sequence[Any] = (),
         names: Sequence[str] | None = None,
-        convert: Callable[[Node, Owner], Any] = from_r,
     ) -> Any:
         with self._lock:
             if self._closed:
@@ -136,7 +135,7 @@ class R:
                 if not isinstance(failure, ConversionError):
                     self._void_handles()
                 raise
-            return convert(self._value_of(answer.fields()), Owner(self._session_id, self._adopt))
+            return from_r(self._value_of(answer.fields()), Owner(self._session_id, self._adopt))
 
     @property
     def _is_recorded(self) -> bool:
@@ -187,6 +186,7 @@ class PooledR(R):
     def close(self) -> None:
         self._closed = True
 
-    def run_script(self, fields: dict[str, Any]) -> tuple[Node, Owner]:
+    def run_script(self, request: Node) -> tuple[Node, Owner]:
         """Its trace, from runtime/r/script.R."""
-        return self._ask("script", fields, convert=lambda *answer: answer)
+        answer, self.output = self._backend.ask(request, (), self.timeout)
+        return self._value_of(answer.fields()), Owner(self._session_id, self._adopt)

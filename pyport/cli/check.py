@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyport.cli.arguments import destinations
-from pyport.cli.output import Run
+from pyport.cli.output import deliver
+from pyport.cli.start import started
 from pyport.errors import PyportError
 from pyport.report.model import Report
 from pyport.report.writing import check_destinations
@@ -14,7 +15,7 @@ from pyport.suite import runner
 
 def run(options: argparse.Namespace) -> int:
     check_destinations(destinations(options))
-    mode, run = options.mode or "live", Run(options)
+    mode, start = options.mode or "live", started(options)
     try:
         cases = runner.select_cases(options.cases)
         if options.list:
@@ -25,8 +26,8 @@ def run(options: argparse.Namespace) -> int:
         with runner.suite_pool(options.r, mode) as pool:
             report = runner.run_cases(cases, pool, recordings)
     except PyportError as error:
-        return run.deliver([Report(runner.TITLE, "case", mode, error=str(error))])
-    return run.deliver([report], _figures)
+        return deliver([Report(runner.TITLE, "case", mode, error=str(error))], start)
+    return deliver([report], start, _figures)
 
 
 def _figures() -> Mapping[str, Any]:

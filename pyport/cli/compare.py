@@ -4,11 +4,17 @@ import argparse
 import contextlib
 import gc
 import os
+import sys
+import threading
+from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from pyport import progress
 from pyport.cli.arguments import destinations
+from pyport.cli.start import started
 from pyport.errors import ConfigError, PyportError
 from pyport.report.writing import check_destinations
 from pyport.runtime.ahead import start_ahead
@@ -16,51 +22,88 @@ from pyport.settings import Pairing, Script, ScriptPair, Settings, load_settings
 from pyport.sources.project import files_named, split_sides, with_folders
 from pyport.trace.r.setup import setup_of
 
-
-def run(options: argparse.Namespace) -> int:
-    inputs = [*options.files]
-    # Any error comes again below, where it can be reported.
-    with contextlib.suppress(PyportError):
-        settings, pairs = _plan(options)
-        if min(options.jobs, len(pairs)) == 1:
-            _start_r(settings, pairs)
-        if destinations(options):
-            inputs += [file for pair in pairs for file in files_named(pair)]
-    check_destinations(destinations(options), inputs)
-    # Imports leave no garbage, and looking for it takes a fifth of a short run.
-    gc.disable()
-    from pyport.cli.output import Run
-    from pyport.fixing import fix_scripts
-    from pyport.jobs import compare_pairs
-    from pyport.programs import Extra, compare_scripts
+if TYPE_CHECKING:
     from pyport.report.model import Report
 
-    gc.freeze()
-    gc.enable()
+_SWITCH_SECONDS = 0.0002
+
+
+def run(options: argparse.Namespace) -> int:
     try:
         settings, pairs = _plan(options)
     except ConfigError as error:
-        return Run(options).deliver(
-            [Report("pyport compare", "variable", "live", error=str(error))]
-        )
-    run = Run(options, [pair.python.home for pair in pairs])
+        check_destinations(destinations(options), options.files)
+        from pyport.cli.output import deliver
+        from pyport.report.model import Report
+
+        report = Report("pyport compare", "variable", "live", error=str(error))
+        return deliver([report], started(options))
+    # Two pairs may share the module that a fix is made in.
+    jobs, inputs, first = (
+        1 if options.fix else min(options.jobs, len(pairs)),
+        [*options.files],
+        None,
+    )
+    # Any error comes again in the comparison, where it can be reported.
+    with contextlib.suppress(PyportError):
+        if jobs == 1 and settings.mode != "replay":
+            setup = setup_of((first := with_folders(pairs[0])).r, settings)
+            start_ahead(settings.r, setup.needs, setup.launch)
+    for pair in pairs if destinations(options) else ():
+        with contextlib.suppress(PyportError):
+            inputs += files_named(pair)
+    check_destinations(destinations(options), inputs)
+    start = started(options, [pair.python.home for pair in pairs])
+    with progress.shown(len(pairs), "pairs"):
+        with _importing("pyport.cli.output", "pyport.fixing"):
+            # A mistake in these should not wait for the scripts, and it takes pandas to find it.
+            pairing = settings.pairing.extended(pairs[0].pairing)
+            if first and settings.mode == "live" and not (pairing.known or pairing.tolerances):
+                from pyport.trace.ahead import run_ahead
+
+                run_ahead(first, settings)
+        reports = _compared(pairs, settings, options, jobs)
+    from pyport.cli.output import deliver
+
+    return deliver(reports, start)
+
+
+@contextlib.contextmanager
+def _importing(*modules: str) -> Iterator[None]:
+    """In another thread. They take as long as a short pair of scripts does."""
+    interval = sys.getswitchinterval()
+    # Each of our system calls would otherwise wait 5 ms for that thread.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Imports leave no garbage, and looking for it takes a fifth of a short run.
+    gc.disable()
+    # numpy goes first, so that both threads enter it by the same door.
+    import_module("numpy")
+    thread = threading.Thread(target=lambda: [*map(import_module, modules)])
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
+        sys.setswitchinterval(interval)
+        gc.freeze()
+        gc.enable()
+
+
+def _compared(
+    pairs: list[ScriptPair], settings: Settings, options: argparse.Namespace, jobs: int
+) -> "list[Report]":
+    from pyport.fixing import fix_scripts
+    from pyport.jobs import compare_pairs
+    from pyport.programs import Extra, compare_scripts
+
     wanted = {
         Extra.OUTPUT: options.show_output,
         Extra.EVIDENCE: destinations(options),
         Extra.LISTINGS: options.html,
     }
     extras = Extra(sum(extra.value for extra, is_wanted in wanted.items() if is_wanted))
-    compare = partial(
-        fix_scripts if options.fix else compare_scripts, settings=settings, extras=extras
-    )
-    # Two pairs may share the module that a fix is made in.
-    return run.deliver(compare_pairs(compare, pairs, 1 if options.fix else options.jobs))
-
-
-def _start_r(settings: Settings, pairs: list[ScriptPair]) -> None:
-    if settings.mode != "replay":
-        setup = setup_of(with_folders(pairs[0]).r, settings)
-        start_ahead(settings.r, setup.needs, setup.launch)
+    compare = fix_scripts if options.fix else compare_scripts
+    return compare_pairs(partial(compare, settings=settings, extras=extras), pairs, jobs)
 
 
 def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:

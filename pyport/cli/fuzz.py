@@ -10,7 +10,8 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from pyport import progress
 from pyport.cli.arguments import destinations
-from pyport.cli.output import Run
+from pyport.cli.output import deliver
+from pyport.cli.start import started
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import PyportError
 from pyport.files import write_whole
@@ -28,7 +29,7 @@ def run(options: argparse.Namespace) -> int:
     files = [Path(name.rpartition(":")[0]) for name in (options.r_function, options.function)]
     check_destinations(destinations(options), [*files, *filter(None, [options.analysis])])
     title = f"{options.r_function} vs {options.function}"
-    run = Run(options)
+    start = started(options)
     try:
         # Hypothesis would leave a folder of its own in the user's.
         with tempfile.TemporaryDirectory(prefix="pyport-") as folder, progress.shown():
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         report = Report(title, "finding", "live", error=str(error))
     finally:
         set_hypothesis_home_dir(None)
-    return run.deliver([report])
+    return deliver([report], start)
 
 
 def _report(options: argparse.Namespace) -> Report:

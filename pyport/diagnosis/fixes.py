@@ -18,7 +18,7 @@ from pyport.sources.r_syntax import Call, parts_of
 from pyport.sources.site import Site
 from pyport.system import Child
 from pyport.trace.kinds import Kind
-from pyport.trace.python.side import start_python
+from pyport.trace.python.process import start_python
 
 _MOST_PROOFS = 3
 

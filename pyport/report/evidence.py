@@ -3,7 +3,6 @@
 import hashlib
 import os
 import platform
-import subprocess
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,15 +13,9 @@ import numpy as np
 
 from pyport.comparison.tolerance import Tolerance
 from pyport.settings import Pairing
+from pyport.sources.checkout import Checkout
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels")
-_GIT_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class Checkout:
-    commit: str
-    is_clean: bool
 
 
 @dataclass(frozen=True)
@@ -47,23 +40,6 @@ class Evidence:
     python_packages: Mapping[str, str] = field(default_factory=dict)
     criteria: Criteria | None = None
     has_values: bool = True
-
-
-def checkout_of(folder: Path, reports: Iterable[Path] = ()) -> Checkout | None:
-    """None outside a git repository. The `reports` about to be written don't make it unclean."""
-
-    def git(*arguments: str) -> str:
-        command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
-        done = subprocess.run(command, capture_output=True, check=True, timeout=_GIT_SECONDS)
-        return os.fsdecode(done.stdout)
-
-    try:
-        top, commit = git("rev-parse", "--show-toplevel", "HEAD").rstrip("\n").rsplit("\n", 1)
-        status = git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    except (OSError, subprocess.SubprocessError):
-        return None
-    changed = {Path(top, entry[3:]).resolve() for entry in status.split("\0") if entry}
-    return Checkout(commit, changed <= {path.resolve() for path in reports})
 
 
 def digests(files: Iterable[str | Path]) -> dict[str, str]:

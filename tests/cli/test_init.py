@@ -44,7 +44,7 @@ def test_helpers_and_libraries_are_no_pairs(cli):
 
 def test_scripts_pair_by_their_code_when_their_names_say_nothing(cli):
     cases = [case for case in planting.CASES if (case / "analysis.R").exists()]
-    cases = [case for case in cases if (case / "analysis.py").exists()][:8]
+    cases = [case for case in cases if len([*case.rglob("*.[Rp]*")]) == 2][:8]
     for case, r_name, port_name in zip(cases, "abcdefgh", "stuvwxyz", strict=True):
         shutil.copy(case / "analysis.R", f"{r_name}.R")
         shutil.copy(case / "analysis.py", f"{port_name}.py")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from markupsafe import Markup
 
-from pyport.report.evidence import checkout_of
+from pyport.sources.checkout import checkout_of
 
 
 def digest(path):

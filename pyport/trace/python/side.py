@@ -1,65 +1,33 @@
-"""Run the Python script in a process of its own, and make a Trace of what was seen."""
+"""Make a Trace of what was seen of the Python script."""
 
-import json
 import os
 import pickle
-import sys
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from pyport.errors import PyportError, output_tail
 from pyport.settings import Script
 from pyport.sources.edits import Edit
-from pyport.system import Child
 from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
+from pyport.trace.python.process import Finished, run_python
 from pyport.trace.python.values import form_of_snapshot
 from pyport.trace.written import WrittenFile, content_of
-
-
-def start_python(
-    child: Child,
-    runner: str,
-    script: Script,
-    variables: Mapping[str, str],
-    edit: Edit | None = None,
-) -> Path:
-    """`variables` are added to the script's environment. Gives the file that `runner` writes."""
-    job = {"files": [*map(str, script.paths)], "args": script.args, "home": str(script.home)}
-    described = json.dumps({**job, "edit": edit and asdict(edit)})
-    # A plot window would wait for somebody to close it.
-    settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
-    saved = child.folder / "saved"
-    command = [sys.executable, "-P", "-m", runner, described, str(saved)]
-    child.start(command, {**os.environ, **settings, **variables}, cwd=script.folder)
-    return saved
 
 
 def trace_python(
     script: Script, variables: Mapping[str, str], timeout: float, edit: Edit | None = None
 ) -> Trace:
-    """With `edit`, the script runs as if that had been made."""
-    child = Child()
-    try:
-        saved = start_python(child, "pyport.trace.python.runner", script, variables, edit)
-        try:
-            if child.wait(timeout) != 0 or not saved.exists():
-                failure = f"{script} {child.ending()} before its end."
-            else:
-                # The file comes from our own runner, through a folder only this user can open.
-                with saved.open("rb") as stream:
-                    if not isinstance(failure := pickle.load(stream), str):
-                        return _read(failure, stream, script.folder, child.take_output())
-        except TimeoutError:
-            failure = (
-                f"{script} did not end within {timeout:g} s. If it needs longer, raise --timeout."
-            )
-    finally:
-        child.stop()
-    raise PyportError(failure + output_tail(child.take_output()))
+    return trace_of(run_python(script, variables, timeout, edit), script)
+
+
+def trace_of(run: Finished, script: Script) -> Trace:
+    with run.saved as stream:
+        if isinstance(summary := pickle.load(stream), str):
+            raise PyportError(summary + output_tail(run.output))
+        return _read(summary, stream, script.folder, run.output)
 
 
 def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) -> Trace:

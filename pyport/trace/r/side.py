@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyport.adapters.users import r_adapters
 from pyport.errors import RError
 from pyport.modes import SessionPool
 from pyport.recording.names import recording_path
@@ -16,23 +15,25 @@ from pyport.recording.recorder import Recorder
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
-from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK
-from pyport.sources.r import r_text
+from pyport.sources.notebooks import NOTEBOOK
 from pyport.trace.model import Trace
 from pyport.trace.r.reading import read_trace
+from pyport.trace.r.request import interpreter_for, script_request
 from pyport.trace.r.setup import setup_of
 from pyport.trace.r.values import Sites
-from pyport.values.tree import NULL, Node, record, text
+from pyport.values.tree import NULL, Node, record
 
 
 class RSide:
     """Entering it runs the script and gives its trace. Leaving it completes any recording."""
 
-    def __init__(self, pair: ScriptPair, settings: Settings) -> None:
+    def __init__(
+        self, pair: ScriptPair, settings: Settings, interpreter: ScriptInterpreter | None = None
+    ) -> None:
+        """An `interpreter` has run the script already."""
         self._script, self._settings = pair.r, settings
-        self._code = [r_text(file) for file in pair.r.files]
         self._setup = setup_of(pair.r, settings)
-        self._interpreter: ScriptInterpreter | None = None
+        self._request, self._interpreter = script_request(pair.r, self._setup), interpreter
         self._record_command = _record_command(pair)
         self.notes: list[str] = []
 
@@ -44,10 +45,7 @@ class RSide:
         path = recording_path(settings.recordings_folder, "scripts", name)
         anchors = {"cwd": script.folder, "root": script.home, "project": settings.root}
         if self.is_live:
-            files = [*script.paths, *setup.files]
-            self._interpreter = ScriptInterpreter(
-                settings.r, setup.needs, settings.collation, setup.launch, files
-            )
+            self._interpreter = self._interpreter or interpreter_for(script, setup, settings)
         with SessionPool(settings, self._interpreter) as pool:
             self._session = pool.open(name, path, self._record_command, [script.folder], anchors)
             answer, self._owner = self._run(self._session.r)
@@ -79,43 +77,16 @@ class RSide:
         finally:
             self._interpreter.close()
         if isinstance(self._session.recording, Recorder):
-            request = {name: text([self._request()[name]]) for name in ("code", "file")}
-            self._session.recording.add(
-                record({"op": text(["script"]), **request}), record({"value": answer})
-            )
+            request = {name: self._request.fields()[name] for name in ("op", "code", "file")}
+            self._session.recording.add(record(request), record({"value": answer}))
         return self._trace(answer)
 
     def _trace(self, answer: Node) -> Trace:
         return read_trace(answer, self._owner, self._sites, self._script.folder)
 
-    def _request(self) -> dict[str, Any]:
-        script = self._script
-
-        def near(path: Path) -> str:
-            return Path(os.path.relpath(path, script.folder)).as_posix()
-
-        setup = [f"as {near(script.paths[-1])}", *(f"after {near(p)}" for p in script.paths[:-1])]
-        setup += [f"with {near(file)}" for file in self._setup.files]
-        adapters = r_adapters()
-        sources = {
-            "file": [*map(str, script.paths)],
-            "given": [*map(near, script.paths)],
-            "code": self._code,
-            "is_document": [path.suffix.lower() in DOCUMENTS for path in script.paths],
-        }
-        return {
-            "code": self._code[-1],
-            "file": str(script.paths[-1]),
-            "setup": setup,
-            **({"adapters": adapters} if adapters else {}),
-            **({"arguments": [*script.args]} if script.args else {}),
-            "sources": sources,
-            "folder": str(script.folder),
-        }
-
     def _run(self, r: PooledR) -> tuple[Node, Any]:
         try:
-            return r.run_script(self._request())
+            return r.run_script(self._request)
         except RError as error:
             if error.file and error.line and error.file.lower().endswith(NOTEBOOK):
                 site = Sites(self._script, {}).at(error.file, error.line, error.line)

@@ -1,0 +1,58 @@
+"""Run the Python script in a process of its own. Imports nothing heavy."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from pyport.errors import PyportError, output_tail
+from pyport.settings import Script
+from pyport.sources.edits import Edit
+from pyport.system import Child
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`saved` is what the runner wrote, in a folder that only this user could open."""
+
+    saved: BinaryIO
+    output: str
+
+
+def start_python(
+    child: Child,
+    runner: str,
+    script: Script,
+    variables: Mapping[str, str],
+    edit: Edit | None = None,
+) -> Path:
+    """`variables` are added to the script's environment. Gives the file that `runner` writes."""
+    job = {"files": [*map(str, script.paths)], "args": script.args, "home": str(script.home)}
+    described = json.dumps({**job, "edit": edit and asdict(edit)})
+    # A plot window would wait for somebody to close it.
+    settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+    saved = child.folder / "saved"
+    command = [sys.executable, "-P", "-m", runner, described, str(saved)]
+    child.start(command, {**os.environ, **settings, **variables}, cwd=script.folder)
+    return saved
+
+
+def run_python(
+    script: Script, variables: Mapping[str, str], timeout: float, edit: Edit | None = None
+) -> Finished:
+    """With `edit`, the script runs as if that had been made."""
+    child = Child()
+    try:
+        saved = start_python(child, "pyport.trace.python.runner", script, variables, edit)
+        if child.wait(timeout) == 0 and saved.exists():
+            # It stays open for reading when its folder goes.
+            return Finished(saved.open("rb"), child.take_output())
+        failure = f"{script} {child.ending()} before its end."
+    except TimeoutError:
+        failure = f"{script} did not end within {timeout:g} s. If it needs longer, raise --timeout."
+    finally:
+        child.stop()
+    raise PyportError(failure + output_tail(child.take_output()))

@@ -1,0 +1,46 @@
+"""What R is asked to run. This imports no pandas, so that R can run while that is loading."""
+
+import os
+from pathlib import Path
+
+from pyport.adapters.users import r_adapters
+from pyport.runtime.script_interpreter import ScriptInterpreter
+from pyport.settings import Script, Settings
+from pyport.sources.notebooks import DOCUMENTS
+from pyport.sources.r import r_text
+from pyport.trace.r.setup import Setup
+from pyport.values.tree import Node, integers, record, text
+
+
+def interpreter_for(script: Script, setup: Setup, settings: Settings) -> ScriptInterpreter:
+    files = [*script.paths, *setup.files]
+    return ScriptInterpreter(settings.r, setup.needs, settings.collation, setup.launch, files)
+
+
+def script_request(script: Script, setup: Setup) -> Node:
+    def near(path: Path) -> str:
+        return Path(os.path.relpath(path, script.folder)).as_posix()
+
+    code, paths = [r_text(file) for file in script.files], script.paths
+    context = [f"as {near(paths[-1])}", *(f"after {near(path)}" for path in paths[:-1])]
+    context += [f"with {near(file)}" for file in setup.files]
+    adapters = {name: text([function]) for name, function in r_adapters().items()}
+    is_document = integers([path.suffix.lower() in DOCUMENTS for path in paths])
+    sources = {
+        "file": text(map(str, paths)),
+        "given": text(map(near, paths)),
+        "code": text(code),
+        "is_document": Node("logical", is_document.data),
+    }
+    return record(
+        {
+            "op": text(["script"]),
+            "code": text(code[-1:]),
+            "file": text([str(paths[-1])]),
+            "setup": text(context),
+            **({"adapters": record(adapters)} if adapters else {}),
+            **({"arguments": text(script.args)} if script.args else {}),
+            "sources": record(sources),
+            "folder": text([str(script.folder)]),
+        }
+    )
