@@ -177,7 +177,7 @@ class ByValue:
                 if not other.entry.is_number and (again or not other.is_covered):
                     homes.setdefault(other.entry, {}).setdefault(cell, other)
         for home, found in homes.items():
-            if self._has_other_errors(entry, home):
+            if self._is_at_odds(entry, home):
                 continue
             is_row = len({other.row for other in found.values()}) == 1 and len(found) == len(cells)
             if sum(cell.digits for cell in found) > TELLING_DIGITS and (home.is_model or is_row):
@@ -185,11 +185,14 @@ class ByValue:
                     if not cell.is_covered and (cell.is_telling or len(found) == len(cells)):
                         self._ledger.link_cells(cell, other, PairedBy.VALUE)
 
-    def _has_other_errors(self, table: Entry, fit: Entry) -> bool:
-        """A table of a fit's own estimates with other errors is no part of it, but at odds."""
+    def _is_at_odds(self, table: Entry, fit: Entry) -> bool:
+        """A table with only some of a fit's estimates, or with other errors, is no part of it."""
         attempt = self._attempts.get(r_first(table, fit))
         if not (attempt and fit.is_model) or table.reproduced:
             return False
+        is_by_term = table.sheet and fit.sheet and table.sheet.length == fit.sheet.length > 1
+        if is_by_term and not fit.reproduced:
+            return True
         return any(meaning(name) in ("std_errors", "p_value") for name in attempt.wrong[0])
 
     def undo_swaps(self, named: list[tuple[Entry, Entry]]) -> None:

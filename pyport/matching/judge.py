@@ -17,6 +17,7 @@ from pyport.matching.layouts import Layout, layouts
 from pyport.matching.layouts.columns import in_one_unit
 from pyport.matching.layouts.leeway import Leeway
 from pyport.matching.lineage import Lineage
+from pyport.matching.pieces import close
 from pyport.matching.sheets import Sheet, columns_of, sheet_of
 from pyport.matching.vocabulary import label_of
 from pyport.trace.kinds import Kind
@@ -224,7 +225,8 @@ class Judge:
             directions = [
                 {_direction(column.numbers) for column in e.columns} - {0} for e in (r, python)
             ]
-            if (directions[0] and not directions[0] & directions[1] and directions[1]) or r.is_text:
+            are_opposed = all(directions) and not directions[0] & directions[1]
+            if are_opposed or r.is_text or _is_reversed(r, python):
                 order = Difference(name, "labels", "the same rows are sorted in another order")
                 return replace(found, result=replace(found.result, differences=(order,)))
         return replace(found, notes=(*found.notes, "the rows come in another order"))
@@ -233,6 +235,18 @@ class Judge:
 def _direction(numbers: np.ndarray) -> int:
     steps = np.diff(numbers[~np.isnan(numbers)])
     return int(bool((steps > 0).any())) - int(bool((steps < 0).any())) if steps.size > 1 else 0
+
+
+def _is_reversed(r: Entry, python: Entry) -> bool:
+    """Whether a column that runs up in one runs down in the other, whatever the rest do."""
+    return any(
+        close(ours.numbers[::-1], theirs.numbers, 1e-6, float((ours.errors + theirs.errors).max()))
+        for theirs in r.columns
+        if _direction(theirs.numbers)
+        for ours in python.columns
+        if ours.numbers.size == theirs.numbers.size
+        and _direction(ours.numbers) == -_direction(theirs.numbers)
+    )
 
 
 def _as_displayed(

@@ -14,7 +14,7 @@ def find_tie(r: Suspects, python: Suspects, theirs: Piece, ours: Piece) -> Tie |
     """Only if both compare alike, and enough values fall on the other side to account for it."""
     if theirs.size != ours.size or not (theirs.column.is_number and ours.column.is_number):
         return None
-    apart = np.abs(theirs.ordered.sum() - ours.ordered.sum())
+    apart = abs(float(theirs.ordered.sum()) - float(ours.ordered.sum()))
     steps = [ours, *python.ancestors(ours)]
     statements = python.statements_at(python.steps_of(steps))
     originals = r.statements_at(r.steps_of([theirs, *r.ancestors(theirs)]))

@@ -1,0 +1,220 @@
+"""Which results go together, when several could."""
+
+import pytest
+from sketches import finding, matched, ports, verdicts
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "how"),
+    [
+        ("s = std(x)", "s = var(x)", "name"),
+        ("a = std(x)", "b = var(x)", "map"),
+        ("show(std(x), 'SD')", "show(std(x), 'SD')", "name"),
+        ("show(std(x), 'SD')", "show(var(x), 'SD')", "name"),
+        ("write('t.csv', sqrt(x))", "write('t.csv', log(x))", "name"),
+        ("show(std(x))", "show(var(x) ** 0.5)", "value"),
+        ("show(sqrt(x))", "show(x**0.5)", "value"),
+        ("show(std(x))", "std(x)", "value"),
+        ("show(sqrt(x))", "sqrt(x)", "value"),
+        ("show(DataFrame({'u': sqrt(x), 'v': log(x)}))", "sqrt(x); log(x)", "value"),
+        ("show(sum(x > 4))", "k = sum(x > 4) + 0; k", "position"),
+        ("show(x[0] / 7)", "show(x[0] / 8)", "position"),
+        ("show(sqrt(x))", "show(log(x))", "position"),
+    ],
+)
+def test_every_pair_says_how_it_was_made(r, python, how):
+    findings = matched(r, python, map={"a": "b"} if how == "map" else {}).findings
+    assert [f.paired_by for f in findings if f.r and f.name != "x"] == [how]
+
+
+@pytest.mark.parametrize(
+    ("names", "ports_names"),
+    [
+        (("a/t.csv", "b/t.csv"), ("a/t.csv", "b/t.csv")),
+        (("a/t.csv", "a/t.tsv"), ("b/t.csv", "b/t.tsv")),
+        (("t_r.csv", "u_r.csv"), ("t_py.csv", "u_py.csv")),
+        (("t.csv", "u.csv"), ("python_t.csv", "python_u.csv")),
+        (("t.csv", "u.csv"), ("t-port.csv", "u-port.csv")),
+        (("r.xlsx[t]", "r.xlsx[u]"), ("py.xlsx[t]", "py.xlsx[u]")),
+        (("t.csv", "u_r.csv"), ("t.csv", "u.csv")),
+    ],
+)
+def test_files_with_each_others_contents_differ(names, ports_names):
+    r = "write({!r}, sqrt(x)); write({!r}, log(y))".format(*names)
+    python = "write({!r}, log(y)); write({!r}, sqrt(x))".format(*ports_names)
+    assert verdicts(r, python) == "differ differ"
+
+
+test_a_mapped_file_is_not_also_paired_by_its_name = ports(
+    "write('t.csv', sqrt(x))",
+    {"write('t.csv', log(y)); write('u.csv', sqrt(x))": "ok python-only"},
+    map={"t.csv": "u.csv"},
+)
+test_a_mapped_variable_is_not_also_paired_by_its_name = ports(
+    "a = mean(x); b = std(x)", {"b = mean(x); a = sqrt(y)": "ok python-only r-only"}, map={"a": "b"}
+)
+test_ignoring_a_name_does_not_free_its_partner = ports(
+    "mean_x = mean(x); n = len(x)", {"meanX = median(x); n = len(x)": "ok"}, ignore=("meanX",)
+)
+
+
+def far_apart(first, second):
+    """Two results that share no neighbour and no source, so that only their names pair them."""
+    return f"{first}; show(mean(y)); show(std(y))", f"show(mean(y)); show(std(y)); {second}"
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "is_paired"),
+    [
+        ("show(sqrt(2), 'mean', 'men')", "show(sqrt(3), 'mean', 'men')", True),
+        ("show(sqrt(2), 'Mean age')", "show(sqrt(3), 'Mean dose')", False),
+        ("show(len('ab'), 'Cases')", "show(sqrt(3), 'Cases')", True),
+        ("show(sqrt(2), 'Dose')", "show(sqrt(arange(2, 6)), 'Dose')", False),
+        ("show(sqrt(arange(5, 9)), 'Dose')", "show(log(arange(2, 6)), 'Dose')", False),
+    ],
+)
+def test_words_alone_pair_only_single_numbers(r, python, is_paired):
+    assert ("differ" in verdicts(*far_apart(r, python))) is is_paired
+
+
+test_the_same_words_go_before_a_chance_match = ports(
+    "show(sum(x > 4), 'Cases'); show(sum(x > 6), 'Events'); show(std(x), 'SD')",
+    {
+        "show(sum(x > 5), 'Cases'); show(sum(x > 4)); show(sum(x > 6), 'Events'); show(std(x), 'SD')": "differ ok ok python-only",
+    },
+)
+test_the_same_words_under_headings_go_before_a_chance_match = ports(
+    "show(sum(x > 4), 'n', None, 'Dose'); show(sum(y > 2), 'n', None, 'Gain')",
+    {
+        "show(sum(x > 4), 'n', None, 'Gain'); show(sum(y > 2), 'n', None, 'Dose')": "differ differ",
+        "show(sum(y > 2), 'n', None, 'Gain'); show(sum(x > 4), 'n', None, 'Dose')": "ok ok",
+    },
+)
+test_a_part_under_the_same_words_is_not_the_whole = ports(
+    "show(DataFrame({'a': sqrt(x), 'b': log(x)}), 'Doses')",
+    {"show(DataFrame({'a': sqrt(x)}), 'Doses'); show(DataFrame({'b': log(x) * 2}))": "differ"},
+)
+test_a_variable_with_a_working_column_vouches_for_no_other_value = ports(
+    "t = DataFrame({'a': sqrt(x)}); show(mean(x)); show(exp(y)); show(mean(y))",
+    {
+        "t = DataFrame({'a': sqrt(x), 'w': log(y)}); show(mean(x)); show(t.w, 'Work'); show(mean(y))": "differ ok ok ok",
+    },
+)
+test_a_wrong_variable_vouches_for_nothing = ports(
+    "s = std(x); show(s * y, 'Scaled')", {"s = var(x); show(s * y, 'Scaled')": "differ differ"}
+)
+test_a_number_that_the_port_shows_and_r_only_keeps = ports(
+    "std(x); sqrt(x); n = len(x)", {"show(std(x)); write('t.csv', sqrt(x)); n = len(x)": "ok"}
+)
+test_loose_ends_of_any_kind = ports(
+    "write('t.csv', sqrt(x))",
+    {
+        "roots = log(x)": "differ",
+        "show(log(x))": "differ",
+        "roots = log(x); roots * 2": "python-only r-only",
+    },
+)
+test_loose_ends_go_by_their_neighbours = ports(
+    "a = mean(x); b = x[0] / 7; c = mean(y); e = y[0] / 7",
+    {
+        "u = mean(x); v = sqrt(2); w = mean(y); z = y[0] / 7": "differ ok ok ok",
+        "u = mean(x); w = mean(y); z = y[0] / 7; v = sqrt(2)": "ok ok ok python-only r-only",
+    },
+)
+test_literals_and_ambiguous_names_are_no_loose_ends = ports(
+    "k = [1.5, 2.5]; mean_x = mean(x)",
+    {"j = [3.5, 4.5]; meanX = x[0] / 7; MeanX = x[1] / 7": "python-only r-only uncompared"},
+)
+test_one_name_that_holds_anothers_value_is_no_swap = ports(
+    "a = mean(x); b = std(x); c = var(y)",
+    {"centre = mean(x); a = std(x); b = var(y)": "ok ok ok"},
+)
+
+PAIR = "DataFrame({'a': sqrt(x), 'b': log(y)})"
+test_the_widest_partner_answers_for_a_lacking_column = ports(
+    f"show({PAIR}.assign(c=exp(y)))",
+    {f"show({PAIR}); show(exp(y))": "ok", f"show({PAIR}.head(3))": "ok", f"{PAIR}": "r-only"},
+)
+
+
+@pytest.mark.parametrize("name", ["Roots", "Roots.c", "Own", "Own['c']"])
+def test_a_lacking_column_is_known_by_either_name_and_within_no_bound(name):
+    programs = f"show({PAIR}.assign(c=exp(y)), 'Roots')", f"show({PAIR}, 'Own')"
+    found = finding("Own", *programs, known={name: "why"})
+    assert (found.verdict, [known.path for known in found.result.known]) == ("ok", ["Own['c']"])
+    assert verdicts(*programs, known={name: {"reason": "why", "max_diff": 9}}) == "differ"
+
+
+def test_a_known_column_hides_no_difference_under_a_tighter_tolerance():
+    programs = f"show({PAIR}.assign(c=exp(y)), 'Own')", f"show({PAIR} * (1 + 1e-9), 'Own')"
+    assert verdicts(*programs, known={"Own.c": "why"}, tolerances={"Own.a": 1e-12}) == "differ"
+
+
+@pytest.mark.parametrize("name", ["Roots", "a.py:4"])
+def test_a_tighter_tolerance_reaches_columns_that_are_kept_apart(name):
+    r, python = f"show({PAIR}, 'Roots')", "sqrt(x); log(y) * (1 + 1e-9)"
+    assert verdicts(r, python) == "ok"
+    assert verdicts(r, python, tolerances={name: 1e-12}) == "differ"
+
+
+SCORE = "; show(f.r_squared * 7 + f.coefficients.iloc[0], 'Score')"
+CURVE = "Fitted('survival curve', times=x, survival=1 / y{})"
+test_a_lone_fit_answers_for_what_is_shown_of_it = ports(
+    "show(lm(y, x, method={'ties': 'efron'}))",
+    {
+        f"f = lm(y, x, 1.1, method={{'ties': 'exact'}}){SCORE}": "differ python-only",
+        f"f = lm(y, x, 1.1, terms=['a', 'b']){SCORE}": "python-only python-only r-only",
+        "f = lm(y, x, 1.1); show(f.coefficients.iloc[0] * 0 + x, 'Data')": "python-only r-only",
+        f"f = lm(arange(6) ** 2, arange(6)){SCORE}": "python-only python-only r-only",
+    },
+)
+test_a_lone_curve_differs_in_any_way = ports(
+    f"show({CURVE.format('')})",
+    {f"f = {CURVE.format('[1:]')}; show(f.survival.sum() * 7, 'Area')": "differ python-only"},
+)
+
+ROW = "show(Series({'alpha': mean(x), 'beta': std(x), 'gamma': x[0] / 7}))"
+test_numbers_against_the_cells_of_a_table = ports(
+    ROW,
+    {
+        "show(mean(x)); show(std(x)); show(x[0] / 7)": "ok",
+        "show(mean(x)); show(std(x)); show(x[0] / 8)": "differ",
+        "show(mean(x) * 2); show(std(x) * 2); show(x[0] / 8)": "differ",
+        "show(std(x), 'alpha'); show(mean(x), 'beta')": "differ",
+        "show(mean(x), 'alpha'); show(mean(x), 'beta')": "differ",
+        "show(x[0] / 8, 'gamma')": "differ",
+        "show(mean(x)); show(std(x)); show(2.5)": "ok python-only",
+        "for v in [mean(x), std(x), x[0] / 8]: show(v * 1)": "differ",
+    },
+)
+test_a_table_against_numbers = ports(
+    "show(mean(x)); show(std(x)); show(x[0] / 8)", {ROW: "differ ok ok"}
+)
+GRID = "show(DataFrame({'mean': [mean(x), mean(y)], 'sd': [std(x), std(y)]}, ['dose', 'gain']))"
+test_a_number_goes_to_the_cell_that_its_words_name = ports(
+    GRID,
+    {
+        "show(std(y), 'SD', 'gain')": "ok",
+        "show(std(x), 'SD', 'gain')": "differ",
+        "show(mean(y), 'SD', 'gain')": "differ",
+        "show(var(y), 'gain: standard deviation')": "differ",
+        "show(mean(x), 'average', 'dose'); show(mean(x), 'average', 'gain')": "differ",
+    },
+)
+HTEST = "Fitted('test result', statistic=mean(x) / {}, df=len(x) - 1.5, p_value=1 / sum(x * {}))"
+test_numbers_against_a_test = ports(
+    f"show({HTEST.format(7, 3)})",
+    {
+        "show(mean(x) / 7, 't ='); show(1 / sum(x * 3), 'p =')": "ok",
+        "show(mean(x) / 7, 't ='); show(1 / sum(x * 4), 'p =')": "differ",
+        "show(mean(x) / 7, 'p ='); show(1 / sum(x * 3), 't =')": "differ",
+        "show(mean(x) / 8, 't ='); show(1 / sum(x * 4), 'p-value')": "differ",
+        f"show({HTEST.format(8, 4)})": "differ",
+        f"show({HTEST.format(8, 4)}.p_value)": "differ",
+        f"t = {HTEST.format(8, 4)}; show(t.statistic * 1)": "differ python-only",
+    },
+)
+test_many_leftovers_pair_in_their_places = ports(
+    "for i in range(51): show(sqrt(x[0] + i))",
+    {"for i in range(51): show(sqrt(x[0] + i + 0.5))": "differ " * 51},
+)

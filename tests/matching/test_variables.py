@@ -1,0 +1,301 @@
+"""Variables that go by one name: when they are compared, and when the name means two things."""
+
+import pytest
+from sketches import finding, matched, ports, verdicts
+
+from pyport.errors import ConfigError
+
+test_by_name = ports(
+    "mean_x = mean(x)",
+    {
+        "mean_x = sum(x) / 6": "ok",
+        "mean_x = median(x)": "differ",
+        "meanX = median(y)": "differ",
+        "mean_x = mean(x) * (1 + 2e-8)": "differ",
+        "mean_x = None; n = len(x)": "differ python-only",
+        "mean_x = 'six'; x": "differ",
+        "mean_x = sqrt(x)": "differ",
+        "mean_x = mean(y); other = mean(x)": "differ python-only",
+        "def main(): mean_x = median(x)": "differ",
+        "meanX = mean(x); MeanX = median(x)": "uncompared",
+    },
+)
+test_swapped_names_differ = ports(
+    "low = x.min() * y.min(); high = x.max() * y.max(); show(high - low)",
+    {
+        "high = x.min() * y.min(); low = x.max() * y.max(); show(abs(high - low))": "differ differ ok",
+        "low = x.max() * y.max(); high = x.max() * y.max()": "differ ok r-only",
+    },
+)
+test_a_name_for_two_things_is_given_up = ports(
+    "res = mean(x); spread = std(x)",
+    {
+        "centre = mean(x); res = std(x)": "ok ok",
+        "centre = mean(x); res = sqrt(x); spread = std(x)": "ok ok python-only",
+        "centre = mean(x); res = 'done'; spread = std(x)": "ok ok python-only",
+        "centre = median(x); res = sqrt(x); spread = std(x)": "differ ok python-only",
+        "centre = median(x); res = std(x)": "differ ok python-only",
+        "centre = mean(x); res = var(x); spread = std(x)": "differ ok python-only",
+    },
+)
+test_a_wrong_pick_from_right_values_differs = ports(
+    "both = array([mean(x), std(x)]); spread = std(x); best = both[0]",
+    {
+        "both = array([mean(x), std(x)]); spread = std(x); mid = mean(x); best = both[1]": "differ ok ok python-only",
+        "both = array([mean(x), std(x)]); spread = std(x); mid = mean(x); best = float(both[1])": "differ ok ok python-only",
+    },
+)
+test_a_step_under_rs_name_is_vouched_for_by_what_is_made_of_it = ports(
+    "v = var(x); s = sqrt(v)",
+    {
+        "w = var(x); v = w * 6; s = sqrt(v / 6)": "ok ok python-only",
+        "w = var(x); v = w * 6; u = v / 24; k = u * 2; s = sqrt(k * 2)": "ok ok python-only python-only python-only",
+        "w = var(x); v = w * 6; s = sqrt(w)": "differ ok python-only",
+        "w = var(x); v = w * 6; s = sqrt(v)": "differ differ python-only",
+        "v = var(x) * 6; s = sqrt(v / 6)": "differ ok",
+        "def main(): v = var(x) * 6; s = sqrt(v / 6)": "ok r-only",
+        "def main(): v = var(x) * 6; s = std(x)": "differ ok",
+    },
+)
+test_a_temporary_of_a_loop = ports(
+    "part = sqrt(x)",
+    {
+        "roots = sqrt(x)\nfor i in [1, 2]: part = log(x[i:])": "ok python-only",
+        "roots = sqrt(x)\nfor i in [1, 2]: part = log(x + i)": "differ python-only",
+        "roots = sqrt(x); part = log(x[2:])": "differ python-only",
+        "for i in [1, 2]: part = log(x[i:])": "differ",
+    },
+)
+test_the_same_numbers_in_another_order_differ = ports(
+    "z = sqrt(x)",
+    {
+        "z = sqrt(x)[::-1]": "differ",
+        "w = sqrt(x); z = w[::-1]": "differ python-only",
+        "w = sqrt(x); z = DataFrame({'a': w[::-1], 'b': log(x)})": "differ python-only",
+    },
+)
+
+BASE = "t = d.assign(ratio=d.gain / d.dose"
+test_working_columns = ports(
+    f"{BASE})",
+    {
+        f"{BASE}, work=log(d.dose))": "ok",
+        f"{BASE} * 2, work=log(d.dose))": "differ",
+        "t = d.assign(share=d.gain / d.dose * 2)": "differ",
+        "t = d.assign(share=d.gain / d.dose)": "ok",
+        "t = d.assign(dose=d.dose + 0)": "differ",
+    },
+)
+test_strict_has_no_working_columns = ports(
+    f"{BASE})", {f"{BASE}, w=log(d.dose))": "differ"}, strict=True
+)
+test_rs_working_column_needs_a_result_that_agrees = ports(
+    f"{BASE}); top = t.ratio.mean()",
+    {
+        "t = d.assign(dose=d.dose + 0); top = (t.gain / t.dose).mean()": "ok ok",
+        "t = d.assign(dose=d.dose + 0); top = (t.gain * t.dose).mean()": "differ differ",
+    },
+)
+
+
+@pytest.mark.parametrize(("r", "python"), [("", ", work=log(d.dose)"), (", work=d.dose * 1", "")])
+def test_a_column_with_a_rule_is_no_working_column(r, python):
+    programs = f"{BASE}{r})", f"{BASE}{python})"
+    assert "working columns in" in finding("t", *programs).note
+    assert verdicts(*programs, tolerances={"t.work": 0.1}) == "differ"
+
+
+GROUPED = "t = group_by(d).assign(dose=sqrt(d.dose))"
+TURNED = "[::-1].reset_index(drop=True)"
+test_a_library_may_order_groups_as_it_likes = ports(
+    GROUPED,
+    {
+        GROUPED + TURNED: "ok",
+        GROUPED + ".sort_values('gain', ignore_index=True)": "ok",
+        GROUPED + TURNED + ".assign(gain=d.gain)": "differ",
+        GROUPED + TURNED + "[:2]": "differ",
+    },
+)
+test_rows_that_both_programs_sort_keep_their_order = ports(
+    GROUPED + ".sort_values('gain', ignore_index=True)",
+    {GROUPED + ".sort_values('dose', ignore_index=True)": "differ"},
+)
+test_other_rows_keep_their_order = ports(f"{BASE})", {f"{BASE}){TURNED}": "differ"})
+test_only_a_last_variable_is_taken_as_rounded_for_display = ports(
+    "m = std(x); n = len(x)",
+    {
+        "m = round(std(x), 2); n = len(x)": "ok ok",
+        "m = round(std(x), 2); show(m); n = len(x)": "ok ok",
+        "m = round(std(x), 2) + 0.01; n = len(x)": "differ ok",
+        "m = round(std(x), 2); n = int(m * 3.4)": "differ ok",
+    },
+)
+test_a_fit_against_what_is_no_fit = ports(
+    "fit = lm(y, x)",
+    {
+        "fit = lm(y, x)": "ok",
+        "fit = lm(y, x, 1.1)": "differ",
+        "fit = lm(y, x).coefficients": "ok",
+        "fit = DataFrame({'coef': lm(y, x).coefficients * 2})": "differ",
+        "fit = lm(y, x).coefficients.to_numpy()": "ok",
+        "fit = sqrt(x)": "uncompared",
+        "fit = Opaque('a pipeline'); x; y": "uncompared",
+    },
+)
+test_a_librarys_object_against_the_users_own = ports(
+    "out = library(par=mean(x), value=std(x))",
+    {
+        "out = {'par': mean(x), 'value': std(x)}": "ok",
+        "out = {'par': mean(x), 'value': var(x)}": "differ",
+        "out = {'par': mean(x)}": "differ",
+        "out = library(par=mean(x), value=var(x))": "differ",
+        "out = library(par=mean(x), fun=var(x))": "uncompared",
+        "out = {'a': median(x), 'b': var(x)}": "uncompared",
+        "out = [median(x), 'converged']": "uncompared",
+        "out = array([median(x), var(x)])": "uncompared",
+    },
+)
+test_an_interval_with_named_ends_is_a_vector_of_two = ports(
+    "ci = array([mean(x), std(x)])",
+    {
+        "ci = library(low=mean(x), high=std(x))": "ok",
+        "ci = library(low=mean(x), high=var(x))": "differ",
+        "ci = library(low=median(x), mid=1.5, high=var(x))": "uncompared",
+    },
+)
+test_lists_without_names = ports(
+    "out = library(mean(x), sqrt(x))", {"out = [median(x), log(x)]": "differ"}
+)
+WIDE = "DataFrame({'a': sqrt(x[:3]), 'b': log(x[:3])}, ['p', 'q', 's'])"
+test_a_table_turned_round_needs_a_result_that_agrees = ports(
+    f"t = {WIDE}; top = t.to_numpy().sum()",
+    {
+        f"t = {WIDE}.T; top = t.to_numpy().sum()": "ok ok",
+        f"t = {WIDE}.T; top = sqrt(x[:3]).sum() + log(x[:3]).sum()": "differ ok",
+        f"t = {WIDE}.T * 2; top = t.to_numpy().sum() / 2": "differ ok",
+    },
+)
+test_the_variable_of_a_loop_is_no_result = ports(
+    "for i in [1, 2, 3]: last = x[i - 1] / 7", {"for i in [0, 1, 2]: last = x[i] / 7": "ok"}
+)
+
+
+@pytest.mark.parametrize("options", [{"only": ("i",)}, {"map": {"i": "i"}}], ids=str)
+def test_the_variable_of_a_loop_is_compared_if_the_user_asks(options):
+    assert verdicts("for i in [1, 2, 3]: x", "for i in [0, 1, 2]: x", **options) == "differ"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"only": ("res",)}, {"map": {"res": "res"}}, {"tolerances": {"res": 1e-3}}],
+    ids=str,
+)
+def test_a_name_that_the_user_speaks_of_is_never_given_up(options):
+    programs = "res = mean(x); spread = std(x)", "centre = mean(x); res = std(x)"
+    assert finding("res", *programs, **options).verdict == "differ"
+
+
+def test_ambiguous_names_can_be_settled():
+    programs = "mean_x = mean(x); n = len(x)", "meanX = median(x); MeanX = std(x); n = len(x)"
+    found = finding("meanX", *programs)
+    assert (found.is_variable, found.is_input, found.r.name) == (True, False, "mean_x")
+    assert verdicts(*programs, only=("n",)) == "ok"
+    assert verdicts(*programs, ignore=("MeanX",)) == "differ ok"
+    assert verdicts(*programs, map={"mean_x": "MeanX"}) == "differ ok python-only"
+    with pytest.raises(ConfigError, match="the same Python variable"):
+        matched(*programs, map={"mean_x": "n", "n": "n"})
+
+
+test_a_value_that_only_turns_up_by_chance_keeps_its_name = ports(
+    "n = sum(x > 4) * 7; k = sum(y > 9); spread = std(x)",
+    {
+        "size = 35; n = std(x); k = 0": "differ ok ok python-only",
+        "size = len(x) * 6 - 1; n = std(x); k = 0": "ok ok ok",
+        "n = 35; none = sum(x > 99); k = std(x)": "differ ok ok python-only",
+    },
+)
+test_a_small_count_under_another_name = ports(
+    "n = sum(x > 4); spread = std(x)", {"size = sum(x > 4); n = std(x)": "ok ok"}
+)
+test_the_rows_of_a_table_are_a_count = ports(
+    "n = len(d); spread = std(x)", {"d; n = std(x)": "ok r-only"}
+)
+test_a_vector_is_held_only_in_its_own_order = ports(
+    "z = sqrt(x); logs = log(y)",
+    {
+        "w = sqrt(x); z = log(y)": "ok ok",
+        "w = sqrt(x)[::-1]; z = log(y)": "differ ok python-only",
+    },
+)
+test_flags_are_held_only_by_chance = ports(
+    "z = x > 4; logs = log(y)", {"w = x > 4; z = log(y)": "differ ok python-only"}
+)
+
+
+def frame(held, own):
+    columns = [f"'h{at}': sqrt(x + {at})" for at in range(held)]
+    columns += [f"'o{at}': log(x + {at})" for at in range(own)]
+    return f"DataFrame({{{', '.join(columns)}}})"
+
+
+@pytest.mark.parametrize(
+    ("held", "own", "is_given_up"), [(2, 2, True), (2, 1, False), (2, 3, False)]
+)
+def test_a_frame_that_is_mostly_rs_data_is_another_thing(held, own, is_given_up):
+    r = f"h = {frame(2, 0)}; t = DataFrame({{'a': exp(y), 'b': y / 7}})"
+    python = f"exp(y); y / 7; t = {frame(held, own)}"
+    assert ("differ" not in verdicts(r, python)) is is_given_up
+
+
+def test_rs_frame_must_be_there_whole():
+    r = f"t = {frame(2, 2)}; u = DataFrame({{'a': exp(y), 'b': y / 7}})"
+    assert "differ" in verdicts(r, f"{frame(2, 0)}; t = DataFrame({{'a': exp(y), 'b': y / 7}})")
+
+
+test_a_fit_is_held_by_its_estimates = ports(
+    "fit = lm(y, x); other = lm(x, y)",
+    {
+        "first = lm(y, x); fit = lm(x, y)": "ok ok",
+        "first = lm(y, x, 1.1); fit = lm(x, y)": "differ ok python-only",
+        "first = lm(y, x); lm(x, y / 2).coefficients; fit = lm(x, y / 2)": "differ python-only r-only",
+    },
+)
+PARTS = "{'a': sqrt(x), 'b': log(y[:3])}"
+test_the_same_parts_without_their_keys = ports(
+    f"out = {PARTS}; top = out['a'].sum() + out['b'].sum()",
+    {
+        "out = [log(y[:3]), sqrt(x)]; top = out[0].sum() + out[1].sum()": "ok ok",
+        "out = {'b': sqrt(x), 'a': log(y[:3])}; top = out['a'].sum() + out['b'].sum()": "differ ok",
+        "out = [log(y[:3]) * 2, sqrt(x)]; top = out[0].sum() / 2 + out[1].sum()": "differ ok",
+    },
+)
+test_a_row_of_numbers_without_its_keys_keeps_its_order = ports(
+    "out = {'a': mean(x), 'b': std(x)}; top = sum([*out.values()])",
+    {"out = [std(x), mean(x), None][:2]; top = sum(out)": "differ ok"},
+)
+test_a_pick_that_is_no_pick = ports(
+    "spread = std(x); centre = mean(x)\nfor i in [1]: best = centre * 1",
+    {
+        "spread = std(x); centre = mean(x); both = [centre, spread]; best = both[1]": "differ ok ok python-only",
+        "spread = std(x); centre = mean(x); both = [centre, spread]\nfor i in [1]: best = both[i]": "ok ok ok python-only python-only",
+    },
+)
+test_a_value_that_r_has_only_on_the_way_is_a_wrong_pick = ports(
+    "std(x); best = mean(x)", {"centre = mean(x); best = std(x)": "differ python-only"}
+)
+test_columns_that_changed_places_are_no_working_columns = ports(
+    f"{BASE}, work=log(d.dose))",
+    {f"{BASE}, other=d.dose / 7).rename(columns={{'dose': 'gain', 'gain': 'dose'}})": "differ"},
+)
+test_the_columns_that_stay_keep_their_names = ports(
+    f"{BASE})",
+    {
+        f"{BASE}, work=log(d.dose)).set_axis(['site', 'gain', 'dose', 'ratio', 'w'], axis=1)": "differ"
+    },
+)
+test_a_value_that_cannot_be_read_is_no_difference = ports(
+    "s = Opaque('an R socket'); x", {"s = std(x)": "uncompared"}
+)
+test_a_number_against_a_fit_is_not_compared = ports(
+    "fit = sqrt(x); y", {"fit = lm(y, x)": "uncompared"}
+)

@@ -1,0 +1,173 @@
+"""What is no agreement: results with no counterpart, no values, or values that cannot be read."""
+
+from dataclasses import replace
+
+import pytest
+from sketches import finding, matched, ports, traced, verdicts
+
+from pyport.matching import match
+
+HIDDEN = "Opaque('a Python generator', True)"
+
+test_a_result_with_no_counterpart_is_counted = ports(
+    "n = len(x); s = std(x); show(log(x)); write('t.csv', d); show(Opaque('a plot'))",
+    {"n = len(x)": "ok r-only r-only r-only uncompared"},
+)
+test_nothing_in_both_is_no_agreement = ports(
+    "big = x[x > 99]; f = Opaque('an R socket')",
+    {"big = x[x > 999]; f = Opaque('a Python socket')": "uncompared uncompared"},
+)
+test_tools_and_imports_are_no_results = ports(
+    "f = lambda: 1; g = imported(len); p = Opaque('an R gg'); nothing = None; n = len(x)",
+    {"f = lambda: 2; g = imported(max); q = Opaque('a Python Axes'); n = len(x)": "ok"},
+)
+test_imported_data_is_compared = ports("z = sqrt(x)", {"z = imported(log(x))": "differ"})
+test_a_tool_that_is_shown_is_counted = ports("show(Opaque('an R gg')); x", {"x": "uncompared"})
+test_a_variable_that_was_compared_where_it_is_shown_counts_once = ports(
+    "s = std(x); show(s, 'SD'); both = array([s, mean(y)])",
+    {"show(var(x), 'SD')": "differ r-only"},
+)
+test_one_wrong_part_makes_a_result_differ = ports(
+    "show(Series({'mean': mean(x), 'sd': std(x), 'var': var(y)}))",
+    {
+        "show(mean(x), 'mean'); show(std(x), 'sd'); show(var(y), 'var')": "ok",
+        "show(mean(x), 'mean'); show(std(x), 'sd'); show(var(x), 'var')": "differ",
+        "show(median(x), 'mean'); show(std(x), 'sd'); show(var(y), 'var')": "differ",
+    },
+)
+
+
+@pytest.mark.parametrize(
+    ("columns", "python", "expected"),
+    [
+        (7, "show(sqrt(x[0]), 'First')", "r-only"),
+        (6, "show(sqrt(x[0]), 'First')", "ok"),
+        (7, "show(sqrt(x[0]), 'First'); show(sqrt(x[0] + 1), 'Next')", "ok"),
+    ],
+)
+def test_one_number_does_not_vouch_for_a_long_result(columns, python, expected):
+    r = f"show(sqrt(x[0] + arange({columns})), 'Roots')"
+    (found,) = [found for found in matched(r, python).findings if found.r and found.name != "x"]
+    assert found.verdict == expected
+    assert expected != "ok" or f"of R's {columns} values" in found.note
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        ("show(perf_counter(1.53), 'Took')", "show(perf_counter(2.71), 'Took')", "uncompared"),
+        (
+            "t = perf_counter(1.53); show(t / 7, 'Took')",
+            "show(sqrt(2), 'Took')",
+            "r-only uncompared",
+        ),
+        ("show(sqrt(2), 'Took')", "show(perf_counter(2.71), 'Took')", "uncompared"),
+        ("show(perf_counter(1.53), 'Took')", "show(perf_counter(1.53), 'Took')", "ok"),
+        ("t = perf_counter(1.53)", "t = perf_counter(2.71)", "differ"),
+        (
+            "show(x * perf_counter(1.53), 'Rates')",
+            "show(x * perf_counter(2.71), 'Rates')",
+            "differ",
+        ),
+        (
+            "perf_counter(1.53); show(std(x), 'SD')",
+            "perf_counter(2.71); show(var(x), 'SD')",
+            "differ",
+        ),
+    ],
+)
+def test_only_a_shown_reading_of_a_clock_is_excused(r, python, expected):
+    assert verdicts(r, python) == expected
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "is_hidden"),
+    [
+        ("s = std(x)", f"s = {HIDDEN}", True),
+        (f"s = {HIDDEN}", "s = std(x)", True),
+        (f"s = {HIDDEN}", f"s = {HIDDEN}", True),
+        ("s = std(x)", "s = Opaque('a Python function')", False),
+        ("s = Opaque('an R socket')", f"s = {HIDDEN}", False),
+        ("s = 1.5", f"s = {HIDDEN}", False),
+        ("s = std(x)", f"t = std(x); s = {HIDDEN}", False),
+    ],
+)
+def test_values_that_cannot_be_read_are_marked(r, python, is_hidden):
+    assert finding("s", r, python).is_hidden is is_hidden
+
+
+def test_what_strict_and_complete_go_by():
+    r = "k = 2.5; s = std(x); lone = log(x); show(mean(x), 'Mean'); show(len(x), 'Count'); j = 7.5"
+    python = "k = 2.5; s = std(x); m = mean(x); show(m, 'Mean'); own = Opaque('a thing')"
+    found = {f.name: (f.verdict, f.is_variable, f.is_input) for f in matched(r, python).findings}
+    assert found == {
+        "x": ("ok", True, True),
+        "k": ("ok", True, True),
+        "s": ("ok", True, False),
+        "lone": ("r-only", True, False),
+        "Mean": ("ok", False, False),
+        "Count": ("r-only", False, False),
+        "j": ("r-only", True, True),
+        "m": ("python-only", True, False),
+        "own": ("python-only", True, False),
+    }
+
+
+def test_what_was_not_compared_within_a_result_is_kept_for_strict():
+    program = "out = {'s': std(x), 'link': len}"
+    assert finding("out", program, program).result.uncompared
+
+
+def test_a_recording_of_format_1_pairs_no_leftovers():
+    r, python = traced("spread = std(x)"), "scatter = var(x)"
+    assert verdicts(r, python) == "differ"
+    assert verdicts(replace(r, only_variables=True), python) == "python-only r-only"
+
+
+def test_noise_is_not_assumed_between_programs():
+    r, python = traced("z = x * [1, 1, 1, 1, 1, 0]"), traced("z = x * [1, 1, 1, 1, 1, -1e-17]")
+    assert match.match_traces(r, python).findings[-1].verdict == "differ"
+    assert match.match_traces(r, python, assume_noise=True).findings[-1].verdict == "ok"
+
+
+@pytest.mark.parametrize(
+    "python",
+    [
+        "a = log(x); b = a * 2; show(b, 'Twice'); c = mean(b); only = std(y)",
+        "a = sqrt(x); b = a * 3; show(b, 'Twice'); c = mean(a)",
+        "show(drawn(x) * 2, 'Twice'); c = mean(drawn(y))",
+    ],
+)
+def test_locating_only_says_which_differences_follow(python, monkeypatch):
+    """So the mutants of matching/locating need no trying."""
+    calls, locate = [], match.trace_differences
+
+    def watched(findings, *more):
+        calls.append(([*findings], locate(findings, *more)))
+        return calls[-1][1]
+
+    def as_judged(findings):
+        located = dict.fromkeys(["follows", "r_step", "python_step", "origin", "reaches"])
+        for found in findings:
+            verdict = "differ" if found.verdict == "follows" else str(found.verdict)
+            yield repr(vars(found) | located | {"verdict": verdict})
+
+    monkeypatch.setattr(match, "trace_differences", watched)
+    result = matched("a = sqrt(x); b = a * 2; show(b, 'Twice'); c = mean(b); lone = log(y)", python)
+    ((before, after),) = calls
+    assert sorted(as_judged(before)) == sorted(as_judged(result.findings))
+    assert "differ" in [found.verdict for found in after]
+
+
+LETTERS = "show(Series(sqrt(x[0] + arange(7)), ['aa', 'bb', 'cc', 'dd', 'ee', 'ff', 'gg']))"
+test_one_wrong_number_does_make_a_long_result_differ = ports(
+    LETTERS, {"show(sqrt(x[0]) * 2, 'cc')": "differ"}
+)
+test_long_variables_count_as_compared = ports("z = sqrt(arange(9))", {"z = arange(9) ** 0.5": "ok"})
+test_a_function_under_the_name_of_a_number_is_no_result = ports("s = std(x)", {"s = lambda: x": ""})
+
+
+@pytest.mark.parametrize(("factor", "rtol"), [(1.0001, None), (1.01, 0.1)])
+def test_a_value_that_is_only_near_rs_is_not_taken_for_it(factor, rtol):
+    r, python = "res = mean(x); spread = std(x)", f"centre = mean(x) * {factor}; res = std(x)"
+    assert finding("res", r, python, rtol=rtol).verdict == "differ"
