@@ -1,5 +1,7 @@
 """Labels, keys and containers: bringing two values into line never hides what differs."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,6 +29,7 @@ S, D = pd.Series, pd.DataFrame
         (["Q('a')"], ["Q('b')"], False),
         (["a_b", "a.b"], ["ab", "a_b"], False),
         (["a_b", "a.b"], ["ab", "ab"], False),
+        (["a_b", "a.b", "coef"], ["ab", "ab", "Estimate"], False),
         (["a", "a", "b"], ["a", "b", "b"], False),
         (
             ["body mass", "1", "in", "Unnamed: 0", ".5"],
@@ -100,6 +103,18 @@ def test_a_label_that_one_side_lacks_is_named():
         (D([[1.5, 2.5]]), "data.frame(a = 1.5)"),
         (D({"a": [1.5, 2.5]}), "data.frame(a = 1.5)"),
         (D({"a": [1.5]}, ["p"]), "c(q = 1.5)"),
+        ({"a": pd.array([1, None]), "b": pd.array([None, 2])}, "rbind(a = 1:0, b = c(0L, 2L))"),
+        ({"a": pd.Categorical(["x"]), "c": "y"}, "c(a = 'x', b = 'y')"),
+        (S({"a": 1.5}), "as.difftime(c(b = 1.5), units = 'days')"),
+        (S({"b": 1.5}), "rbind(a = c(b = 1.5))"),
+        (S([1.5, 2.5], ["a", "a"]), "c(a = 1.5, a = 9.5, a = 2.5)"),
+        (D({"w": [1.5]}, pd.Index(["p"], name="k")), "data.frame(k = 'p', v = 1.5)"),
+        (D({"k": ["a", "b"]}, ["p", "q"]), "data.frame(k = c('a', 'b'), row.names = c('p', 'z'))"),
+        (
+            D({"v": [1.5, 2.5]}, [0, 2]),
+            "data.frame(v = c(1.5, 0, 0, 2.5))[c(1, 4), , drop = FALSE]",
+        ),
+        (np.ones((2, 2, 1)), "matrix(1, 2, 2)"),
         (np.ones((2, 2, 2)), "matrix(1, 2, 2)"),
         (np.ones((2, 2, 1)), "c(1, 1)"),
         (np.ones((2, 3)), "matrix(1, 2, 2)"),
@@ -217,3 +232,119 @@ def test_a_rule_for_one_cell_or_row_leaves_the_others_strict():
     assert compare(r.drop("q"), r, known={"q": "why"}).ok
     assert not compare(r.drop(["p", "q"]), r, known={"q": "why"}).ok
     assert not compare(r.drop("q"), r, tolerances={"q": 0.1}).ok
+
+
+def test_an_empty_list_is_an_empty_vector(r):
+    assert compare({"x": [], "n": 1}, r.eval("list(x = numeric(), n = 1)")).values_compared == 1
+
+
+def test_moving_a_key_to_the_index_loses_no_other_index():
+    python = D({"v": [1.5]}, pd.Index(["p"], name="k"))
+    assert not compare(python, D({"k": ["p"], "v": [1.5]}, pd.Index(["q"], name="j"))).ok
+
+
+@pytest.mark.parametrize(
+    "keys", ["cbz", "czb", "zcb", "cbb", "cca", ["c", "b", None], [None, "c", "b"]], ids=str
+)
+def test_keys_differ_even_where_all_else_is_the_same(keys):
+    python, r = (D({"key": list(own), "v": 1.5}) for own in (keys, "abc"))
+    for pair in ((python, r), (r, python), (python[::-1], r), (r, python[::-1])):
+        assert not compare(*pair, unordered_rows=True).ok
+
+
+@pytest.mark.parametrize(("make", "path"), [(np.array, "[0]"), (lambda v: D({"v": v}), "v.0")])
+def test_a_rule_stays_with_its_element_when_rows_are_in_any_order(make, path):
+    options = {"unordered_rows": True, "tolerances": {path: 0.1}}
+    assert compare(make([9.6, 1.5]), make([1.5, 9.5]), **options).ok
+    assert not compare(make([9.5, 1.6]), make([1.5, 9.5]), **options).ok
+
+
+def test_each_element_is_held_to_its_own_rule():
+    assert not compare(S({"a": 1 + 1e-9}), S({"a": 1.0}), tolerances={"a": 1e-12}).ok
+    assert not compare([1.5, 9.5, 3.5], [1.5, 2.5, 3.5], known={"0": "why", "1": "why"}).ok
+
+
+def test_only_the_columns_of_a_matrix_have_signs_of_their_own():
+    cube = np.arange(1.0, 9).reshape(2, 2, 2)
+    assert not compare(cube * [1, -1], cube, up_to_sign=True).ok
+
+
+def test_strict_na_reaches_a_table_that_is_held_against_a_matrix(r):
+    table = D({"a": [1], "b": [nan]})
+    assert compare(table, r.eval("cbind(a = 1, b = NA)"), strict_na=True).ok
+    assert not compare(table, r.eval("cbind(a = 1, b = NaN)"), strict_na=True).ok
+
+
+@pytest.mark.parametrize(
+    ("python", "r", "kind", "message"),
+    [
+        ([1.5, 2.5], [1.5, 3.5], "values", "1 of 2 values differ"),
+        ("a", "b", "values", "the values differ"),
+        ("a", 1.5, "type", "Python has one text value, R has one double value"),
+        ({"a": 1}, None, "type", "Python has a named list of 1, R has nothing (None or NULL)"),
+        ([1, "a"], [1, "a", 2], "shape", "Python has a list of 2, R has a list of 3"),
+        ([1, 2], [1, 2, 3], "shape", "Python has 2 integer values, R has 3 integer values"),
+        (np.eye(2), [1, 2], "shape", "Python has 2 x 2 double values, R has 2 integer values"),
+        (
+            D([[1.5]]),
+            D([[1.5, 2.5]]),
+            "shape",
+            "Python has a table of 1 x 1, R has a table of 1 x 2",
+        ),
+        (D([1.5]), D([1.5, 2.5]), "shape", "Python has a table of 1 x 1, R has a table of 2 x 1"),
+        (D({"k": ["a", "b"]}), D({"k": ["a"]}), "shape", "1 row only in Python (k = b)"),
+        (
+            D({"k": ["a", "b"]}),
+            D({"k": ["b", "a"]}),
+            "values",
+            "the same rows come in another order",
+        ),
+        ({"a": 1, "b": 2}, {"a": 1}, "labels", "only Python has the element 'b'"),
+        (D({"a": [1]}), D({"a": [1], "b": [2]}), "labels", "only R has the column 'b'"),
+        (D([1.5], ["p"]), D([1.5, 2.5], ["p", "q"]), "labels", "only R has the row 'q'"),
+        (
+            sales().set_index("total")[:2],
+            sales().set_index("total"),
+            "labels",
+            "1 row only in R (total = 3.5)",
+        ),
+        (
+            pd.Categorical(["a"]),
+            pd.Categorical(["a"], ["a", "b"]),
+            "levels",
+            "Python has levels ['a'], R has ['a', 'b']",
+        ),
+    ],
+)
+def test_a_difference_has_its_kind_and_place(python, r, kind, message):
+    """Matching goes by these when it decides whether two results are the same thing."""
+    (found,) = compare({"x": python}, {"x": r}).differences
+    assert (found.kind, found.message, found.path, found.place.keys) == (
+        kind,
+        message,
+        "['x']",
+        ("x",),
+    )
+
+
+ALMOST = np.array([[1.5, 1 + 1e-9]])
+
+
+@pytest.mark.parametrize(
+    ("python", "path"),
+    [
+        (ALMOST, "[0, 1]"),
+        (D(ALMOST), ".iloc[0, 1]"),
+        (D(ALMOST, ["p"], ["a", "b"]), ".loc['p', 'b']"),
+        (D(ALMOST, ["p"], ["a", "b"]).stack(), ".loc['p', 'b']"),
+        (S(ALMOST[0]), ".iloc[1]"),
+        (S(ALMOST[0], [5, 7]), "[7]"),
+        (SimpleNamespace(a=1.5, b=ALMOST[0, 1:]), ".b[0]"),
+        (SimpleNamespace(a=1.5, b=ALMOST[0, 1:]), "b.0"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_tighter_tolerance_reaches_the_place_that_it_spells(python, path):
+    r = [1.5, [1.0]] if isinstance(python, SimpleNamespace) else np.array([[1.5, 1.0]])
+    assert compare(python, r).ok
+    assert not compare(python, r, tolerances={path: 1e-12}).ok

@@ -69,6 +69,7 @@ def test_times_400_ms_from_rs_differ(r):
         (5.0, 6.0, {"rtol": 0.5}, True),
         ([-1, 10**15], [0.0, 1e15], {}, False),
         (2**53 + 1, 2**53, {}, False),
+        (2.0**53, 2**53 + 1, {}, False),
         (2**53, 2.0**53, {}, True),
         ([1.5, nan], [1.5, 2.5], {}, False),
         ([1.5, 2.5], [1.5, nan], {}, False),
@@ -195,6 +196,10 @@ def test_margins_stay_with_their_own_numbers():
     assert compare([shown(2.5, 0.05), 3.54], r).ok
     assert not compare([shown(2.5, 0.05), 3.5], r).ok
     assert compare([shown(3, 0.5), 3.54], r).ok
+    table = form_of(pd.DataFrame({"a": [2.5, 3.5], "b": [4.5, 5.5]}))
+    table = replace(table, columns=[shown([2.5, 3.5], 0.05), table.columns[1]])
+    assert compare(table, np.array([[2.5, 4.5], [3.54, 5.5]])).ok
+    assert not compare(table, np.array([[2.5, 4.54], [3.5, 5.5]])).ok
     wide = pd.DataFrame([[2.54], [3.54]], ["a", "b"], ["x"]).to_numpy()
     index = pd.MultiIndex.from_tuples([("b", "x"), ("a", "x")])
     assert compare(shown(pd.Series([3.54, 2.5], index), [0, 0.05]), wide).ok

@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 from pyport import PyportError, compare
+from pyport.comparison.paths import Path
+from pyport.comparison.result import Difference
+from pyport.comparison.rules import Rules
 
 R = {"n": 12, "se": [2.0, 4.0, 8.0]}
 PORT = {"n": 12, "se": [2.1, 4.0, 8.2]}  # by 0.2 at most, and by 5% at most
@@ -130,3 +133,22 @@ def test_a_bound_holds_for_the_worst_of_several_parts():
 def test_a_known_difference_needs_its_reason(reason):
     with pytest.raises(PyportError, match="needs the reason"):
         compare(PORT, R, known={"se": reason})
+
+
+def test_a_known_difference_excuses_no_missing_table():
+    assert not under({"n": 12, "se": None}, {"n": 12, "se": pd.DataFrame({"a": [1.5]})}).ok
+
+
+def test_a_known_difference_that_agrees_has_its_own_kind():
+    assert [found.kind for found in under(R, R).differences] == ["known"]
+
+
+@pytest.mark.parametrize("bound", [{}, {"max_diff": 9}, {"max_rel_diff": 9}], ids=str)
+def test_a_lacking_part_is_accepted_only_without_a_bound(bound):
+    rules, lacking = (
+        Rules({}, {"t": {"reason": "why", **bound}}),
+        Difference("t", "labels", "lacks"),
+    )
+    known = rules.accepted(lacking, Path("t").item("a"), Path("t"))
+    assert (known and (known.path, known.found)) == (None if bound else ("t['a']", "lacks"))
+    assert rules.accepted(lacking, Path("u")) is None

@@ -9,6 +9,7 @@ import pytest
 from pyport import compare
 from pyport.adapters.reading import form_of
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, FIT, PAIRWISE, TEST, Model
+from pyport.comparison.reshaping import table_as_grid
 
 nan, inf = np.nan, np.inf
 S, D = pd.Series, pd.DataFrame
@@ -55,6 +56,7 @@ def iterative(**fields):
         ("coefficients", terms(0.002, 0), {"std_errors": ["0.5", "0.5"]}),
         ("coefficients", 0.005, {"coefficients": 2.0, "std_errors": [0.5]}),
         ("coefficients", 0.002, {"coefficients": 2.0}),
+        ("coefficients", 0.01, {"coefficients": 200.0, "std_errors": 1}),
         ("thresholds", 0.001, {"thresholds": 2.0, "threshold_errors": 0.1}),
         ("std_errors", terms(5e-4, 0), {}),
         ("std_errors", terms(0, 2e-7), {}),
@@ -187,6 +189,7 @@ def test_components_agree_up_to_the_sign_of_each(python, agrees):
     ("clusters", "centers", "within", "agrees"),
     [
         ([3, 3, 1, 2], [5.5, 9.5, 1.5], 4.5, True),
+        ([2, 2, 1, 3], [5.5, 1.5, 9.5], 4.5, True),
         ([3, 1, 1, 2], [5.5, 9.5, 1.5], 4.5, False),
         ([3, 3, 1, 2], [1.5, 5.5, 9.5], 4.5, False),
         ([3, 3, 1, 2], [5.5, 9.5, 1.5], 4.6, False),
@@ -257,3 +260,25 @@ def test_an_r_object_is_also_the_list_of_its_components():
     assert compare({"dev": 1.5, "iter": 4}, r).ok
     assert not compare({"dev": 1.5}, r).ok
     assert not compare({"deviance": 1.5}, model(deviance=1.5)).ok
+
+
+def test_each_estimate_of_a_matrix_goes_by_its_own_error():
+    def matrix(**columns):
+        return table_as_grid(form_of(D(columns, ["p", "q"])))
+
+    def fit(a, b):
+        return iterative(coefficients=matrix(a=a, b=b), std_errors=matrix(b=1.0, a=1e-3))
+
+    assert compare(fit(5.0, 5.009), fit(5.0, 5.0), to_convergence=True).ok
+    assert not compare(fit(5.009, 5.0), fit(5.0, 5.0), to_convergence=True).ok
+
+
+def test_all_that_was_left_out_is_kept_for_strict():
+    python = {"f": len, "pca": components(2.5, LOADINGS[["0"]])}
+    assert len(compare(python, {"f": len, "pca": components()}).uncompared) == 2
+
+
+@pytest.mark.parametrize("path", ["estimate", ".estimate['a']", "coefficients.a"])
+def test_a_tolerance_for_estimates_goes_before_their_slack(path):
+    python = iterative(coefficients=terms(2.001, -4.0))
+    assert not compare(python, iterative(), to_convergence=True, tolerances={path: 1e-6}).ok
