@@ -11,11 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from pyport.comparison import ambient
+
 _SLOW_SECONDS = 0.5
 
 
-def clear_caches():
+def forget():
     """What a mutant computed must not outlive it, nor what the real code did hide it."""
+    ambient.active.clear()
     for cache in _caches():
         cache.cache_clear()
 
@@ -60,7 +63,7 @@ class FastTest:
                 return note
             return None
 
-        clear_caches()
+        forget()
         sys.settrace(note)
         try:
             self.run()

@@ -3,15 +3,16 @@
 import hashlib
 import importlib
 import inspect
-import os
 import sys
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from types import ModuleType
 from unittest.mock import patch
 
 import libcst as cst
+from libcst import matchers
 from libcst.metadata import MetadataWrapper, PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
@@ -26,6 +27,7 @@ OPERATORS += [
     ((cst.Expr, cst.Del, cst.Raise), lambda node: [cst.Pass()]),
     (cst.If, lambda node: [node.with_changes(test=cst.Name("False"))]),
 ]
+_ASSIGNMENT = matchers.SimpleStatementLine([matchers.Assign()])
 _code = cst.Module([]).code_for_node
 
 
@@ -46,8 +48,8 @@ class Mutant:
 
     def __str__(self):
         old, new = (" ".join(_code(node).split()) for node in (self.node, self.changed))
-        start = max(len(os.path.commonprefix([old, new])) - 16, 0)
-        end = -max(len(os.path.commonprefix([old[::-1], new[::-1]])) - 12, 0) or None
+        start = max(_shared(old, new) - 16, 0)
+        end = -max(_shared(old[::-1], new[::-1]) - 12, 0) or None
         return f"{old[start:end]} -> {new[start:end]}"
 
     @contextmanager
@@ -69,6 +71,10 @@ class Mutant:
                     stack.callback(setattr, function, part, getattr(function, part))
                     setattr(function, part, getattr(made[unit.name.value], part))
             yield
+
+
+def _shared(first, second):
+    return sum(takewhile(bool, map(str.__eq__, first, second)))
 
 
 def mutants_of(module_name):
@@ -97,9 +103,8 @@ def _units(body, owner=""):
             yield owner + node.name.value, node
         elif isinstance(node, cst.ClassDef):
             yield from _units(node.body.body, f"{node.name.value}.")
-        elif not owner and isinstance(node, cst.SimpleStatementLine):
-            if isinstance(assignment := node.body[0], cst.Assign):
-                yield _code(assignment.targets[0].target).split(",")[0], node
+        elif not owner and matchers.matches(node, _ASSIGNMENT):
+            yield _code(node.body[0].targets[0].target).split(",")[0], node
 
 
 def _nodes(node, statement):

@@ -10,7 +10,7 @@ import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from fast_tests import clear_caches, fast_tests
+from fast_tests import fast_tests, forget
 from mutants import mutants_of
 
 import pyport
@@ -54,7 +54,7 @@ def killer(mutant, tests):
 
     signal.signal(signal.SIGPROF, stop)
     test = tests[0]
-    clear_caches()
+    forget()
     try:
         with mutant.applied():
             for test in tests:
@@ -63,24 +63,33 @@ def killer(mutant, tests):
     except KeyboardInterrupt:
         raise
     except BaseException:
-        return test
+        pass
+    else:
+        return None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    return None
+    # Should it fail without the mutant too, an earlier one has left something behind.
+    forget()
+    test.run()
+    return test
 
 
-def outcomes(module, function, tests):
-    """Each mutant, and whether it was killed."""
+def outcomes(module, function, tests, reviews):
+    """Each mutant, with its fate. One that has been reviewed is not tried again."""
     kills = defaultdict(Counter)
     for mutant in mutants_of(f"pyport.{module}"):
-        if function in ("", mutant.name):
+        if function not in ("", mutant.name):
+            continue
+        if mutant.id in reviews.get(mutant.name, ["", ""])[1].split():
+            yield mutant, "reviewed"
+        else:
             # What killed its neighbours is likely to kill it too.
             here, near = kills[mutant.line], kills[mutant.name]
             own = sorted(covering(mutant, tests), key=lambda test: (-here[test], -near[test]))
             if test := own and killer(mutant, own):
                 here[test] += 1
                 near[test] += 1
-            yield mutant, bool(test)
+            yield mutant, "killed" if test else "open"
 
 
 def main(targets):
@@ -94,9 +103,7 @@ def main(targets):
         sources = tuple(str(Path(pyport.__file__).with_name(folder)) for folder in FOLDERS)
         tests = fast_tests([str(ROOT / "tests" / folder) for folder in FOLDERS], sources, r)
         for module, function in modules:
-            for mutant, is_killed in outcomes(module, function, tests):
-                reviewed = reviews.get(module, {}).get(mutant.name, ["", ""])[1].split()
-                fate = "killed" if is_killed else "reviewed" if mutant.id in reviewed else "open"
+            for mutant, fate in outcomes(module, function, tests, reviews.get(module, {})):
                 counts[module.partition(".")[0]][fate] += 1
                 if fate == "open":
                     print(f"{module}:{mutant.name} line {mutant.line} {mutant.id}  {mutant}")
