@@ -16,7 +16,8 @@ from pyport.diagnosis.search.task import Way
 from pyport.settings import load_settings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+REFERENCE = ROOT / "docs" / "reference"
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(page, language):
@@ -25,7 +26,7 @@ def blocks(page, language):
 
 def pages_with(*languages):
     pages = [page for page in PAGES if any(blocks(page, language) for language in languages)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @pytest.fixture
@@ -97,11 +98,11 @@ def test_links_lead_somewhere():
 
 def test_generated_pages_are_up_to_date():
     for name, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["pages"]().items():
-        assert (ROOT / "docs" / name).read_text() == text, "Run `make docs`."
+        assert (REFERENCE / name).read_text() == text, "Run `make docs`."
 
 
 def test_every_cause_is_in_the_manual():
     listed = re.findall(
-        r"^\| `([\w-]+)`", (ROOT / "docs" / "why-ports-differ.md").read_text(), re.MULTILINE
+        r"^\| `([\w-]+)`", (REFERENCE / "why-ports-differ.md").read_text(), re.MULTILINE
     )
     assert sorted(listed) == sorted([*CAUSES, *CAUSES_IN_STEPS, *Way])

@@ -7,7 +7,7 @@ from pyport.suite.figures import figures
 
 def test_the_figures_render_show_the_published_lines_and_are_in_the_docs(pytestconfig):
     by_name = {figure.get_label(): figure for figure in figures().values()}
-    images = pytestconfig.rootpath / "docs" / "images"
+    images = pytestconfig.rootpath / "docs" / "ports" / "images"
     assert by_name.keys() <= {path.stem for path in images.glob("*.png")}
     for figure in by_name.values():
         figure.savefig(io.BytesIO(), format="png", dpi=30)
