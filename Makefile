@@ -37,6 +37,7 @@ docs: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
+	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 
 # Verify mode runs every case live, and also holds that R to the recordings.

@@ -1,6 +1,7 @@
 """The cost of the harness, each figure as a ratio to a peer in the same run."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from pyport import R, assert_parity, compare
 from pyport.functions.checking import Plan, check_functions
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "migration"
+PYPORT = Path(sys.executable).with_name("pyport")
 
 OUR_TESTS = """
 import numpy as np, pytest
@@ -46,7 +48,7 @@ def trivial_call(r: R, rscript: Path) -> list[str]:
     ours = best_of(5, lambda: [r.call("identity", 1.0) for _ in range(1000)]).seconds / 1000
     peer = seconds_to_run(rscript, "-e", "identity(1)")
     work = "a trivial `r.call`, against one `Rscript`"
-    return [work, duration(ours), duration(peer), f"{peer / ours:.0f}x faster", "200x faster"]
+    return [work, duration(ours), duration(peer), f"{peer / ours:.0f}x faster"]
 
 
 def small_tests(home: Path) -> list[str]:
@@ -61,7 +63,7 @@ def small_tests(home: Path) -> list[str]:
         ours = seconds_to_run(*pytest, "test_ours.py", "--r", "4.5", cwd=folder)
         peer = seconds_to_run(*pytest, "test_bare.py", "-p", "no:pyport", cwd=folder, env=bare)
     work = "200 live tests, against in-process rpy2"
-    return [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time", "at most 3"]
+    return [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time"]
 
 
 def long_comparison() -> list[list[str]]:
@@ -80,8 +82,8 @@ def long_comparison() -> list[list[str]]:
         f"{our_memory / peer_memory:.2f} of it",
     ]
     return [
-        [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time", "at most 1"],
-        ["the same, extra memory", *memory, "at most 3"],
+        [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time"],
+        ["the same, extra memory", *memory],
     ]
 
 
@@ -98,7 +100,7 @@ def keyed_comparison() -> list[str]:
     peer = best_of(5, lambda: python.merge(in_r, "outer", ["site", "week"])).seconds
     work = "two million-row frames by key, against a pandas merge"
     ratio = f"{ours.seconds / peer:.2f} of its time"
-    return [work, duration(ours.seconds), duration(peer), ratio, "at most 3"]
+    return [work, duration(ours.seconds), duration(peer), ratio]
 
 
 def generated_inputs(r: R, rscript: Path) -> list[str]:
@@ -110,7 +112,7 @@ def generated_inputs(r: R, rscript: Path) -> list[str]:
     peer = seconds_to_run(rscript, "-e", "sd(c(1, 2.5, 4))")
     work = "one generated input of a small function, against one `Rscript`"
     ratio = f"{peer / ours:.0f}x faster, {1 / ours:.0f} a second"
-    return [work, duration(ours), duration(peer), ratio, "500 a second"]
+    return [work, duration(ours), duration(peer), ratio]
 
 
 def frame_round_trip(r: R) -> list[str]:
@@ -126,35 +128,35 @@ def frame_round_trip(r: R) -> list[str]:
 
     small, large = seconds_for(100_000), seconds_for(1_000_000)
     work = "a million-row frame to R and back, against 100,000"
-    return [work, duration(large), duration(small), f"{large / small:.1f} times", "about 10"]
+    return [work, duration(large), duration(small), f"{large / small:.1f} times"]
 
 
-def commands(rscript: Path) -> list[list[str]]:
-    pyport = Path(sys.executable).with_name("pyport")
-    scripts = ["analysis.R", "analysis.py"]
-    ours = seconds_to_run(
-        pyport, "compare", *scripts, "--r", "4.5", "--search", "0", status=1, cwd=EXAMPLE
-    )
-    peer = seconds_to_run(rscript, scripts[0], cwd=EXAMPLE)
-    peer += seconds_to_run(sys.executable, scripts[1], cwd=EXAMPLE)
-    allowed = f"{ours / (1.5 * peer + 1.5):.2f} of 1.5x + 1.5 s"
-    helping, python = seconds_to_run(pyport, "--help"), seconds_to_run(sys.executable, "-c", "")
-    return [
-        [
-            "`pyport compare` with no search for a fix, against its two scripts",
-            duration(ours),
-            duration(peer),
-            allowed,
-            "at most 1",
-        ],
-        [
-            "`pyport --help`, against bare Python",
-            duration(helping),
-            duration(python),
-            f"{helping / python:.1f} times",
-            "under 0.3 s",
-        ],
-    ]
+def small_pair(rscript: Path) -> list[list[str]]:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True)
+        port = Path(folder, "analysis.py").read_text()
+        Path(folder, "right.py").write_text(
+            port.replace("np.std(yields)", "np.std(yields, ddof=1)")
+        )
+        peer = seconds_to_run(rscript, "analysis.R", cwd=folder)
+        peer += seconds_to_run(sys.executable, "analysis.py", cwd=folder)
+        for which, options, status in (
+            ("that agrees", ["right.py"], 0),
+            ("that differs, with `--search 0`", ["analysis.py", "--search", "0"], 1),
+            ("that differs, finding and proving its fix", ["analysis.py"], 1),
+        ):
+            command = [PYPORT, "compare", "--r", "4.5", "analysis.R", *options]
+            ours = seconds_to_run(*command, status=status, cwd=folder)
+            work = f"a small pair {which}, against its two scripts"
+            rows.append([work, duration(ours), duration(peer), f"{ours / peer:.1f} times"])
+    return rows
+
+
+def start_up() -> list[str]:
+    ours, peer = seconds_to_run(PYPORT, "--help"), seconds_to_run(sys.executable, "-c", "")
+    work = "`pyport --help`, against bare Python"
+    return [work, duration(ours), duration(peer), f"{ours / peer:.1f} times"]
 
 
 def main() -> None:
@@ -164,8 +166,8 @@ def main() -> None:
         rscript = home / "bin" / "Rscript"
         rows = [trivial_call(r, rscript), small_tests(home), *long_comparison()]
         rows += [keyed_comparison(), generated_inputs(r, rscript)]
-        rows += [frame_round_trip(r), *commands(rscript)]
-    print_table(["Work", "pyport", "Peer", "Ratio", "Target"], rows)
+        rows += [frame_round_trip(r), *small_pair(rscript), start_up()]
+    print_table(["Work", "pyport", "Peer", "Ratio"], rows)
 
 
 if __name__ == "__main__":

@@ -111,19 +111,17 @@ def main() -> None:
         home = Path(r.call("R.home"))
     os.environ.pop("PYPORT_MODE", None)
     rows = []
-    for work, scripts, target in (
-        ("an analysis with 1,200 model fits", ANALYSIS, 1.3),
-        ("a million turns of a scalar loop", LOOP, 3),
-        ("a million calls of a small function", CALLS, 3),
+    for work, scripts in (
+        ("an analysis with 1,200 model fits", ANALYSIS),
+        ("a million turns of a scalar loop", LOOP),
+        ("a million calls of a small function", CALLS),
     ):
         ours, peer = (cost.seconds for cost in costs(scripts, home))
-        rows.append(
-            [work, duration(ours), duration(peer), f"{ours / peer:.2f}", f"at most {target}"]
-        )
+        rows.append([work, duration(ours), duration(peer), f"{ours / peer:.2f}"])
     ours, peer = (cost.megabytes for cost in costs(FRAME, home, memory=True))
     work = "peak memory, a million-row frame changed 30 times"
-    rows.append([work, f"{ours:.0f} MB", f"{peer:.0f} MB", f"{ours / peer:.2f}", "at most 2"])
-    print_table(["Work", "pyport", "The two scripts", "Ratio", "Target"], rows)
+    rows.append([work, f"{ours:.0f} MB", f"{peer:.0f} MB", f"{ours / peer:.2f}"])
+    print_table(["Work", "pyport", "The two scripts", "Ratio"], rows)
     counts = (100, 1000, 3000)
     times = [costs(variables(count), home)[0].seconds for count in counts]
     rows = [

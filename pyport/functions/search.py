@@ -20,8 +20,8 @@ from pyport.functions.python_side import PythonFunction
 from pyport.functions.r_side import RFunction
 from pyport.functions.spelling import python_code
 from pyport.functions.strategies import Input
+from pyport.runtime.worker import DIRECTIONS
 
-DIRECTIONS = ("up", "down")
 _BATCH = 50
 _MOST_SHRUNK, _SHRINK_SECONDS = 5, 12
 # Each crash or hang takes seconds.

@@ -19,6 +19,7 @@ HEADER_SIZE = _FIELDS.size + 4
 
 RPY2_VARIABLE = "PYPORT_RPY2"
 ROUNDING_VARIABLE = "PYPORT_ROUNDING"
+DIRECTIONS = ("up", "down")
 _X86_ROUNDING = {"up": 0x800, "down": 0x400, "nearest": 0}
 _ARM_ROUNDING = {"up": 0x400000, "down": 0x800000, "nearest": 0}
 

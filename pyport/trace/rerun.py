@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from pyport.errors import PyportError
-from pyport.runtime.worker import ROUNDING_VARIABLE
+from pyport.runtime.worker import DIRECTIONS, ROUNDING_VARIABLE
 from pyport.trace.model import Trace
 
 # Each thread has a rounding of its own.
@@ -22,7 +22,7 @@ def rerun_rounded(
 ) -> tuple[list[Trace], list[str]]:
     """The traces of the runs that ended, and why any did not. `written` are put back afterwards."""
     traces, failures = [], []
-    for direction in ("up", "down"):
+    for direction in DIRECTIONS:
         with restoring(written) as made:
             try:
                 traces.append(run({ROUNDING_VARIABLE: direction, **_ONE_THREAD}, seconds))
