@@ -21,7 +21,8 @@ from pyport.matching.noise import could_be_noise, is_about_zero, with_measured_n
 from pyport.report.evidence import Criteria, Evidence, digests, versions_of
 from pyport.report.listings import files_of
 from pyport.report.model import Report
-from pyport.report.programs import with_findings, with_listings
+from pyport.report.programs import with_findings
+from pyport.report.side_by_side import with_listings
 from pyport.runtime.process import STATE_LOST
 from pyport.settings import Script, ScriptPair, Settings
 from pyport.sources.digests import file_digest

@@ -130,6 +130,8 @@ def _first_difference(first: FirstDifference, names: Mapping[str, str]) -> First
 
 
 def _site(site: Site | None, language: str) -> Site | None:
+    if site and (inline := re.findall(r"`(?:r|\{r\}|\{python\}) +([^`]+)`", site.code)):
+        site = replace(site, code="; ".join(inline))  # the rest of its line is prose
     return site and replace(site, code=code_without_data(site.code, language))
 
 

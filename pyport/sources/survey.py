@@ -133,8 +133,6 @@ def _is_run(file: Program, is_loaded: bool) -> bool:
         return not all(map(_R_DEFINITION.match, statements)) or is_in_cells(file.path)
     if is_in_cells(file.path):
         return bool(file.code.strip())
-    body = ast.parse(read_python(file.path)[0].code).body
-    return not all(
-        isinstance(node, _DEFINITIONS) or isinstance(getattr(node, "value", None), ast.Constant)
-        for node in body
-    )
+    module = ast.parse(read_python(file.path)[0].code)
+    body = module.body[ast.get_docstring(module) is not None :]
+    return not all(isinstance(node, _DEFINITIONS) for node in body)
