@@ -17,13 +17,6 @@ class PairedBy(StrEnum):
 
 
 @dataclass(frozen=True)
-class Pair:
-    r: Observation
-    python: Observation
-    paired_by: PairedBy
-
-
-@dataclass(frozen=True)
 class Tie:
     """One value as each program has it, on either side of a threshold."""
 

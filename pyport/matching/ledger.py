@@ -6,7 +6,7 @@ from functools import partial
 
 from pyport.comparison.rules import Rules
 from pyport.matching.entries import Cell, Entry, Neighbours
-from pyport.matching.findings import Pair, PairedBy
+from pyport.matching.findings import PairedBy
 from pyport.matching.judge import Attempt, Judge
 from pyport.matching.program import Program
 from pyport.trace.model import Observation
@@ -21,10 +21,6 @@ class Link:
     paired_by: PairedBy
     attempt: Attempt
     again: Callable[[Rules], Attempt]
-
-    @property
-    def pair(self) -> Pair:
-        return Pair(self.r.seen, self.python.seen, self.paired_by)
 
     @property
     def agrees(self) -> bool:

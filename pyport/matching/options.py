@@ -70,7 +70,7 @@ class Options:
                 own |= addresses(seen)
                 if seen.kind is not Kind.ASSIGNED:
                     inherited |= lineage.names_of(seen)
-        return own | ({name_of(r, python)} if own else set()), inherited
+        return own, inherited
 
     def leaves_out(self, r: Observation | None, python: Observation | None) -> bool:
         names = set.union(*self.names(r, python))

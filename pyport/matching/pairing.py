@@ -131,10 +131,8 @@ class Pairer:
         by_value.pair_telling()
         for r, python in disagreeing:
             # The same words before two numbers go before a chance match of either.
-            if r.is_number and python.is_number and label_of(r.seen) and label_of(python.seen):
-                is_count = not Cell(r, 0, 0).is_telling
-                if not r.partners and not (is_count and python.partners and python.is_whole):
-                    ledger.link_cells(Cell(r, 0, 0), Cell(python, 0, 0), PairedBy.NAME)
+            if not r.partners and all(e.is_number and label_of(e.seen) for e in (r, python)):
+                ledger.link_cells(Cell(r, 0, 0), Cell(python, 0, 0), PairedBy.NAME)
         by_value.pair_by_place()
         by_value.undo_swaps(disagreeing)
         ByPosition(ledger, by_value.neighbours(), by_value.overlapping).pair(*sides)
