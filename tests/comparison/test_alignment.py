@@ -47,6 +47,8 @@ S, D = pd.Series, pd.DataFrame
         (["se", "p"], ["bse ", "pz"], False),
         (["lower", "upper"], ["lwr", "upr"], False),
         (["x", "y"], ["", "z"], False),
+        ([2, 1], ["1", "2"], False),
+        (pd.Index([True, False], dtype=object), [1, 0], False),
         ([0, 2], ["1", "3"], True),
         ([0, 2], ["1", "2"], True),
         ([0, 2], ["1", "4"], False),
@@ -114,6 +116,12 @@ def test_a_label_that_one_side_lacks_is_named():
             D({"v": [1.5, 2.5]}, [0, 2]),
             "data.frame(v = c(1.5, 0, 0, 2.5))[c(1, 4), , drop = FALSE]",
         ),
+        (
+            D({"k": ["a", "b"]}, [0, 2]),
+            "data.frame(k = c('a', 'c', 'd', 'b'))[c(1, 4), , drop = FALSE]",
+        ),
+        (D({"coef": [1.5], "se": [2.5], "n": [3]}), "data.frame(coef = 1.5, se = 2.5, n = 4)"),
+        (np.ones((1, 1, 1)), "matrix(1)"),
         (np.ones((2, 2, 1)), "matrix(1, 2, 2)"),
         (np.ones((2, 2, 2)), "matrix(1, 2, 2)"),
         (np.ones((2, 2, 1)), "c(1, 1)"),
@@ -235,7 +243,7 @@ def test_a_rule_for_one_cell_or_row_leaves_the_others_strict():
 
 
 def test_an_empty_list_is_an_empty_vector(r):
-    assert compare({"x": [], "n": 1}, r.eval("list(x = numeric(), n = 1)")).values_compared == 1
+    assert compare({"x": [], "n": 1}, r.eval("list(x = numeric(), n = 1)")).ok
 
 
 def test_moving_a_key_to_the_index_loses_no_other_index():
@@ -338,6 +346,7 @@ ALMOST = np.array([[1.5, 1 + 1e-9]])
         (D(ALMOST, ["p"], ["a", "b"]), ".loc['p', 'b']"),
         (D(ALMOST, ["p"], ["a", "b"]).stack(), ".loc['p', 'b']"),
         (S(ALMOST[0]), ".iloc[1]"),
+        ({"a": 1.5, "b": 1 + 1e-9}, "['b']"),
         (S(ALMOST[0], [5, 7]), "[7]"),
         (SimpleNamespace(a=1.5, b=ALMOST[0, 1:]), ".b[0]"),
         (SimpleNamespace(a=1.5, b=ALMOST[0, 1:]), "b.0"),
@@ -348,3 +357,8 @@ def test_a_tighter_tolerance_reaches_the_place_that_it_spells(python, path):
     r = [1.5, [1.0]] if isinstance(python, SimpleNamespace) else np.array([[1.5, 1.0]])
     assert compare(python, r).ok
     assert not compare(python, r, tolerances={path: 1e-12}).ok
+
+
+def test_whole_numbers_that_are_keys_are_no_row_numbers():
+    python = D({"v": [1.5, 2.5]}, pd.Index([1, 2], name="week"))
+    assert not compare(python, D({"week": [2, 1], "v": [1.5, 2.5]}), unordered_rows=True).ok

@@ -9,6 +9,7 @@ import pytest
 from pyport import PyportError, compare
 from pyport.adapters.reading import form_of
 from pyport.comparison import ambient
+from pyport.comparison.forms import Opaque
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.rules import Rules
@@ -146,6 +147,7 @@ def test_no_element_falls_between_two_blocks(at):
         (shown(2.5, 0.05), shown(2.6, 0.05), False),
         (shown(2.5, 0.05), shown(2.55, 0.005), True),
         (shown(2.5, 0.05), shown(2.56, 0.005), False),
+        (shown(2.5, 0.05), shown(2.54, 0.05), False),
         (shown(120, 5.0), 123, True),
         (shown(120, 5.0), 126, False),
         (shown(10**9, 0.0), 10**9 + 1, False),
@@ -308,3 +310,9 @@ def test_a_projects_tolerance_holds_only_while_it_is_watching():
 def test_a_bad_option_is_refused_wherever_it_points(options):
     with pytest.raises(PyportError, match=r"no option. Use rtol|must be"):
         compare(1.0, 2.0, **options)
+
+
+def test_a_value_that_was_refused_is_marked_as_hiding_numbers():
+    refused = Opaque.refused(ValueError("too deep"))
+    assert refused.hides_values
+    assert "too deep" in refused.description

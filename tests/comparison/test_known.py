@@ -152,3 +152,7 @@ def test_a_lacking_part_is_accepted_only_without_a_bound(bound):
     known = rules.accepted(lacking, Path("t").item("a"), Path("t"))
     assert (known and (known.path, known.found)) == (None if bound else ("t['a']", "lacks"))
     assert rules.accepted(lacking, Path("u")) is None
+
+
+def test_a_known_difference_excuses_no_number_where_r_has_none():
+    assert not under({"n": 12, "se": 2.1}, {"n": 12, "se": None}).ok

@@ -282,3 +282,8 @@ def test_all_that_was_left_out_is_kept_for_strict():
 def test_a_tolerance_for_estimates_goes_before_their_slack(path):
     python = iterative(coefficients=terms(2.001, -4.0))
     assert not compare(python, iterative(), to_convergence=True, tolerances={path: 1e-6}).ok
+
+
+def test_the_terms_that_stay_keep_their_names():
+    r = replace(model(coefficients=terms(0.5, 0.25)), absorbed=("firm",))
+    assert not compare(model(coefficients=S({"firmb": 2.0, "b": 0.5, "a": 0.25})), r).ok

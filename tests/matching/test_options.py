@@ -127,7 +127,7 @@ def test_a_result_goes_by_the_name_that_either_program_gives_it(name, value):
 
 @pytest.mark.parametrize("name", ["s", "u"])
 def test_what_is_shown_takes_the_tolerance_of_either_programs_variable(name):
-    r, python = "s = std(x); show(s, 'SD')", "u = std(x) * (1 + 1e-9); show(u, 'SD')"
+    r, python = "s = std(x); show(s * 1, 'SD')", "u = std(x) * (1 + 1e-9); show(u * 1, 'SD')"
     assert finding("SD", r, python, tolerances={name: 1e-12}).verdict in DIFFERING
 
 
@@ -156,3 +156,19 @@ def test_the_map_takes_a_variable_first_then_what_is_shown_then_the_last_local()
 )
 def test_a_shown_result_is_called_by_its_words(shown, name):
     assert verdicts(*[f"show(std(x), {shown})"] * 2, only=(name,)) == "ok"
+
+
+@pytest.mark.parametrize("value", ["std(x) * {}", "sqrt(x) * {}", "lm(y, x, {})"])
+def test_a_tighter_tolerance_reaches_what_the_port_has_only_as_a_step(value):
+    programs = f"show({value.format(1)}, 'Spread')", value.format(1 + 1e-10)
+    assert verdicts(*programs, tolerances={"Spread": 1e-12}) == "differ"
+
+
+@pytest.mark.parametrize("r_name", ["long" * 20, "other"])
+def test_a_tighter_tolerance_reaches_a_long_name(r_name):
+    programs = f"{r_name} = std(x)", f"{'long' * 20} = std(x) * (1 + 1e-10)"
+    assert verdicts(*programs, tolerances={r_name: 1e-12}).startswith("differ")
+
+
+def test_only_keeps_the_results_that_it_names_and_the_port_lacks():
+    assert verdicts("s1 = std(x); s2 = log(y)", "s1 = std(x)", only=("s*",)) == "ok r-only"

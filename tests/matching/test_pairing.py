@@ -36,6 +36,7 @@ def test_every_pair_says_how_it_was_made(r, python, how):
         (("t.csv", "u.csv"), ("python_t.csv", "python_u.csv")),
         (("t.csv", "u.csv"), ("t-port.csv", "u-port.csv")),
         (("r.xlsx[t]", "r.xlsx[u]"), ("py.xlsx[t]", "py.xlsx[u]")),
+        (("a/t_r.csv", "a/u_r.csv"), ("b/t_py.csv", "b/u_py.csv")),
         (("t.csv", "u_r.csv"), ("t.csv", "u.csv")),
     ],
 )
@@ -43,6 +44,10 @@ def test_files_with_each_others_contents_differ(names, ports_names):
     r = "write({!r}, sqrt(x)); write({!r}, log(y))".format(*names)
     python = "write({!r}, log(y)); write({!r}, sqrt(x))".format(*ports_names)
     assert verdicts(r, python) == "differ differ"
+    unrelated = "write({!r}, d); write({!r}, d)".format(*ports_names)
+    assert {found.paired_by for found in matched(r, unrelated).findings if "." in found.name} == {
+        "name"
+    }
 
 
 test_a_mapped_file_is_not_also_paired_by_its_name = ports(
@@ -67,6 +72,7 @@ def far_apart(first, second):
     ("r", "python", "is_paired"),
     [
         ("show(sqrt(2), 'mean', 'men')", "show(sqrt(3), 'mean', 'men')", True),
+        ("show(len('ab'), 'N', None, 'Men')", "show(sqrt(3), 'N', None, 'Males')", True),
         ("show(sqrt(2), 'Mean age')", "show(sqrt(3), 'Mean dose')", False),
         ("show(len('ab'), 'Cases')", "show(sqrt(3), 'Cases')", True),
         ("show(sqrt(2), 'Dose')", "show(sqrt(arange(2, 6)), 'Dose')", False),
@@ -168,10 +174,18 @@ test_a_lone_fit_answers_for_what_is_shown_of_it = ports(
         f"f = lm(arange(6) ** 2, arange(6)){SCORE}": "python-only python-only r-only",
     },
 )
-test_a_lone_curve_differs_in_any_way = ports(
-    f"show({CURVE.format('')})",
-    {f"f = {CURVE.format('[1:]')}; show(f.survival.sum() * 7, 'Area')": "differ python-only"},
-)
+
+
+def test_each_lone_fit_or_curve_is_paired_however_much_else_is_shown():
+    many = "for i in range(20): show(sqrt(i + 2.5))\n"
+    r = f"{many}show(lm(y, x)); show({CURVE.format('')})"
+    python = f"""{many}f = lm(y, x, 1.1); g = {CURVE.format("[1:]")}
+show(f.r_squared * arange(9)); show(g.survival.sum() * arange(9))"""
+    found = [
+        (f.python.name, f.paired_by) for f in matched(r, python).findings if f.result.differences
+    ]
+    assert found == [("f", "position"), ("g", "position")]
+
 
 ROW = "show(Series({'alpha': mean(x), 'beta': std(x), 'gamma': x[0] / 7}))"
 test_numbers_against_the_cells_of_a_table = ports(
@@ -218,3 +232,38 @@ test_many_leftovers_pair_in_their_places = ports(
     "for i in range(51): show(sqrt(x[0] + i))",
     {"for i in range(51): show(sqrt(x[0] + i + 0.5))": "differ " * 51},
 )
+test_counts_that_agree_are_neighbours_too = ports(
+    "show(mean(y)); show(sum(x > 4)); show(sqrt(2)); show(sum(x > 6)); show(std(y))",
+    {
+        "show(std(y)); show(sum(x > 4)); show(sqrt(3)); show(sum(x > 6)); show(mean(y))": "differ ok ok ok ok"
+    },
+)
+test_a_step_is_no_neighbour = ports(
+    "b = sqrt(2); show(std(y))", {"std(y); v = sqrt(3)": "differ ok"}
+)
+test_an_ambiguous_name_takes_no_other_results_partner = ports(
+    "mean_x = x[0] / 7; b = x[1] / 7",
+    {"c = x[0] / 7.1; meanX = y; MeanX = y": "differ uncompared"},
+)
+test_flags_that_the_port_had_on_the_way_excuse_no_others = ports(
+    "show(x > 4)", {"x > 4; high = x > 5": "differ"}
+)
+
+
+@pytest.mark.parametrize(
+    ("r", "python"),
+    [
+        ("k = [1, 0, 1]; show(mean(k) / 7)", "k = [1, 0, 1]; show(mean(k) / 8)"),
+        (
+            "t = DataFrame({'a': x}); show(sum(t.a) / 7)",
+            "t = DataFrame({'a': x}).assign(w=log(x)); show(sum(t.w) / 8)",
+        ),
+    ],
+)
+def test_results_of_the_same_variables_pair_wherever_they_stand(r, python):
+    assert "differ" in verdicts(*far_apart(r, python))
+
+
+def test_a_tighter_tolerance_reaches_columns_that_are_variables():
+    r, python = f"show({PAIR}, 'Roots')", "u = sqrt(x); v = log(y) * (1 + 1e-9)"
+    assert "differ" in verdicts(r, python, tolerances={"Roots": 1e-12})

@@ -222,3 +222,6 @@ test_a_turn_that_the_port_holds_by_chance_or_that_is_zero_is_not_lacking = ports
     "for v in [sqrt(x[0]), sqrt(x[1]), 7, 0]: show(v * 1.0)",
     {"len(x) + 1\nfor v in [sqrt(x[0]), sqrt(x[1])]: show(v * 1.0)": "ok ok r-only r-only"},
 )
+test_a_table_in_a_loop_has_all_its_rows_too = ports(
+    f"for i in [1]: {TABLE}", {LOOP.format([0, 1], ""): "differ"}
+)

@@ -87,16 +87,16 @@ test_a_file_in_any_order = ports(
 )
 
 
-@pytest.mark.parametrize(("does", "expected"), [("read", ""), ("write", "r-only"), ("", "r-only")])
+@pytest.mark.parametrize(("does", "expected"), [("read", 1), ("write", 2), ("", 2)])
 def test_only_a_file_that_r_hands_to_the_port_is_no_result(does, expected):
     files = frozenset(["/study/in.csv"])
-    r = replace(traced("write('./in.csv', sqrt(x))"), files_written=files)
+    r = replace(traced("write('./in.csv', sqrt(x)); write('Xin.csv', log(x))"), files_written=files)
     python = replace(
         traced("x", "a.py"),
         files_read=files if does else frozenset(),
         files_written=files if does == "write" else frozenset(),
     )
-    assert verdicts(r, python) == expected
+    assert len(verdicts(r, python).split()) == expected
 
 
 RANKED = f"{SITES}.sort_values('dose'"
@@ -213,6 +213,7 @@ def ranking(order, **columns):
         ({"a": [1, 2, 2, 3], "b": [7, 9, 8, 6]}, [1, 2, 0, 3], "differ"),  # by the other column
         ({"a": [3, 2, 2, 1], "b": [8, 6, 7, 9]}, [1, 2, 0, 3], "differ"),
         ({"a": [1, 2, 3, 4], "b": [7, 9, 8, 6]}, [0, 2, 1, 3], "ok"),  # the port sorts by no number
+        ({"a": [1, 2, 2, 3], "b": [7, 9, 8, 6], "c": [None, 1, 2, None]}, [1, 2, 0, 3], "differ"),
         ({"a": [2, 1, 4, 3], "b": [7, 9, 8, 6]}, [3, 2, 1, 0], "ok"),
     ],
 )
@@ -230,4 +231,43 @@ test_an_excerpt_is_no_excuse_for_the_longer_table = ports(
         f"show({SITES}.rename({{'east': 'west'}}).iloc[[0, 1, 1]])": "differ",
         f"show({SITES}[:2])": "differ",
     },
+)
+
+
+@pytest.mark.parametrize("python", ["{} * (1 + 1e-9)", "round({}, 2) * 1"])
+def test_a_reversed_ranking_with_other_last_digits(python):
+    table = f"{RANKED}, ascending={{}})"
+    programs = f"show({table.format(True)})", f"show({python.format(table.format(False))})"
+    assert verdicts(*programs) == verdicts(*programs[::-1]) == "differ"
+
+
+TERMS = "Series({'a': mean(x), 'b': std(x), 'c': var(y)})"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (f"Fitted(coefficients={TERMS})", f"Fitted(coefficients={TERMS}[:2])"),
+        (f"DataFrame({{'coef': {TERMS}}})", f"Fitted(coefficients={TERMS}[:2])"),
+        (f"{TERMS}.to_numpy()[:2]", f"Fitted(coefficients={TERMS})"),
+        ("DataFrame({'a': sqrt(x), 'b': log(x)})", "sqrt(y[:4])"),
+        (
+            "DataFrame({'a': sqrt(x[:2]), 'b': log(x[:2])}, ['pp', 'qq'])",
+            "DataFrame({'pp': sqrt(y[:3]), 'qq': log(y[:3])})",
+        ),
+    ],
+)
+def test_results_that_the_user_pairs_must_have_the_same_rows(one, other):
+    for r, python in ((one, other), (other, one)):
+        assert (
+            verdicts(f"show({r}, 'One')", f"show({python}, 'Two')", map={"One": "Two"}) == "differ"
+        )
+
+
+test_first_rows_that_are_more_than_rs_are_no_excerpt = ports(
+    f"show({TERMS})",
+    {"show(Series({'a': mean(x), 'b': std(x), 'Total': sum(x), 'Max': max(x)}).head(4))": "differ"},
+)
+test_a_cut_long_before_is_no_excerpt = ports(
+    f"show({LONG})", {f"t = {LONG}.head(8); u = t[:5]; show(u * 1)": "differ python-only"}
 )

@@ -299,3 +299,29 @@ test_a_value_that_cannot_be_read_is_no_difference = ports(
 test_a_number_against_a_fit_is_not_compared = ports(
     "fit = sqrt(x); y", {"fit = lm(y, x)": "uncompared"}
 )
+
+test_an_r_object_against_the_list_of_its_components = ports(
+    "out = Fitted(about={'components': library(dev=mean(x))}, deviance=mean(x))",
+    {"out = {'dev': mean(x)}": "ok", "out = {'dev': median(x)}": "differ"},
+)
+test_estimates_and_their_covariance_against_a_fit = ports(
+    "fit = Fitted(coefficients=x[:2] / 7, std_errors=y[:2])",
+    {"fit = (x[:2] / 7, np.diag(y[:2] ** 2))": "ok", "fit = (x[:2] / 7, np.diag(y[:2]))": "differ"},
+)
+test_what_is_merely_handed_on_vouches_for_nothing = ports(
+    "v = var(x); s = sqrt(v)",
+    {
+        "w = var(x); v = w * 6; root = sqrt(w); s = [v, root][1]": "differ ok python-only python-only"
+    },
+)
+OTHER = "Fitted(coefficients=sqrt(x{}), a=mean(x), b=std(x), c=mean(y))"
+test_a_fit_is_not_held_by_its_other_fields = ports(
+    f"fit = lm(y, x); other = {OTHER.format('')}",
+    {f"first = lm(y, x); fit = {OTHER.format(' * 2')}": "differ python-only r-only"},
+)
+test_a_grouping_long_before_frees_no_order = ports(
+    f"{BASE})",
+    {
+        f"t = group_by(d); {'t = t.copy(); ' * 11}t = t.assign(ratio=t.gain / t.dose){TURNED}": "differ"
+    },
+)

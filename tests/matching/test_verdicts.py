@@ -171,3 +171,18 @@ test_a_function_under_the_name_of_a_number_is_no_result = ports("s = std(x)", {"
 def test_a_value_that_is_only_near_rs_is_not_taken_for_it(factor, rtol):
     r, python = "res = mean(x); spread = std(x)", f"centre = mean(x) * {factor}; res = std(x)"
     assert finding("res", r, python, rtol=rtol).verdict == "differ"
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        ("show(mean(x), 'Mean')", "m = mean(x)", {"m": "python-only"}),
+        ("a = mean(x)", "m = mean(x)", {"m": "ok"}),
+        ("a = mean(x)", "m = array([mean(x), 1.5])", {"a": "ok", "m": "python-only"}),
+        ("a = mean(x); b = sum(x) / 6", "m = mean(x)", {"m": "ok", "b": "ok"}),
+        ("a = mean(x)", "m = mean(x); m = 'done'", {"a": "ok", "m": "python-only"}),
+    ],
+)
+def test_each_variable_of_either_program_has_a_row_for_strict(r, python, expected):
+    rows = [found for found in matched(r, python).findings if found.is_variable][1:]
+    assert sorted((f.name, f.verdict) for f in rows) == sorted(expected.items())
