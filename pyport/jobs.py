@@ -15,6 +15,7 @@ from pyport import progress
 from pyport.errors import PyportError
 from pyport.report.model import Report
 from pyport.settings import ScriptPair
+from pyport.sources.project import looks_for_files
 
 Compare = Callable[[ScriptPair], Report]
 
@@ -87,7 +88,7 @@ def _settled(
 ) -> list[Report]:
     """Pairs that may have got in each other's way are run again, in their order."""
     for at, pair in enumerate(pairs):
-        if why := _interference(reports[at], [*reports[:at], *reports[at + 1 :]], started):
+        if why := _interference(pair, reports[at], [*reports[:at], *reports[at + 1 :]], started):
             progress.announce(f"running {reports[at].title} again on its own: {why}")
             report = compare(pair)
             note = f"It was run again, with no other pair running: {why}."
@@ -95,7 +96,9 @@ def _settled(
     return reports
 
 
-def _interference(report: Report, others: Sequence[Report], started: float) -> str | None:
+def _interference(
+    pair: ScriptPair, report: Report, others: Sequence[Report], started: float
+) -> str | None:
     """Of a pair that failed, it is not known which files it used."""
     failed = [other for other in (report, *others) if not other.rows]
     if not report.rows:
@@ -107,6 +110,8 @@ def _interference(report: Report, others: Sequence[Report], started: float) -> s
         shared = report.outputs & (other.inputs | other.outputs) | report.inputs & other.outputs
         if shared:
             return f"another pair uses {os.path.relpath(min(shared))} too"
+    if any(other.has_new_files or not other.rows for other in others) and looks_for_files(pair):
+        return "it looks for files, and another pair may have made some"
     changed = (f for f in report.inputs if os.path.isfile(f) and os.path.getmtime(f) >= started)
     if failed and (report.outputs or any(changed)):
         return "another pair failed, and may have used its files"

@@ -15,6 +15,7 @@ from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 
 SCHEMA = 1
+_COUNTS = ("total", "agree", "differ", "unmatched", "uncompared")
 
 
 def render(reports: list[Report]) -> str:
@@ -61,7 +62,7 @@ def _report(report: Report) -> dict[str, Any]:
             "first_divergence": report.first_divergence,
             "results": [fields for row, fields in rows if row.is_result and not row.is_input],
             "first_difference": _first_difference(report.first_difference),
-            "coverage": asdict(report.coverage),
+            "coverage": {name: getattr(report.coverage, name) for name in _COUNTS},
             "notes": list(report.notes),
             "diffs": list(report.diffs),
         }

@@ -104,7 +104,7 @@ def _known(known: KnownDifference, old_name: str, name: str) -> KnownDifference:
 
 
 def _cause(cause: Cause | None) -> Cause | None:
-    return cause and Cause(cause.id, f"The cause is {cause.id!r}. Its details may quote data.")
+    return cause and Cause(cause.id, f'See "{cause.id}" under "Why ports differ" in the manual.')
 
 
 def _first_difference(first: FirstDifference, names: Mapping[str, str]) -> FirstDifference:

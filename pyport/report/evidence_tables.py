@@ -45,7 +45,7 @@ def sections(report: Report) -> list[Section]:
         Section("Run", (), [*_run(report)]),
         Section("Tolerances", (), [*_tolerances(evidence.criteria)] if evidence.criteria else []),
         Section(
-            "Accepted differences",
+            "Accepted differences, listed as known",
             ("Result", "Reason", "Bound", "Today", "Approved by"),
             [
                 (k.path or row.name, k.reason, k.bound(), k.size(), k.approved_by or "nobody named")

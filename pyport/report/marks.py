@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pyport.comparison.forms import Form
+from pyport.comparison.forms import Form, Model
 from pyport.comparison.result import DIFFERING, Verdict
 from pyport.matching.findings import Finding
 from pyport.matching.judge import name_of
 from pyport.matching.lineage import Lineage
+from pyport.matching.pieces import Piece
 from pyport.matching.program import Reproduced
 from pyport.report.excerpts import excerpt
 from pyport.sources.site import Site
@@ -20,6 +21,7 @@ from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 
 _MOST_VALUES = 4
+_ESSENTIAL = ("coefficients", "std_errors", "estimate")
 _LANGUAGES = ("R", "Python")
 
 
@@ -137,7 +139,7 @@ class _Marker:
                     found.add(seen.index)
                 continue
             is_reached = _line(seen.site) in self._starts or not found.isdisjoint(seen.reads)
-            if is_reached and self._program.wholly_reproduced(seen) is not Reproduced.YES:
+            if is_reached and not self._is_in_both(seen):
                 found.add(seen.index)
         return found
 
@@ -173,14 +175,31 @@ class _Marker:
             return self._mark_of_row(self._rows[seen])
         if seen.index in self._downstream:
             return Mark.FOLLOWS
-        if not self._program.pieces(seen):
+        if not (pieces := self._program.pieces(seen)):
             return None
-        found = self._program.wholly_reproduced(seen)
-        return {Reproduced.YES: Mark.AGREES, Reproduced.NO: Mark.UNCHECKED}.get(found)
+        if self._is_in_both(seen):
+            return Mark.AGREES
+        is_vague = self._program.wholly_reproduced(seen) is Reproduced.PERHAPS
+        return None if is_vague and all(map(self._has_twin, pieces)) else Mark.UNCHECKED
+
+    def _is_in_both(self, seen: Observation) -> bool:
+        """Matching is content with less, since it only looks for where to look."""
+        pieces = self._program.pieces(seen)
+        if isinstance(seen.value, Model):
+            pieces = [piece for piece in pieces if piece.name in _ESSENTIAL]
+        is_telling = self._program.wholly_reproduced(seen) is Reproduced.YES
+        return is_telling and all(map(self._has_twin, pieces))
+
+    def _has_twin(self, piece: Piece) -> bool:
+        """A single number may be a part of something larger."""
+        program = self._program
+        if piece.size == 1 and piece.column.is_number:
+            return bool(program.reproduced(piece))
+        return any(piece.equals(twin, program.rtol, in_order=True) for twin in program.twins(piece))
 
     def _at_start(self, start: Start, seen: Observation | None) -> Checked:
         values = ["" if form is None else excerpt(form) for form in start.values]
-        name, note = _name(seen) if seen else "", "A difference starts here."
+        name, note = _name(seen) if seen else "", "A difference is thought to start here."
         own, other = self._side, not self._side
         return Checked(name, Mark.DIFFERS, note, values[own], start.sites[other], values[other])
 
@@ -219,9 +238,7 @@ class _Marker:
                 counts[twin] = counts.get(twin, 0) + 1
         if not counts and pieces[0].column.is_number:
             cell = pieces[0].column.numbers[0], pieces[0].column.errors[0]
-            holders = [*program.matrix_twins(seen)]
-            holders += [piece for piece, _ in program.other.cell_index.holding(*cell)]
-            counts = {holder.seen: 1 for holder in holders}
+            counts = {holder.seen: 1 for holder, _ in program.other.cell_index.holding(*cell)}
 
         def likeness(twin: Observation) -> tuple[object, ...]:
             size = abs(len(program.other.pieces(twin)[:20]) - len(pieces))

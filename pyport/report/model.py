@@ -96,6 +96,7 @@ class Coverage:
     differ: int
     unmatched: int
     uncompared: int
+    accepted: int = 0  # the known differences among those not compared
 
     def __str__(self) -> str:
         parts = [
@@ -104,7 +105,8 @@ class Coverage:
         for count, one, many in (
             (self.differ, "differs", "differ"),
             (self.unmatched, "has no counterpart", "have no counterpart"),
-            (self.uncompared, "was not compared", "were not compared"),
+            (self.accepted, "differs as accepted", "differ as accepted"),
+            (self.uncompared - self.accepted, "was not compared", "were not compared"),
         ):
             parts += [f"{count:,} {one if count == 1 else many}"] * bool(count)
         return ", ".join(parts)
@@ -127,6 +129,7 @@ class Report:
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
     outputs: frozenset[str] = frozenset()  # and those that they wrote
+    has_new_files: bool = False  # whether any of those was not there before
     diffs: tuple[str, ...] = ()  # of the edits that --fix made
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
     evidence: Evidence = field(default_factory=Evidence)
@@ -174,6 +177,7 @@ class Report:
             sum(verdict in DIFFERING for verdict in verdicts),
             verdicts.count(Verdict.R_ONLY),
             verdicts.count(Verdict.UNCOMPARED) + verdicts.count(Verdict.KNOWN),
+            verdicts.count(Verdict.KNOWN),
         )
 
     @property

@@ -43,6 +43,7 @@ def with_findings(
         notes=(*report.notes, *_notes(r, python)),
         inputs=r.files_read | (python.files_read - python.files_made),
         outputs=r.files_written | python.files_written,
+        has_new_files=bool(r.files_made or python.files_made),
     )
     return replace(report, error=_why_no_verdict(report, r))
 
@@ -113,6 +114,8 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
     is_telling = is_alike or (any(values) and not is_astray)
     if not origin.random and not (diagnosis.step.differences and is_telling):
         values, detail = _values(None, None, finding.result)
+    elif detail and (origin.r.rows or origin.python.rows):
+        detail = f"In a sample of its rows, {detail[0].lower()}{detail[1:]}"
     if origin.shows_at and any(values):
         shown = f"It shows at {origin.shows_at.site}: R has {values[0]}, Python has {values[1]}."
         values, detail = ("", ""), shown

@@ -26,7 +26,7 @@ def with_listings(
         starts.append(Start(sites, (in_r, in_python)))
     for row, finding in zip(rows, findings, strict=False):
         # A proved fix has moved the first difference from where it was suspected.
-        if (origin := finding.origin) and row.origin == origin.python.site and not origin.is_guess:
+        if (origin := finding.origin) and row.origin == origin.python.site:
             values = origin.r_value, origin.python_value
             values = (origin.r.value, origin.python.value) if origin.shows_at else values
             starts.insert(

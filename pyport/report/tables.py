@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -104,7 +105,7 @@ def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
     wrong_rows = np.unique(np.concatenate([np.empty(0, np.intp), *found.wrong.values()]))
     is_short = found.rows[0].size + sum(map(len, lone_rows)) <= _FEW_ROWS
     most = _FEW_ROWS if is_short else _MOST_WRONG
-    numbers = np.arange(found.rows[0].size) if is_short else wrong_rows[:most]
+    numbers = np.arange(found.rows[0].size) if is_short else _worst_rows(sides, found, wrong_rows)
     # A table that differs only in its columns still has something to show of them.
     numbers = numbers if numbers.size else np.arange(min(found.rows[0].size, 3))
     rows = _places(found.rows, numbers.tolist(), lone_rows, most)
@@ -146,15 +147,32 @@ def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
         for side, language in ((1, "R"), (0, "Python"))
         if lone[side].size
     ]
-    shown = "" if is_short else f" {count_of(len(rows), 'row')} shown."
+    shown = "" if is_short else f" {count_of(len(rows), 'row')} shown, with the worst."
     hidden = len(paired) - len(kept)
     return TableDiff(
         mismatch.path.code,
         f"{'; '.join(counts)}.{shown}" + f" {count_of(hidden, 'column')} not shown." * bool(hidden),
-        key_names or ("row",),
+        key_names or ("row, from 1",),
         tuple(names[c[0] is None][c[c[0] is None] or 0] for c in columns),
         tuple(map(table_row, rows)),
     )
+
+
+def _worst_rows(sides: Sequence[Grid | Table], found: Alignment, wrong: np.ndarray) -> np.ndarray:
+    """Half of them by the size of their difference, and half by its relative size."""
+    sizes = np.zeros((2, wrong.size))
+    for number, rows in found.wrong.items():
+        columns = [_column(s, at[number]) for s, at in zip(sides, found.columns, strict=True)]
+        own = [c.taken(at[rows]) for c, at in zip(columns, found.rows, strict=True) if c]
+        gaps = np.full((2, rows.size), np.inf)
+        if len(own) == 2 and all(column.is_number for column in own):
+            with np.errstate(all="ignore"):
+                gap = np.abs(own[0].numbers - own[1].numbers)
+                gaps = np.nan_to_num([gap, gap / np.abs(own[1].numbers)], nan=np.inf)
+        at = wrong.searchsorted(rows)
+        sizes[:, at] = np.maximum(sizes[:, at], gaps)
+    ranked = np.argsort(-sizes, axis=1, kind="stable")[:, :_MOST_WRONG].T.ravel()
+    return np.sort(wrong[[*dict.fromkeys(ranked.tolist())][:_MOST_WRONG]])
 
 
 def _places(
@@ -196,16 +214,19 @@ def _column_names(form: Grid | Table) -> list[str]:
 def _speller(form: Grid | Table, row: int | None, at: int | None) -> Callable[[int], str] | None:
     if row is None or at is None:
         return None
+    if column := _column(form, at):
+        return partial(spelled, column, row)
     part = form.columns[at] if isinstance(form, Table) else form
-    if not isinstance(part, Grid):
-        return lambda _: excerpt(part.children[row]).partition("\n")[0]
-    if part is form and len(part.shape) == 2:
-        column = Column("", part.vector.rearranged(lambda array: array[:, at]))
-    elif len(part.shape) == 1:
-        column = Column("", part.vector)
-    else:
-        return lambda _: describe(part)
-    return lambda digits: spelled(column, row, digits)
+    text = describe(part) if isinstance(part, Grid) else excerpt(part.children[row])
+    return lambda _: text.partition("\n")[0]
+
+
+def _column(form: Grid | Table, at: int) -> Column | None:
+    """None for one of lists or of matrices."""
+    part = form.columns[at] if isinstance(form, Table) else form
+    if isinstance(form, Grid) and len(form.shape) == 2:
+        return Column("", form.vector.rearranged(lambda array: array[:, at]))
+    return Column("", part.vector) if isinstance(part, Grid) and len(part.shape) == 1 else None
 
 
 def _terms(r: Form, python: Form) -> Iterator[Term]:

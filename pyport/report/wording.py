@@ -87,7 +87,7 @@ def _diff(edit: Edit) -> list[str]:
 
 def first_difference(first: FirstDifference) -> list[str]:
     sides = [
-        (str(place), code_at(place), value)
+        (str(place), _code(place), value)
         for place, value in zip((first.r_place, first.python_place), first.values, strict=True)
         if place
     ]
@@ -108,7 +108,7 @@ def explanation(first: FirstDifference) -> list[str]:
     lines += _outcome(first)
     if first.others and not first.cause:
         lines.append("If that line is right, look at these, which R has no value to check against:")
-        lines += [f"  {place}   {code_at(place)}" for place in first.others]
+        lines += [f"  {place}   {_code(place)}" for place in first.others]
     return [*lines, f"It reaches: {listed(first.reaches)}"]
 
 
@@ -132,6 +132,6 @@ def _outcome(first: FirstDifference) -> list[str]:
     return []
 
 
-def code_at(place: Site) -> str:
+def _code(place: Site) -> str:
     code = " ".join(place.code.split()).removesuffix("%>%").removesuffix("|>")
     return code.strip() if len(code) <= _WIDEST_CODE else f"{code[: _WIDEST_CODE - 4]} ..."

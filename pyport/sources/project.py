@@ -18,6 +18,10 @@ _MARKS = ("*.Rproj", "renv.lock", ".here", "_quarto.yml", "DESCRIPTION", "pyproj
 _WRITING = re.compile(
     r"write|save|dump|\bto_|sink\(|pdf\(|png\(|dir\.create|mkdir|makedirs|['\"]w['\"]"
 )
+_LOOKING = re.compile(
+    r"(?<!dir\.)\b(file[._](exists|info|size|test|access)|list\.(files|dirs)|dir|dir_ls|[ir]?glob|try|tryCatch"
+    r"|possibly|safely|exists|is_?file|listdir|iterdir|scandir|walk|stat|getsize)\("
+)
 _MOST_MODULES = 100
 
 
@@ -111,6 +115,12 @@ def files_named(pair: ScriptPair) -> list[Path]:
     for script, code in ((pair.r, [*r_code.values()]), (pair.python, _python_code(pair))):
         found += _existing(script.folder, _literal_paths(script, code)[0], Path.is_file)
     return found
+
+
+def looks_for_files(pair: ScriptPair) -> bool:
+    """Whether its code may act on which files there are, without opening them."""
+    r_code = code_reached(pair.r.paths, _candidates(pair.r)).values()
+    return any(map(_LOOKING.search, (*r_code, *_python_code(pair))))
 
 
 def _literal_paths(script: Script, code: Iterable[str]) -> tuple[set[str], set[str]]:

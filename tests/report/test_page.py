@@ -48,7 +48,10 @@ def fits_its_width(page):
 
 def test_it_opens_at_the_verdict_and_the_first_difference_with_its_fix(page):
     assert page.locator("h1").inner_text() == "Python differs from R"
-    assert "5 of R's 12 results agree, 4 differ" in page.locator("header").inner_text()
+    assert (
+        "4 differ, 2 have no counterpart, 1 differs as accepted"
+        in page.locator("header").inner_text()
+    )
     assert chosen(page) == [
         ['spread = np.std(visits["level"].to_numpy())'],
         ["spread <- sd(visits$level)"],

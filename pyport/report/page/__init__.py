@@ -47,7 +47,8 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
     return environment.get_template("page.html").render(
         pairs=[(report, Programs(report, f"p{at}")) for at, report in enumerate(reports, 1)],
         status=overall_status(reports),
-        headline=_headline(reports),
+        differs=(differs := any(report.rows_with(*DIFFERING) for report in reports)),
+        headline=_headline(reports, differs),
         figures={caption: plots.data_uri(figure) for caption, figure in (figures or {}).items()},
         style=Markup(style),
         script=Markup(script),
@@ -55,11 +56,11 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
     )
 
 
-def _headline(reports: list[Report]) -> str:
+def _headline(reports: list[Report], differs: bool) -> str:
     status = overall_status(reports)
     if status == 2 and len(reports) == 1:
         return "The comparison could not be made"
-    if any(report.rows_with(*DIFFERING) for report in reports):
+    if differs:
         return "Python differs from R"
     if status:
         return "The comparison is incomplete"

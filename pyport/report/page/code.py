@@ -1,5 +1,6 @@
 """A program's files as marked and highlighted lines, and what the page says of each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,12 +14,17 @@ from pyport.sources.site import Site
 from pyport.sources.tokens import MASK, Style, Token, tokens_of, without_data
 
 _LANGUAGES = ("r", "python")
+# These compute nothing, and marking them would hide the lines that a reviewer should look at.
+_DECLARATION = re.compile(
+    r"\s*(import |from \S+ import |def .*:\s*$|class |(suppress\w+\()?library\([^;]*$|if __name__"
+    r"|[\w.]+ *(<-|=) *function\(.*\{\s*$|\}? *else *[:{]\s*$)"
+)
 _MOST_LINES, _LONGEST_LINE, _MOST_DETAILS = 20_000, 400, 8
 
 
 @dataclass(frozen=True)
 class Line:
-    """`statement` is the id of the line that it starts on. A comment has no `mark`."""
+    """`statement` is the id of the line that it starts on. A comment or an import has no `mark`."""
 
     id: str
     number: int
@@ -103,6 +109,7 @@ class Programs:
             # Inline code in a document's prose is a statement too.
             if not is_code and not (owner and owner.site.line == number):
                 owner = owner if any(s is Style.SIGN for s, _ in own) else None
+            is_code = is_code and not _DECLARATION.match("".join(text for _, text in own))
             mark = owner.mark if owner else Mark.UNCHECKED if is_code else None
             start = self.line_id(side, owner.site) if owner else None
             lines.append(

@@ -79,8 +79,9 @@ class Programs {
     counterpart?.classList.add("counterpart");
     for (const shown of [line, counterpart].filter(Boolean)) this.reveal(shown);
     this.section.querySelector(".first")?.classList.toggle("elsewhere", !isFirst);
-    // The first difference has its own account, which may be of a later statement's values.
-    const parts = isFirst && this.section.querySelector(".first .value") ? [] : this.describe(line, statement);
+    // The account of the first difference has the whole of a single value, and one cell of a table.
+    const told = [...this.section.querySelectorAll(".first .value")].map(value => value.textContent);
+    const parts = isFirst && told.includes(statement?.values[0].value) ? [] : this.describe(line, statement);
     this.section.querySelector(".chosen").replaceChildren(...parts);
   }
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pyport.comparison.tolerance import DEFAULT_RTOL
 from pyport.report.model import Row
 from pyport.report.tables import Term
 
@@ -32,11 +33,12 @@ def vector_plot(row: Row) -> str | None:
     against, errors = figure.subplots(1, 2)
     ends = [min(python.min(), r.min()), max(python.max(), r.max())]
     against.plot(ends, ends, color=_GUIDE, linewidth=1, label="equal")
-    against.plot(r, python, "o", color=_INK, markersize=4, alpha=0.7)
+    colours = np.where(np.isclose(python, r, rtol=DEFAULT_RTOL, atol=0), _GUIDE, _INK)
+    against.scatter(r, python, s=16, c=colours, alpha=0.7)
     against.set(xlabel="R", ylabel="Python", title="Python against R")
     against.legend(frameon=False)
     errors.axhline(0, color=_GUIDE, linewidth=1)
-    errors.plot(position + 1, python - r, "o", color=_INK, markersize=4, alpha=0.7)
+    errors.scatter(position + 1, python - r, s=16, c=colours, alpha=0.7)
     errors.set(xlabel="element", ylabel="Python - R", title="Error")
     errors.locator_params(axis="x", integer=True, min_n_ticks=1)
     for axes in (against, errors):
