@@ -164,13 +164,6 @@ class Judge:
         first_try = None
         for layout in layouts(sheets[1], sheets[0], leeway):
             found = self.forms(layout.r, layout.python, name, rules, tolerance)
-            if not found.result.values_compared and layout.lengths[0] != layout.lengths[1]:
-                message = "Python has {} rows, R has {}".format(*layout.lengths)
-                shape = (Difference(name, "shape", message),)
-                found = replace(
-                    found,
-                    result=replace(found.result, differences=found.result.differences or shape),
-                )
             in_r = tuple(layout.r_names.get(column, column) for column in found.wrong[1])
             cells = None if notes else (layout.r_cells, layout.python_cells)
             found = Attempt(

@@ -1,9 +1,13 @@
 """What two libraries leave open about a fit is settled, and nothing else with it."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
-from sketches import ports, verdicts
+from sketches import ports, traced, verdicts
 
 from pyport.comparison.forms import CLUSTERING, COMPONENTS
+from pyport.matching.fits.p_values import with_p_value_errors
 
 
 def with_errors(kind, factor=1):
@@ -102,3 +106,32 @@ def test_clusters_may_have_other_numbers_and_no_other_members(members, r, python
         clustered(members, [7.57, 1.53], python),
     )
     assert verdicts(*programs) == expected
+
+
+@pytest.mark.parametrize(("errors", "expected"), [(1.30012, "ok"), (1.30014, "differ")])
+def test_robust_errors_of_an_iterative_fit_are_rs_to_four_digits(errors, expected):
+    python = with_errors("robust", errors).replace("method", "iterative=True, method")
+    assert verdicts(f"f = {CLASSICAL}; f.std_errors * 1.3", f"f = {python}") == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "has_error"),
+    [
+        ("f.p_value", True),
+        ("f.p_value[1]", True),
+        ("f.p_value * [1, 3]", False),
+        ("f.p_value.repeat(2)", False),
+        ("f.coefficients", False),
+        ("0.25", False),
+    ],
+)
+def test_only_a_fits_own_p_values_have_its_librarys_error(code, has_error):
+    trace = traced(
+        f"f = Fitted(coefficients=array([1.5, 2.5]), p_value=array([0.5, 0.25])); {code}"
+    )
+    fit, grid = trace[0].value, trace[0].value.fields["p_value"]
+    grid = replace(grid, vector=replace(grid.vector, display_error=np.full(2, 1e-6)))
+    first = replace(trace[0], value=replace(fit, fields=fit.fields | {"p_value": grid}))
+    marked = with_p_value_errors(replace(trace, observations=(first, trace[1])))
+    error = marked[1].value.vector.display_error
+    assert np.all(error == 1e-6) if has_error else error is None

@@ -256,7 +256,7 @@ test_flags_that_the_port_had_on_the_way_excuse_no_others = ports(
         ("k = [1, 0, 1]; show(mean(k) / 7)", "k = [1, 0, 1]; show(mean(k) / 8)"),
         (
             "t = DataFrame({'a': x}); show(sum(t.a) / 7)",
-            "t = DataFrame({'a': x}).assign(w=log(x)); show(sum(t.w) / 8)",
+            "t = DataFrame({'a': x}).assign(w=log(x)); show(t.w.max() / 8)",
         ),
     ],
 )

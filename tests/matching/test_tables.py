@@ -271,3 +271,15 @@ test_first_rows_that_are_more_than_rs_are_no_excerpt = ports(
 test_a_cut_long_before_is_no_excerpt = ports(
     f"show({LONG})", {f"t = {LONG}.head(8); u = t[:5]; show(u * 1)": "differ python-only"}
 )
+
+
+@pytest.mark.parametrize(("bound", "expected"), [({}, "known"), ({"max_diff": 9}, "differ")])
+def test_a_lacking_row_may_be_known_but_lies_within_no_bound(bound, expected):
+    known = {"Sites": {"reason": "why", **bound}}
+    assert verdicts(f"show({T}, 'Sites')", f"show({T}[:2], 'Sites')", known=known) == expected
+
+
+def test_a_layout_in_which_nothing_pairs_gives_way_to_one_that_differs():
+    r = "show(DataFrame({'a': sqrt(x[:2]), 'b': log(x[:2])}, ['pp', 'qq']), 'One')"
+    python = "show(DataFrame({'pp': sqrt(y[:3]), 'qq': log(y[:3])}), 'Two')"
+    assert finding("Two", r, python, map={"One": "Two"}).result.values_compared

@@ -4,10 +4,9 @@ import hashlib
 import importlib
 import inspect
 import sys
-from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import count, takewhile
 from types import ModuleType
 from unittest.mock import patch
 
@@ -82,7 +81,7 @@ def mutants_of(module_name):
     tree = MetadataWrapper(cst.parse_module(inspect.getsource(module)))
     spans = tree.resolve(PositionProvider)
     for name, unit in _units(tree.module.body):
-        seen = Counter()
+        taken = set()
         for node, statement in _nodes(unit, unit):
             last = spans[unit if statement is unit else node].end.line
             lines = range(spans[statement].start.line, last + 1)
@@ -92,8 +91,10 @@ def mutants_of(module_name):
                     module, name, unit, node, changed, spans[node].start.line, lines, ""
                 )
                 # By its text and not its line, so that a review outlasts edits elsewhere.
-                seen[key := _code(statement).strip().partition("\n")[0] + str(mutant)] += 1
-                mutant.id = hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest()[:4]
+                key = _code(statement).strip().partition("\n")[0] + str(mutant)
+                ids = (hashlib.sha256(f"{key}{n}".encode()).hexdigest()[:4] for n in count(1))
+                mutant.id = next(id for id in ids if id not in taken)
+                taken.add(mutant.id)
                 yield mutant
 
 

@@ -39,7 +39,6 @@ class Layout:
     r: Form
     python_cells: np.ndarray
     r_cells: np.ndarray
-    lengths: tuple[int, int]  # Python's and R's
     r_names: dict[str, str] = field(default_factory=dict)  # of the columns, by Python's
     reordered: bool = False
     shared_labels: float = 0.0  # as a share of those of the side that has fewer
@@ -191,7 +190,6 @@ def _layout(
         forms[1],
         cells[0],
         cells[1],
-        (len(kept[0]), len(kept[1])),
         {name: b.name for name, (_, b) in zip(names, pairs, strict=True)},
         bool((np.diff(theirs) < 0).any()),
         max(shared, named / (min(len(python.columns), len(r.columns)) or 1)),
