@@ -79,3 +79,8 @@ test_rows_with_one_label_may_come_in_any_order = ports(
         f"show(Series({ROOTS}[[2, 0, 1]], ['aa', 'aa', 'bb']))": "differ",
     },
 )
+test_a_known_difference_is_measured_in_the_likeliest_layout = ports(
+    f"show(Series({ROOTS}, ['aa', 'aa', 'bb']), 'Roots')",
+    {f"show(Series({ROOTS}[[1, 0, 2]] + 0.01, ['aa', 'aa', 'bb']), 'Roots')": "differ"},
+    known={"Roots": {"reason": "why", "max_diff": 0.02}},
+)
