@@ -13,7 +13,7 @@ import pytest
 
 from pyport.comparison import ambient
 
-_SLOW_SECONDS = 0.5
+_SLOW_SECONDS = 1
 
 
 def forget():

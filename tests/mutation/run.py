@@ -76,7 +76,8 @@ def killer(mutant, tests):
 
 def outcomes(module, function, tests, reviews):
     """Each mutant, with its fate. One that has been reviewed is not tried again."""
-    kills = defaultdict(Counter)
+    kills, folder = defaultdict(Counter), f"tests/{module.partition('.')[0]}/"
+    tests = sorted(tests, key=lambda test: not test.id.startswith(folder))
     for mutant in mutants_of(f"pyport.{module}"):
         if function not in ("", mutant.name):
             continue
@@ -103,10 +104,11 @@ def main(targets):
         sources = tuple(str(Path(pyport.__file__).with_name(folder)) for folder in FOLDERS)
         tests = fast_tests([str(ROOT / "tests" / folder) for folder in FOLDERS], sources, r)
         for module, function in modules:
+            print(module, flush=True)
             for mutant, fate in outcomes(module, function, tests, reviews.get(module, {})):
                 counts[module.partition(".")[0]][fate] += 1
                 if fate == "open":
-                    print(f"{module}:{mutant.name} line {mutant.line} {mutant.id}  {mutant}")
+                    print(f"  {mutant.name} line {mutant.line} {mutant.id}  {mutant}")
     for folder, count in counts.items():
         print(
             f"{folder}: {count.total()} mutants, {count['killed']} killed, "
