@@ -82,6 +82,7 @@ def test_swallowing_the_error_does_not_pass(project):
     assert project.run("--r-mode=replay").ret == 1
 
 
+@pytest.mark.heavy
 def test_unused_recordings_are_reported_and_pruned_only_after_a_full_run(project):
     tests = "def test_kept(r): r.eval('1')\ndef test_{}(r): r.eval('2')"
     project.write("test_a.py", tests.format("old"))

@@ -54,6 +54,7 @@ def test_what_needs_an_option_is_diagnosed_with_that_option(analysis):
     assert (strict["id"], "--rtol carbs=" in strict["text"]) == ("convergence", True)
 
 
+@pytest.mark.heavy
 @pytest.mark.shared
 def test_tutorial_script_agrees_with_the_unmodified_original(cli, shared, pytestconfig):
     port = pytestconfig.rootpath / "examples" / "tutorial" / "weighted_learning.py"
