@@ -1,6 +1,8 @@
 import shutil
 import signal
 
+import pytest
+
 SUITE = """
     from pathlib import Path
     def test_files(r, tmp_path):
