@@ -118,9 +118,13 @@ def describe_outcome(
     ranked = np.nan_to_num(relative, nan=np.inf, posinf=np.inf)
     top = np.argpartition(-ranked, min(_SAMPLED // 4, ranked.size) - 1)[: _SAMPLED // 4]
     top = top[np.lexsort((top, -ranked[top]))]
+    # The largest difference may be a small part of its value, and be the one beyond a `max_diff`.
+    listed = top[:_WORST_SHOWN].tolist()
+    if gap.max() > gap[listed].max():
+        listed[-1] = gap.argmax()
     worst = [
         Element(path_of(wrong[at]), *_shown(python, r, wrong[at]), _finite(relative[at]))
-        for at in top[:_WORST_SHOWN]
+        for at in listed
     ]
     message = f"{by_key}, worst at {row_of(wrong[top[0]])}" if row_of else message
     # No tolerance applies to whole numbers, so none would have passed.

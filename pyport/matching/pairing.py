@@ -19,7 +19,7 @@ from pyport.matching.options import Options, addressed
 from pyport.matching.program import Program, Reproduced, has_values
 from pyport.matching.rows import find_lacking_rows
 from pyport.matching.variables import Variables
-from pyport.matching.vocabulary import label_of
+from pyport.matching.vocabulary import label_of, likeness
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -131,7 +131,8 @@ class Pairer:
         by_value.pair_telling()
         for r, python in disagreeing:
             # The same words before two numbers go before a chance match of either.
-            if not r.partners and all(e.is_number and label_of(e.seen) for e in (r, python)):
+            is_free = not r.partners or _is_misstated(r, python)
+            if is_free and all(e.is_number and label_of(e.seen) for e in (r, python)):
                 ledger.link_cells(Cell(r, 0, 0), Cell(python, 0, 0), PairedBy.NAME)
         by_value.pair_by_place()
         by_value.undo_swaps(disagreeing)
@@ -225,6 +226,13 @@ class Pairer:
             return replace(attempt, result=result, wrong=(tuple(lacking[0]), tuple(lacking[1])))
 
         link.again, link.attempt = again, again(NO_RULES)
+
+
+def _is_misstated(r: Entry, python: Entry) -> bool:
+    """Whether the port has R's number only under other words, and under R's a number of its own."""
+    alike = likeness(r.seen, python.seen)
+    is_own = not python.partners and python.reproduced is Reproduced.NO
+    return is_own and all(likeness(r.seen, other.seen) < alike for other in r.partners)
 
 
 def _widest(r: Entry, ledger: Ledger) -> Link:

@@ -36,6 +36,13 @@ def test_a_known_difference_fails_beyond_either_bound(bounds, is_accepted):
     assert ("accepted up to" in str(result)) is not is_accepted
 
 
+def test_the_value_beyond_the_bound_is_among_those_shown():
+    r = np.arange(1.0, 101)
+    python = r + np.where(r == 90, 0.02, 0.005)
+    result = under({"n": 12, "se": python}, {"n": 12, "se": r}, max_diff=0.01)
+    assert "['se'][89]   Python 90.02" in str(result)
+
+
 def test_the_terms_and_todays_size_are_reported():
     result = under(max_diff=0.25, approved_by="the study's statistician")
     (known,) = result.known

@@ -17,6 +17,17 @@ test_by_label = ports(
         "show(nan * mean(x), 'Mean:'); show(std(y), 'SD:')": "differ ok",
     },
 )
+test_the_right_number_elsewhere_excuses_no_wrong_one_under_rs_words = ports(
+    "show(mean(x), 'Mean:')",
+    {
+        "show(median(x), 'Mean:'); show(mean(x), 'Check:')": "differ",
+        "show(mean(x), 'Mean:'); show(median(x), 'Check:')": "ok python-only",
+    },
+)
+test_one_more_group_under_the_same_words_is_no_difference = ports(
+    "show(mean(x), 'Mean', None, 'Dose')",
+    {"show(mean(y), 'Mean', None, 'Gain'); show(mean(x), 'Mean', None, 'Dose')": "ok python-only"},
+)
 test_an_infinite_result_equals_no_rounded_number = ports(
     "show(inf * mean(x), 'Odds')",
     {
