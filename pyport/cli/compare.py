@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyport import progress
+from pyport.adapters.users import r_adapters
 from pyport.cli.arguments import destinations
 from pyport.cli.start import started
 from pyport.errors import ConfigError, PyportError
@@ -39,11 +40,8 @@ def run(options: argparse.Namespace) -> int:
         report = Report("pyport compare", "variable", "live", error=str(error))
         return deliver([report], started(options))
     # Two pairs may share the module that a fix is made in.
-    jobs, inputs, first = (
-        1 if options.fix else min(options.jobs, len(pairs)),
-        [*options.files],
-        None,
-    )
+    jobs = 1 if options.fix else min(options.jobs, len(pairs))
+    inputs, first = [*options.files], None
     # Any error comes again in the comparison, where it can be reported.
     with contextlib.suppress(PyportError):
         if jobs == 1 and settings.mode != "replay":
@@ -76,8 +74,10 @@ def _importing(*modules: str) -> Iterator[None]:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Imports leave no garbage, and looking for it takes a fifth of a short run.
     gc.disable()
-    # numpy goes first, so that both threads enter it by the same door.
+    # Two threads must not be inside one library's imports, and users' adapters may import any.
     import_module("numpy")
+    with contextlib.suppress(PyportError):
+        r_adapters()
     thread = threading.Thread(target=lambda: [*map(import_module, modules)])
     thread.start()
     try:
