@@ -17,7 +17,7 @@ import pyport
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = ("comparison", "recording", "matching")
-# It chooses the line to blame, and tests/matching/test_locating.py holds it to that.
+# It chooses the line to blame, and tests/matching/test_verdicts.py holds it to that.
 LEFT_OUT = "matching.locating"
 CPU_SECONDS = 3
 

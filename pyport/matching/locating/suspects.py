@@ -177,7 +177,12 @@ class Suspects:
 
 
 def in_order(pieces: Iterable[Piece]) -> list[Piece]:
-    return sorted(pieces, key=lambda piece: (piece.seen.index, piece.name))
+    """Unnamed columns go by their values, or the blamed line could change from run to run."""
+
+    def place(piece: Piece) -> tuple[int, str, float]:
+        return piece.seen.index, piece.name, piece.weight if piece.column.is_number else 0
+
+    return sorted(pieces, key=place)
 
 
 def _is_proof(piece: Piece) -> bool:
