@@ -3,6 +3,7 @@
 import hashlib
 import os
 import platform
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -23,8 +24,8 @@ class Criteria:
     """`pairing` has the tolerances of single results, and what the user left out."""
 
     tolerance: Tolerance
-    pairing: Pairing = field(default_factory=Pairing)
-    is_noise_measured: bool = False
+    pairing: Pairing
+    is_noise_measured: bool
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ def digests(files: Iterable[str | Path]) -> dict[str, str]:
 
 def versions_of(modules: Collection[str]) -> dict[str, str]:
     """Of the installed distributions that these top-level modules come from."""
-    names = {name for module in modules for name in _distributions().get(module, ())}
+    # Looking one up reads the file list of every installed distribution.
+    foreign = {*modules} - sys.stdlib_module_names
+    names = {name for module in foreign for name in _distributions().get(module, ())}
     return {name: metadata.version(name) for name in sorted(names, key=str.casefold)}
 
 

@@ -1,7 +1,7 @@
 """A report as Markdown, for a CI job's summary."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from pyport.comparison.result import printable
 from pyport.report.evidence_tables import sections
@@ -17,8 +17,11 @@ def render(reports: list[Report]) -> str:
 
 
 def _index(reports: list[Report]) -> Iterator[str]:
-    rows = [(r.verdict, r.title, str(r.coverage) if r.rows else "") for r in reports]
-    yield from _table(("Verdict", "Pair", "R's results"), rows)
+    yield from ("| Verdict | Pair | R's results |", "|---|---|---|")
+    for report in reports:
+        cells = report.verdict, report.title, str(report.coverage) if report.rows else ""
+        yield f"| {' | '.join(map(_text, cells))} |"
+    yield ""
 
 
 def _evidence(report: Report) -> Iterator[str]:
@@ -26,21 +29,15 @@ def _evidence(report: Report) -> Iterator[str]:
     for section in sections(report) if report.evidence.date else ():
         yield from (f"### {section.title}", "")
         for first, *rest in section.shown:
-            heads = (
-                [f"{head}: " for head in section.heads[1:]] if len(rest) > 2 else [""] * len(rest)
-            )
-            cells = (head + _text(cell) for head, cell in zip(heads, rest, strict=True) if cell)
-            yield f"- **{_text(first.strip())}**: {'; '.join(cells)}"
-        yield from filter(
-            None, [section.more and f"- {section.more}", not section.rows and section.empty]
-        )
+            if len(rest) > 2:  # too many to tell apart without their heads
+                named = zip(section.heads[1:], rest, strict=True)
+                rest = [f"{head}: {cell}" for head, cell in named if cell]
+            yield f"- **{_text(first.strip())}**: {'; '.join(map(_text, filter(None, rest)))}"
+        if section.more:
+            yield f"- {section.more}"
+        if not section.rows:
+            yield section.empty
         yield ""
-
-
-def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    yield from (f"| {' | '.join(heads)} |", "|---" * len(heads) + "|")
-    yield from (f"| {' | '.join(map(_text, row))} |" for row in rows)
-    yield ""
 
 
 def _text(words: str) -> str:
