@@ -1,4 +1,4 @@
-"""Run the fast tests on each mutant, and fail on a survivor that survivors.toml does not list.
+"""Run the fast tests on each mutant, and fail on a survivor that survivors/ does not list.
 
 python tests/mutation/run.py [comparison | comparison.walk | comparison.walk:Walk._cells] ...
 """
@@ -97,7 +97,8 @@ def main(targets):
     if Path(pyport.__file__).resolve().parents[1] != ROOT:
         sys.exit(f"pyport is imported from {pyport.__file__}, and not from this checkout.")
     modules = list(chosen(targets or FOLDERS))
-    reviews = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text())
+    files = sorted(Path(__file__).with_name("survivors").glob("*.toml"))
+    reviews = tomllib.loads("\n".join(file.read_text() for file in files))
     counts = defaultdict(Counter)
     warnings.simplefilter("ignore")
     with pyport.R() as r:
