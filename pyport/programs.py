@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from enum import Flag, auto
 from functools import partial
@@ -31,7 +32,9 @@ from pyport.sources.project import with_folders
 from pyport.sources.r import R_SUFFIXES
 from pyport.trace.ahead import take_ahead
 from pyport.trace.model import Trace
+from pyport.trace.python.process import PythonRun
 from pyport.trace.python.side import trace_of, trace_python
+from pyport.trace.r.setup import likely_zone
 from pyport.trace.r.side import RSide
 from pyport.trace.rerun import Run, rerun_rounded, restoring
 
@@ -85,7 +88,12 @@ def _run_and_match(
     match = partial(match_traces, pairing=pairing, tolerance=tolerance, required=pair.pairing)
     progress.doing(f"running {pair.r}")
     # One after the other: the Python script may read what the R script writes.
-    with r_side as r:
+    with ExitStack() as stack:
+        # Only its libraries are imported meanwhile.
+        python_run = ahead.python or stack.enter_context(
+            closing(PythonRun(pair.python, likely_zone()))
+        )
+        r = stack.enter_context(r_side)
         # Recordings of format 1 were all made in UTC.
         zone = {"TZ": r.environment.get("time zone", "UTC")}
 
@@ -93,11 +101,9 @@ def _run_and_match(
             return trace_python(pair.python, {**zone, **variables}, timeout)
 
         progress.doing(f"running {pair.python}")
-        python = (
-            trace_of(ahead.python, pair.python)
-            if ahead.python
-            else run_python({}, settings.timeout)
-        )
+        if isinstance(python_run, PythonRun):
+            python_run = python_run.finish_with(zone, settings.timeout)
+        python = trace_of(python_run, pair.python)
         progress.doing(f"comparing {pair.r} with {pair.python}")
         seconds = min(
             _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - ahead.started), settings.timeout

@@ -1,14 +1,16 @@
 """Models of ordered and unordered outcomes."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.adapters.linear import details
 from pyport.comparison.forms import FIT
+from pyport.values import lazy_pandas as pd
 
 _LINKS = {"logistic": "logit", "norm": "probit", "cauchy": "cauchit"}
 _LINKS |= {"gumbel_l": "cloglog", "gumbel_r": "loglog"}

@@ -1,12 +1,14 @@
 """Robust errors, panels and instruments."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood, available
 from pyport.comparison.forms import FIT, Grid
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
 # Twice 1 - cdf, where the cdf is a double near 1.

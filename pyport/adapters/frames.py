@@ -1,10 +1,11 @@
 """polars and Arrow, through narwhals. Columns are read one by one, which needs no pyarrow."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import pandas as pd
-
 from pyport.adapters.family import Family, Understood
+from pyport.values import lazy_pandas as pd
 
 
 def _column(native: Any) -> pd.Series:

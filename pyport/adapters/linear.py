@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood, available
 from pyport.comparison.forms import FIT
+from pyport.values import lazy_pandas as pd
 
 _FIELDS = ("coefficients", "std_errors", "fitted_values", "df_residual")
 # broom's names for what else the models of statsmodels and `pyport.ports` hold.

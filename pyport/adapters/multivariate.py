@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.comparison.forms import CLUSTERING, COMPONENTS
+from pyport.values import lazy_pandas as pd
 
 
 def _components(pca: Any) -> Reading | None:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.adapters.linear import OBSERVED, details
 from pyport.comparison.forms import FIT
+from pyport.values import lazy_pandas as pd
 
 
 def _quantile(fit: Any) -> Reading:

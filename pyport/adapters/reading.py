@@ -1,5 +1,7 @@
 """Reduce Python values, R's answers among them, to forms."""
 
+from __future__ import annotations
+
 import dataclasses
 import inspect
 from collections.abc import Mapping
@@ -7,7 +9,6 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Reading
 from pyport.adapters.r_models import adapted_in_r
@@ -16,6 +17,7 @@ from pyport.adapters.variance import as_in_r
 from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table
 from pyport.comparison.reshaping import table_as_grid
 from pyport.errors import ConversionError
+from pyport.values import lazy_pandas as pd
 from pyport.values.containers import MATRIX_FLAG, Handle, LabelledArray, RList
 from pyport.values.limits import check_limits
 from pyport.values.origins import origin_of
@@ -56,7 +58,7 @@ def observed_form(value: Any) -> Form:
 def _read(value: Any, context: _Context) -> Form:
     if value is None or isinstance(value, Grid | Items | Table | Model | Opaque):
         return value
-    if isinstance(value, pd.DataFrame):
+    if pd.is_frame(value):
         return _table(as_in_r(value), context)
     if isinstance(value, bytes | bytearray):
         value = np.frombuffer(value, np.uint8)
@@ -133,10 +135,14 @@ def _attributes(value: Any) -> dict[str, Any] | None:
 def _sequence(value: Any, context: _Context) -> Grid | Items | Opaque:
     # In a list from R, None is NULL and not NA, and each element has a scale of its own.
     vector = None if isinstance(value, RList) else as_vector(value)
-    names = _labels(value.index) if isinstance(value, pd.Series) else None
+    names = _labels(value.index) if pd.is_series(value) else None
     if vector is not None:
         return _grid(value, vector, names)
-    if isinstance(value, np.ndarray | pd.Series) and value.dtype == object and value.ndim:
+    if (
+        (isinstance(value, np.ndarray) or pd.is_series(value))
+        and value.dtype == object
+        and value.ndim
+    ):
         value = list(value)
     if isinstance(value, list | tuple):
         return Items([_read(child, context) for child in value], names)
@@ -147,7 +153,7 @@ def _grid(value: Any, vector: Vector, names: Labels) -> Grid:
     origin = origin_of(value)
     vector = _with_value_labels(vector, origin)
     unit = SECONDS_IN[origin.attribute("units")[0]] if origin and vector.kind == "duration" else 0
-    if isinstance(value, pd.Series):
+    if pd.is_series(value):
         if origin and origin.attribute("dim") and names is not None and names.name is None:
             # tapply() and table() label groups. Any name says that these are no row numbers.
             names = names.rename("")

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood, available
 from pyport.adapters.linear import named
 from pyport.comparison.forms import CURVE, FIT, TEST
+from pyport.values import lazy_pandas as pd
 
 
 def _lifelines_cox(fit: Any) -> Reading | None:

@@ -1,12 +1,14 @@
 """Tables of variance, and the comparisons that follow them."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.comparison.forms import PAIRWISE, Grid
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector, label_text
 
 # R's help page gives this as the accuracy of ptukey().

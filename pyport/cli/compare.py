@@ -21,12 +21,14 @@ from pyport.report.writing import check_destinations
 from pyport.runtime.ahead import start_ahead
 from pyport.settings import Pairing, Script, ScriptPair, Settings, load_settings, split_arguments
 from pyport.sources.project import files_named, split_sides, with_folders
+from pyport.sources.python import imports_only_numpy
 from pyport.trace.r.setup import setup_of
 
 if TYPE_CHECKING:
     from pyport.report.model import Report
 
 _SWITCH_SECONDS = 0.0002
+_COMPARING = ("pyport.cli.output", "pyport.fixing", "pyport.jobs")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -53,7 +55,8 @@ def run(options: argparse.Namespace) -> int:
     check_destinations(destinations(options), inputs)
     start = started(options, [pair.python.home for pair in pairs])
     with progress.shown(len(pairs), "pairs"):
-        with _importing("pyport.cli.output", "pyport.fixing"):
+        is_plain = len(pairs) == 1 and imports_only_numpy(pairs[0].python.paths)
+        with _importing(*_COMPARING, *["pandas"] * (not is_plain)):
             # A mistake in these should not wait for the scripts, and it takes pandas to find it.
             pairing = settings.pairing.extended(pairs[0].pairing)
             if first and settings.mode == "live" and not (pairing.known or pairing.tolerances):

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
-Labels: TypeAlias = pd.Index | None
+Labels: TypeAlias = "pd.Index | None"
 
 # The families of models. runtime/r/adapters spells them the same.
 FIT, TEST, CURVE = "fitted model", "test result", "survival curve"

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.elements import check_elements, comparable
 from pyport.comparison.forms import Grid, Table
@@ -12,6 +11,7 @@ from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
 from pyport.comparison.result import count_of
 from pyport.comparison.tolerance import Tolerance
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector, label_text
 
 _MOST_KEYS = 6

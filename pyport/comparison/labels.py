@@ -1,15 +1,17 @@
 """Match the labels of two axes, across the ways in which R and Python spell the same one."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Labels
 from pyport.comparison.headers import by_meaning
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector, is_counter, is_default_index, label_text
 
 INTERCEPT = "(Intercept)"

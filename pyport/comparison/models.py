@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import (
     CLUSTERING,
@@ -20,6 +19,7 @@ from pyport.comparison.headers import by_meaning
 from pyport.comparison.labels import INTERCEPT, canonical, match_labels, texts
 from pyport.comparison.normalising import with_signs_of
 from pyport.comparison.reshaping import plain_values
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
 # An estimate may be off by this part of its standard error, and all else by this part of itself.

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Grid, Table
 from pyport.comparison.reshaping import plain_values
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import NUMBERS, Vector, is_counter
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Form, Grid, Items, Table
 from pyport.comparison.labels import canonical, texts
+from pyport.values import lazy_pandas as pd
 from pyport.values.tree import NA_DOUBLE
 from pyport.values.vectors import MARGINS, NUMBERS, Vector, as_vector
 
@@ -153,7 +153,7 @@ def _squeezed(grid: Grid, dimensions: int) -> Grid:
 def _unstacked(grid: Grid, other: Grid) -> Grid:
     """A Series grouped by two keys, against R's two-way table."""
     index = grid.labels[0] if len(grid.shape) == 1 else None
-    if not isinstance(index, pd.MultiIndex) or index.nlevels != 2 or len(other.shape) != 2:
+    if index is None or index.nlevels != 2 or len(other.shape) != 2:
         return grid
     if not index.is_unique or isinstance(other.labels[0], pd.MultiIndex):
         return grid

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison import elements, keys, models, normalising
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, describe
@@ -17,6 +16,7 @@ from pyport.comparison.reshaping import same_container, table_rows
 from pyport.comparison.result import ALL_DIGITS, Difference, KnownDifference, Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import NUMBERS, Vector
 
 _LABELS_SHOWN = 8

@@ -1,17 +1,19 @@
 """What a diagnosis may look at."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Form, Grid, Items, Table
 from pyport.comparison.labels import canonical, match_labels, texts
 from pyport.comparison.reshaping import plain_values, table_as_grid
 from pyport.comparison.tolerance import NOISE
+from pyport.values import lazy_pandas as pd
 
 # "Near full precision": room for the rounding of a few operations on ordinary data.
 PRECISION = 1e-9
@@ -117,8 +119,8 @@ class Evidence:
         return not self.context.history.isdisjoint(words)
 
     @cached_property
-    def datasets(self) -> list[pd.DataFrame]:
-        """The inputs as tables. Loose vectors of one length make a table together."""
+    def _tables(self) -> list[list[np.ndarray]]:
+        """The inputs as lists of columns. Loose vectors of one length make a table together."""
         tables, loose = [], dict[int, list[np.ndarray]]()
         for form in _flattened(self.context.inputs):
             if isinstance(form, Table):
@@ -127,28 +129,40 @@ class Evidence:
                 tables.append(list(values_of(form).T))
             else:
                 loose.setdefault(form.vector.values.size, []).append(values_of(form).ravel())
-        return [pd.DataFrame(dict(enumerate(columns))) for columns in (*tables, *loose.values())]
+        return [*tables, *loose.values()]
+
+    @cached_property
+    def datasets(self) -> list[pd.DataFrame]:
+        return [pd.DataFrame(dict(enumerate(columns))) for columns in self._tables]
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return any(_gaps(column).any() for columns in self._tables for column in columns)
 
     @cached_property
     def vectors(self) -> list[np.ndarray]:
         """Every numeric input, and every numeric column of one."""
-        numeric = (data.select_dtypes("number") for data in self.datasets)
-        return [column.to_numpy() for data in numeric for _, column in data.items()]
+        return [column for columns in self._tables for column in columns if column.dtype == float]
 
     @cached_property
     def counts(self) -> set[int]:
         """Numbers that n could be: lengths, with and without gaps, and sizes of groups."""
         counts = set()
-        for data in self.datasets:
-            counts |= {len(data), data.size, len(data.dropna()), *data.count()}
-            for _, column in data.select_dtypes(exclude="number").items():
-                counts |= set(column.value_counts())
+        for columns in self._tables:
+            present = ~np.array([*map(_gaps, columns)], dtype=bool, ndmin=2)
+            counts |= {present.shape[1], present.size, present.all(0).sum(), *present.sum(1)}
+            for column in (column for column in columns if column.dtype == object):
+                counts |= set(pd.Series(column).value_counts())
         return counts
 
 
 def values_of(grid: Grid) -> np.ndarray:
     values = plain_values(grid.vector)
     return values.astype(float if grid.vector.kind in ("integer", "double") else object)
+
+
+def _gaps(column: np.ndarray) -> np.ndarray:
+    return np.isnan(column) if column.dtype == float else np.asarray(pd.isna(column))
 
 
 def _flattened(forms: Any) -> Iterator[Grid | Table]:

@@ -1,14 +1,16 @@
 """Causes that are confirmed from the inputs: missing values and the t test."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import combinations, islice
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Table
 from pyport.comparison.labels import INTERCEPT
 from pyport.diagnosis.evidence import PRECISION, Context, Evidence
+from pyport.values import lazy_pandas as pd
 
 _MOST_TRIED = 64
 _MOST_GROUPS = 30
@@ -19,7 +21,7 @@ def na_skipped(e: Evidence) -> str | None:
     p, r = e.unequal
     if not p.size or not np.isnan(r).all() or INTERCEPT in (e.labels(1) or ()):
         return None
-    if e.datasets and not any(data.isna().any(axis=None) for data in e.datasets):
+    if e.datasets and not e.has_gaps:
         return None
     return "R gives NA where pandas skips it. Pass skipna=False, or na.rm = TRUE in R."
 
@@ -28,7 +30,7 @@ def listwise(e: Evidence) -> str | None:
     p, r = e.unequal
     if _complete_rows_match(e):
         return "R dropped the incomplete rows, and Python kept them. Call dropna() first."
-    for data in e.datasets if p.size else ():
+    for data in e.datasets if p.size and e.has_gaps else ():
         gappy = [name for name, column in data.items() if column.isna().any()]
         if not gappy or not _among(p, _summaries(data)):
             continue

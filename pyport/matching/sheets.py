@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import TEST, Form, Grid, Items, Labels, Model, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
 from pyport.matching.vocabulary import key
 from pyport.trace.kinds import sampled_rows
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import MARGINS, Vector, is_default_index, label_text
 
 _PER_TERM: tuple[str, ...] = (

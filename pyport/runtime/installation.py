@@ -1,6 +1,5 @@
 """One usable R, with the Python that has an rpy2 for it."""
 
-import importlib.metadata
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,8 @@ class Installation:
     extensions: tuple[Path, ...] = ()  # other conda environments that it relies on
 
     def rpy2_version(self) -> str:
+        import importlib.metadata  # slow, and R's start would wait for it
+
         prefix = self.python.parent.parent
         folders = [self.rpy2_folder] if self.rpy2_folder else prefix.glob("lib/*/site-packages")
         found = importlib.metadata.distributions(path=[str(folder) for folder in folders])

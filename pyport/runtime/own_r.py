@@ -1,6 +1,5 @@
 """The user's own R: what it has, and an rpy2 that suits it."""
 
-import importlib.metadata
 import os
 import sys
 import sysconfig
@@ -76,6 +75,8 @@ class OwnR:
 
     def _suits_installed_rpy2(self) -> bool:
         """The `rpy2` extra, or the user, may have put one in this environment already."""
+        import importlib.metadata  # slow, and R's start would wait for it
+
         for found in importlib.metadata.distributions(name="rpy2-rinterface"):
             return self.version >= (4, 5) or found.version == _RPY2_FOR_OLDER_R
         return False

@@ -1,14 +1,11 @@
-"""Source packages from a repository that is laid out as CRAN is."""
+"""Source packages from a repository that is laid out as CRAN is.
+
+R's start waits for this module, so each function imports the slow modules that it needs.
+"""
 
 import csv
-import email
-import http.client
 import re
 import shutil
-import ssl
-import tarfile
-import urllib.error
-import urllib.request
 from pathlib import Path
 
 from pyport.errors import SetupError
@@ -43,6 +40,10 @@ def download(repository: str, name: str, version: str | None, folder: Path) -> P
 
 
 def _fetch(url: str, file: Path, what: str) -> Path | None:
+    import http.client
+    import ssl
+    import urllib.request
+
     network = read_network_settings()
     own = {k[:-6]: v for k, v in network.variables.items() if k.endswith("_proxy")}
     context = ssl.create_default_context(cafile=network.variables.get("SSL_CERT_FILE"))
@@ -64,6 +65,8 @@ def _fetch(url: str, file: Path, what: str) -> Path | None:
 
 
 def description_in(archive: Path, name: str) -> bytes:
+    import tarfile
+
     try:
         with tarfile.open(archive) as files:
             description = files.extractfile(f"{name}/DESCRIPTION")
@@ -76,6 +79,8 @@ def description_in(archive: Path, name: str) -> bytes:
 
 
 def dependencies(description: bytes) -> list[str]:
+    import email
+
     fields = email.message_from_string(description.decode("utf-8", "replace"))
     listed = ",".join(fields.get(field, "") for field in ("Depends", "Imports", "LinkingTo"))
     names = re.findall(rf"(?:^|,)\s*({PACKAGE_NAME})", listed)

@@ -2,15 +2,30 @@
 
 import ast
 import importlib.util
+import re
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from pyport.errors import ConfigError, PyportError
 from pyport.files import not_utf8
 from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK, Cell, python_chunks, read_notebook
 
+_IMPORTED = re.compile(rb"(?m)^\s*(?:import|from) +(\w*)")
+
 
 def is_in_cells(path: Path) -> bool:
     return path.suffix.lower() in (NOTEBOOK, *DOCUMENTS)
+
+
+def imports_only_numpy(paths: Sequence[Path]) -> bool:
+    """And the standard library, as far as a quick look at scripts can tell."""
+    try:
+        sources = [path.read_bytes() for path in paths]
+    except OSError:
+        return False
+    names = {name.decode() for source in sources for name in _IMPORTED.findall(source)}
+    return names - sys.stdlib_module_names <= {"numpy"} and not any(map(is_in_cells, paths))
 
 
 def read_python(path: Path) -> list[Cell]:

@@ -4,15 +4,16 @@ What came of it is kept for the comparison, which then does not run them.
 """
 
 import time
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from pyport import progress
 from pyport.errors import PyportError
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.settings import ScriptPair, Settings
-from pyport.trace.python.process import Finished, run_python
+from pyport.trace.python.process import Finished, PythonRun
 from pyport.trace.r.request import interpreter_for, script_request
-from pyport.trace.r.setup import setup_of
+from pyport.trace.r.setup import likely_zone, setup_of
 
 
 @dataclass
@@ -35,13 +36,14 @@ def run_ahead(pair: ScriptPair, settings: Settings) -> None:
         progress.doing(f"running {pair.r}")
         setup = setup_of(pair.r, settings)
         request = script_request(pair.r, setup)
-        interpreter = interpreter_for(pair.r, setup, settings)
-        has_ended_well = interpreter.ask_ahead(request, settings.timeout)
-        ahead.r = interpreter
-        if has_ended_well:
-            progress.doing(f"running {pair.python}")
-            zone = {"TZ": interpreter.provenance["time zone"]}
-            ahead.python = run_python(pair.python, zone, settings.timeout)
+        with closing(PythonRun(pair.python, likely_zone())) as python:
+            interpreter = interpreter_for(pair.r, setup, settings)
+            has_ended_well = interpreter.ask_ahead(request, settings.timeout)
+            ahead.r = interpreter
+            if has_ended_well:
+                progress.doing(f"running {pair.python}")
+                zone = {"TZ": interpreter.provenance["time zone"]}
+                ahead.python = python.finish_with(zone, settings.timeout)
     except PyportError as failure:
         ahead.failure = failure
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Form, Grid, Items, Opaque, Table
 from pyport.comparison.labels import texts
@@ -13,6 +12,7 @@ from pyport.comparison.reshaping import plain_values
 from pyport.sources.site import Syntax
 from pyport.trace.kinds import Role
 from pyport.trace.text import numbers_in
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
 # These describe how data is stored, which is each language's own affair.

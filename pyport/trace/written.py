@@ -1,5 +1,7 @@
 """The files that a program wrote, as data."""
 
+from __future__ import annotations
+
 import csv
 import io
 import json
@@ -10,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form, Grid, Opaque
 from pyport.trace.text import numbers_in
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
 # runtime/r/answer.R holds the same list and limit.

@@ -1,13 +1,15 @@
 """R values as ordinary Python values."""
 
+from __future__ import annotations
+
 import datetime
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from pyport.values import lazy_pandas as pd
 from pyport.values import origins, times
 from pyport.values.containers import MATRIX_FLAG, AnnotatedFloat, Handle, LabelledArray, RList
 from pyport.values.to_r import to_r
@@ -133,12 +135,11 @@ def _axes(node: Node) -> list[pd.Index | None]:
 
 def _scalar(node: Node, flat: Any) -> Any:
     """A vector of length one stays an array where no Python scalar could go back as it came."""
-    if isinstance(flat, pd.arrays.BooleanArray) and not node.attributes:
-        return pd.NA
-    if isinstance(flat, pd.arrays.DatetimeArray) and not flat.isna()[0]:
-        return flat[0]
     if not isinstance(flat, np.ndarray):
-        return flat
+        if isinstance(flat, pd.arrays.BooleanArray) and not node.attributes:
+            return pd.NA
+        is_moment = isinstance(flat, pd.arrays.DatetimeArray) and not flat.isna()[0]
+        return flat[0] if is_moment else flat
     if flat.dtype.kind in "mM":
         if np.isnat(flat[0]):
             return flat
@@ -193,7 +194,7 @@ def _dense(node: Node) -> np.ndarray:
         missing = values == np.iinfo(np.int64).min
     elif node.kind == "character":
         values = _objects(node.data) if node.data else np.array([], dtype=str)
-        missing = pd.isna(values)
+        missing = np.equal(values, np.array(None))
         values[missing] = ""
     elif node.kind in ("logical", "integer"):
         missing = node.data == NA_INTEGER

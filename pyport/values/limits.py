@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.errors import ConversionError
+from pyport.values import lazy_pandas as pd
 from pyport.values.tree import MAX_DEPTH, MAX_PARTS
-from pyport.values.vectors import SCALAR_TYPES
+from pyport.values.vectors import is_scalar_type
 from pyport.values.wire import check_size
 
 _TOO_DEEP = f"The value is nested more than {MAX_DEPTH} levels deep. Flatten it."
@@ -33,7 +33,7 @@ def check_limits(value: Any, any_size: bool = False) -> None:
         size = 0 if any_size and not isinstance(item, range) else _least_bytes(item)
         check_size(size)
         children = _children(item)
-        if all(issubclass(kind, SCALAR_TYPES) for kind in set(map(type, children))):
+        if all(map(is_scalar_type, set(map(type, children)))):
             # Scalars in a sequence make one vector, where in a dict each is a part.
             count = len(children) if isinstance(item, Mapping) else 0
             measured[id(item)] = min(count, 1), 1 + count, size + 4 * len(children)
@@ -57,9 +57,9 @@ def check_limits(value: Any, any_size: bool = False) -> None:
 def _least_bytes(item: Any) -> int:
     if isinstance(item, range):
         return 4 * len(item[: 2**31])
-    if isinstance(item, pd.DataFrame):
+    if pd.is_frame(item):
         return sum(_least_bytes(column) for _, column in item.items())
-    if isinstance(item, np.ndarray | pd.Series | pd.Index):
+    if isinstance(item, np.ndarray) or pd.is_series(item) or pd.is_index(item):
         return int(item.size) * (8 if item.dtype.kind == "f" else 4)
     return 0
 
@@ -69,8 +69,8 @@ def _children(item: Any) -> Collection[Any]:
         return item.values()
     if isinstance(item, list | tuple):
         return item
-    if isinstance(item, pd.DataFrame):
+    if pd.is_frame(item):
         return item.loc[:, (item.dtypes == np.dtype(object)).to_numpy()].to_numpy().ravel()
-    if isinstance(item, np.ndarray | pd.Series) and item.dtype == object:
+    if (isinstance(item, np.ndarray) or pd.is_series(item)) and item.dtype == object:
         return np.asarray(item).ravel()
     return ()

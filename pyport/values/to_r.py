@@ -1,13 +1,15 @@
 """Python values as R values."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.errors import ConversionError
+from pyport.values import lazy_pandas as pd
 from pyport.values import origins, times
 from pyport.values.containers import MATRIX_FLAG, Formula, Handle, LabelledArray, RList
 from pyport.values.limits import check_limits

@@ -3,15 +3,18 @@
 Conversion to R and comparison both start here, so they agree on what a value is.
 """
 
+from __future__ import annotations
+
 import datetime
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from pyport.values import lazy_pandas as pd
 from pyport.values.tree import NA_DOUBLE, is_na
 
 # pandas has one missing value, which reaches R as NA. A true NaN from R keeps this payload while
@@ -20,7 +23,7 @@ COLUMN_NAN = np.array(0x7FF8_0000_0000_0001, dtype="<u8").view("<f8")[()]
 
 # bool comes before int, and timedelta64 before integer, because each is a subclass of the other.
 _SCALAR_KINDS: tuple[tuple[tuple[type, ...], str], ...] = (
-    ((type(None), type(pd.NA), type(pd.NaT), type(np.ma.masked)), "missing"),
+    ((type(None), type(np.ma.masked)), "missing"),
     ((bool, np.bool_), "logical"),
     ((datetime.timedelta, np.timedelta64), "duration"),
     ((int, np.integer), "integer"),
@@ -29,7 +32,6 @@ _SCALAR_KINDS: tuple[tuple[tuple[type, ...], str], ...] = (
     ((str,), "text"),
     ((datetime.date, np.datetime64), "time"),
 )
-SCALAR_TYPES = tuple(kind for kinds, _ in _SCALAR_KINDS for kind in kinds)
 NUMBERS = ("integer", "double", "complex")
 MARGINS = ("display_error", "noise", "slack")
 
@@ -75,7 +77,7 @@ class Vector:
             return doubles.view(np.uint64) == COLUMN_NAN.view(np.uint64)
         return np.isnan(doubles) & ~is_na(doubles)
 
-    def rearranged(self, how: Any) -> "Vector":
+    def rearranged(self, how: Any) -> Vector:
         """The same indexing or reshaping applied to the values and to all that goes with them."""
         arrays = {name: getattr(self, name) for name in ("values", "missing", *MARGINS)}
         return replace(self, **{name: how(a) for name, a in arrays.items() if a is not None})
@@ -83,10 +85,12 @@ class Vector:
 
 def as_vector(value: Any) -> Vector | None:
     """None if the value is not made of scalars of one kind. A scalar has no dimensions."""
-    if isinstance(value, SCALAR_TYPES):
+    if is_scalar_type(type(value)):
         vector = _from_items([value])
         return vector and vector.rearranged(lambda array: array.reshape(()))
-    if isinstance(value, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+    if pd.is_imported() and isinstance(
+        value, pd.Series | pd.Index | pd.api.extensions.ExtensionArray
+    ):
         vector = _from_column(value)
         return vector and replace(vector, nan_is_na=True)
     if isinstance(value, np.ndarray):
@@ -172,7 +176,14 @@ def _from_array(array: np.ndarray) -> Vector | None:
     return replace(vector, missing=mask | vector.is_missing())
 
 
+def is_scalar_type(python_type: type) -> bool:
+    return _scalar_kind(python_type) != "other"
+
+
+@lru_cache
 def _scalar_kind(python_type: type) -> str:
+    if pd.is_imported() and python_type in (type(pd.NA), type(pd.NaT)):
+        return "missing"
     return next((kind for types, kind in _SCALAR_KINDS if issubclass(python_type, types)), "other")
 
 

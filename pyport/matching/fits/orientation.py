@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Form, Grid, Items, Model, Table
 from pyport.comparison.reshaping import table_rows
@@ -16,6 +15,7 @@ from pyport.matching.pieces import close
 from pyport.matching.sheets import columns_of
 from pyport.trace.model import Observation, Trace
 from pyport.trace.rounding import each_vector
+from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
 _RTOL = 1e-6  # enough to know a vector again. The verdict is given afterwards, as on any other

@@ -4,12 +4,13 @@ Rows and columns pair by the labels that both have, and the rest by their values
 result is two forms under the same labels, which the comparison then judges like any others.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 
 from pyport.comparison.forms import Form, Grid, Table
 from pyport.matching.layouts.columns import in_one_unit, paired_columns, text_columns
@@ -26,6 +27,7 @@ from pyport.matching.layouts.rows import (
 )
 from pyport.matching.sheets import Column, Sheet
 from pyport.matching.vocabulary import key, meaning
+from pyport.values import lazy_pandas as pd
 
 _MOST_TURNED = 20_000
 _MOST_KEYS = 3

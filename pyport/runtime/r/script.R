@@ -7,10 +7,10 @@ hidden_assigners <- c("assign", "load", "data", "list2env", "eval", "sys.source"
 seeds <- character()
 steps_left <- list()
 script <- new.env(parent = emptyenv())
+# Compiling the functions here takes longer than most scripts do. The script's own are compiled.
+if (any(startsWith(commandArgs(), "--file="))) script$jit <- compiler::enableJIT(0L)
 
 prepare_script <- function(request) {
-  # Compiling the functions here takes longer than most scripts do. The script's own are compiled.
-  script$jit <- compiler::enableJIT(0L)
   if (!identical(request$folder, getwd())) setwd(request$folder)
   watch_files()
   watch_sourced_files()

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import pandas as pd
-
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form, Items, Opaque
 from pyport.trace.python.frames import Sample
 from pyport.trace.python.snapshots import Instance, Unreadable
+from pyport.values import lazy_pandas as pd
 
 
 def form_of_snapshot(value: Any) -> Form:

@@ -32,6 +32,11 @@ class Setup:
         ]
 
 
+def likely_zone() -> dict[str, str]:
+    """What R is started with. A project's start-up files may set another."""
+    return {"TZ": os.environ.get("TZ") or "UTC"}
+
+
 def setup_of(script: Script, settings: Settings) -> Setup:
     profile, environ, lock = (
         nearest_with(script, n) for n in (".Rprofile", ".Renviron", LOCK_FILE)
@@ -48,7 +53,7 @@ def setup_of(script: Script, settings: Settings) -> Setup:
         read_lock(lock) if lock else None,
         settings.repository,
     )
-    variables = {"TZ": os.environ.get("TZ") or "UTC", **dict.fromkeys(_NO_RENV, "FALSE")}
+    variables = {**likely_zone(), **dict.fromkeys(_NO_RENV, "FALSE")}
     watched = project if settings.mode == "record" else None
     return Setup(
         needs, Launch(script.folder, watched, (*variables.items(),), True, profile, environ)
