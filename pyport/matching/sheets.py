@@ -249,9 +249,11 @@ def _items_sheet(items: Items) -> Sheet | None:
         return Sheet([*index, Column("", _joined([cells[at] for at in kept]))], len(kept))
     rows = [child for child in items.children if isinstance(child, Items) and _is_scalars(child)]
     if len(rows) == len(names) and len({len(row.children) for row in rows}) == 1:
+        headers = _names(rows[0].names, len(rows[0].children))
+        records = [_in_order_of(headers, row) for row in rows]
         columns = [
-            Column(name, _joined([Column("", _flat(row.children[at])) for row in rows]))  # type: ignore[arg-type]
-            for at, name in enumerate(_names(rows[0].names, len(rows[0].children)))
+            Column(name, _joined([Column("", _flat(record[at])) for record in records]))  # type: ignore[arg-type]
+            for at, name in enumerate(headers)
         ]
         return Sheet([*[_text_column("", names)] * any(names), *columns], len(rows))
     grids = [c for c in items.children if isinstance(c, Grid) and len(c.shape) == 1]
@@ -262,6 +264,13 @@ def _items_sheet(items: Items) -> Sheet | None:
     # A list of lists is a matrix by rows, and a dict of lists a table by columns.
     by_rows = not any(names) and len(sheet.values) == len(grids) and sheet.length <= _MOST_COLUMNS
     return sheet.transposed() if by_rows and sheet.size <= _MOST_CHILDREN else sheet
+
+
+def _in_order_of(headers: list[str], record: Items) -> list[Form]:
+    """Records may have the same keys in another order."""
+    children = dict(zip(_names(record.names, len(headers)), record.children, strict=True))
+    is_same = sorted(children) == sorted(headers)
+    return [children[name] for name in headers] if is_same else record.children
 
 
 def _joined(columns: Sequence[Column]) -> Vector:
