@@ -105,5 +105,5 @@ def extra_rows(sheet: Sheet, paired: np.ndarray, spare: bool, leeway: Leeway) ->
         row
         for row in rest
         if not any(column.strings[row] in names for column, names in optional)
-        and any(np.nan_to_num(column.numbers[row]) for column in sheet.values)
+        and (not sheet.values or any(np.nan_to_num(column.numbers[row]) for column in sheet.values))
     ]
