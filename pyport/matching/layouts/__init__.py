@@ -136,7 +136,10 @@ def _laid_out(python: Sheet, r: Sheet, leeway: Leeway) -> Iterator[Layout]:
     in_order = leeway.is_file and python.length == r.length and not leeway.any_order
     if in_order or signatures is None:
         count = min(python.length, r.length)
-        if not (leeway.any_order and python.length == r.length):
+        if not count:  # an empty table is no excerpt
+            leeway = replace(leeway, r_spare_rows=False, python_spare_rows=False)
+        can_be_sorted = count > 1 and python.values and r.values
+        if not (leeway.any_order and python.length == r.length and can_be_sorted):
             yield _layout(python, r, np.arange(count), np.arange(count), leeway, 0.0)
         if count < max(python.length, r.length) and (
             leeway.r_spare_rows or leeway.python_spare_rows
