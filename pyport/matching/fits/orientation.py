@@ -146,8 +146,10 @@ class _Renumbering:
             return replace(form, children=[*map(self, form.children)])
         if not isinstance(form, Grid | Table):
             return form
-        form = self._with_labels(form)
-        return each_vector(form, self._renumbered)
+        labelled = self._with_labels(form)
+        if not labelled and self._has_clusters_as_rows(form):
+            return self._with_rows_in_order(form)
+        return each_vector(labelled or form, self._renumbered)
 
     def _shift(self, numbers: np.ndarray) -> int | None:
         """A port may add 1, to count as R does."""
@@ -167,7 +169,7 @@ class _Renumbering:
     def _in_r(self, numbers: np.ndarray) -> np.ndarray:
         return np.asarray(np.vectorize(self._numbers.__getitem__)(numbers))
 
-    def _with_labels(self, form: Grid | Table) -> Grid | Table:
+    def _with_labels(self, form: Grid | Table) -> Grid | Table | None:
         axes = [form.rows, form.names] if isinstance(form, Table) else [*form.labels]
         for at, axis in enumerate(axes):
             is_numbers = axis is not None and axis.dtype.kind in "iu"
@@ -178,24 +180,26 @@ class _Renumbering:
                 else:
                     form = replace(form, labels=tuple(axes))
                 return form if at else _taken(form, np.argsort(axes[0]))  # type: ignore[arg-type]
-        return self._with_rows_in_order(form)
+        return None
 
-    def _with_rows_in_order(self, form: Grid | Table) -> Grid | Table:
+    def _has_clusters_as_rows(self, form: Grid | Table) -> bool:
         """Unlabelled rows are clusters if, in R's order of those, they hold what R has."""
         columns = [column for column in columns_of(form) if column.is_number]
         if not columns or columns[-1].numbers.size != self._order.size:
-            return form
+            return False
         last = columns[-1]
         error = float(last.errors.max())
-        if not any(close(last.numbers[self._order], c, _RTOL, error) for c in self._by_cluster):
-            return form
+        return any(close(last.numbers[self._order], c, _RTOL, error) for c in self._by_cluster)
+
+    def _with_rows_in_order(self, form: Grid | Table) -> Form:
         form = _taken(form, self._order)
         if isinstance(form, Table) and isinstance(first := form.columns[0], Grid):
             values = first.vector.values
             if first.vector.kind == "integer" and (by := self._shift(values)) is not None:
                 numbers = Grid(Vector("integer", self._in_r(values - by)), (None,))
+                # They may equal the clusters of the first rows, and must not be renumbered twice.
                 return replace(form, columns=[numbers, *form.columns[1:]])
-        return form
+        return each_vector(form, self._renumbered)
 
 
 def _taken(form: Grid | Table, rows: np.ndarray) -> Grid | Table:
