@@ -6,8 +6,15 @@ import numpy as np
 import pytest
 from sketches import ports, traced, verdicts
 
-from pyport.comparison.forms import CLUSTERING, COMPONENTS
+from pyport.adapters.reading import observed_form
+from pyport.comparison.forms import CLUSTERING, COMPONENTS, Items
+from pyport.comparison.tolerance import Tolerance
+from pyport.matching.fits.methods import with_methods_handed_on
 from pyport.matching.fits.p_values import with_p_value_errors
+from pyport.matching.fits.pairs import agreeing_fits, fits_in, with_observations
+from pyport.matching.fits.robust import with_robust_errors_apart
+from pyport.matching.fits.terms import without_own_terms
+from pyport.matching.sheets import sheet_of
 
 
 def with_errors(kind, factor=1):
@@ -135,3 +142,150 @@ def test_only_a_fits_own_p_values_have_its_librarys_error(code, has_error):
     marked = with_p_value_errors(replace(trace, observations=(first, trace[1])))
     error = marked[1].value.vector.display_error
     assert np.all(error == 1e-6) if has_error else error is None
+
+
+def with_p_values_within(trace, *errors):
+    """The first observations are fits, whose p-values get these errors."""
+    changed = {}
+    for seen, error in zip(trace.observations, errors, strict=False):
+        grid = seen.value.fields["p_value"]
+        grid = replace(grid, vector=replace(grid.vector, display_error=np.array(error)))
+        fields = seen.value.fields | {"p_value": grid}
+        changed[seen.index] = replace(seen, value=replace(seen.value, fields=fields))
+    return with_p_value_errors(with_observations(trace, changed))
+
+
+def test_a_p_value_keeps_the_error_of_its_own_fit_or_of_its_rounding():
+    fits = "f = Fitted(coefficients=1.5, p_value=0.25); g = Fitted(coefficients=2.5, p_value=1.0)"
+    code = "DataFrame({'f': [f.p_value], 'g': g.p_value, 'n': 1}); show(round(f.p_value, 2))"
+    trace = with_p_values_within(traced(f"{fits}; {code}"), 1e-6, 1e-4)
+    assert [column.errors[0] for column in sheet_of(trace[2].value).values] == [1e-6, 1e-4, 0]
+    assert trace[-1].value.vector.display_error == 0.005
+    assert trace[-1].unrounded.vector.display_error == 1e-6
+
+
+def estimated(estimates, **about):
+    return f"Fitted(coefficients=array({estimates}), about={about})"
+
+
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        ("Fitted(coefficients=f.coefficients + 0 * k)", {"ties": "efron"}),
+        ("Fitted(coefficients=0 * k + f.coefficients)", {"ties": "efron"}),
+        ("Fitted(coefficients=f.coefficients * 2)", {}),
+    ],
+)
+def test_only_a_fit_with_the_same_estimates_hands_on_its_method(summary, expected):
+    trace = traced(f"k = 1; f = {estimated([1.5, 2.5], method={'ties': 'efron'})}; {summary}")
+    assert with_methods_handed_on(trace)[-1].value.method == expected
+
+
+@pytest.mark.parametrize(
+    ("estimates", "size"), [("array([1.5, -2.5, nan])", 4), ("array(['a'])", 0), ("None", 0)]
+)
+def test_the_size_of_a_fit_is_that_of_its_estimates(estimates, size):
+    assert [fit.size for fit in fits_in(traced(f"Fitted(coefficients={estimates})"))] == [size]
+
+
+def test_fits_in_lists_are_found():
+    trace = traced(estimated([1.5]))
+    nested = replace(trace[0], value=Items([None, Items([trace[0].value])]))
+    assert [fit.model for fit in fits_in(with_observations(trace, {0: nested}))] == [trace[0].value]
+
+
+def test_the_ports_fit_is_found_among_many():
+    python = traced("; ".join(estimated([at + 0.5], iterative=True) for at in range(9)))
+    ((_, ours),) = agreeing_fits(traced(estimated([6.5])), python, Tolerance())
+    assert ours.size == 6.5
+
+
+POPT, PCOV = "array([1.5, 2.5])", "np.diag([4.0, 9.0])"
+
+
+@pytest.mark.parametrize(
+    ("code", "errors"),
+    [
+        (f"k = np.eye(2); b = curve_fit({POPT}); v = {PCOV}", [[2, 3]]),
+        (f"curve_fit({{'b': {POPT}, 'other': np.eye(3), 'v': {PCOV}}})", [[2, 3]]),
+        (f"b = curve_fit({POPT}); k = 1; v = {PCOV}", [None]),
+        (f"show(curve_fit({POPT}))", [None]),
+        (f"b = abs({POPT}); v = {PCOV}", []),
+        (f"b = curve_fit({POPT} * 2); v = {PCOV}", []),
+        ("b = curve_fit(None)", []),
+    ],
+)
+def test_the_estimates_of_an_optimiser_are_a_fit_with_the_covariance_that_comes_next(code, errors):
+    python = traced(f"curve_fit = lambda value: value; {code}")
+    pairs = agreeing_fits(traced(estimated([1.5, 2.5])), python, Tolerance())
+    assert all("curve_fit" in ours.seen.syntax.calls for _, ours in pairs)
+    found = [ours.model.fields.get("std_errors") for _, ours in pairs]
+    assert [grid and grid.vector.values.tolist() for grid in found] == errors
+
+
+def covariance(kind, estimates=(1.5, 2.5), errors="array([0.5, 0.25])", **about):
+    about = {"method": {"covariance": kind}, **about}
+    return f"Fitted(coefficients=array({estimates}), std_errors={errors}, about={about})"
+
+
+@pytest.mark.parametrize(
+    ("python", "are_apart"),
+    [
+        (covariance("robust", errors="array([1.0, 0.5])"), True),
+        (covariance("robust", errors="None"), False),
+        (covariance("robust", (2.5, 1.5), "array([1.0, 0.5])"), False),
+    ],
+)
+def test_only_the_same_estimates_with_rs_robust_errors_are_set_apart(python, are_apart):
+    r = traced(f"f = {covariance('classical')}; f.std_errors * 2")
+    theirs, ours = (trace[0].value for trace in with_robust_errors_apart(r, traced(python)))
+    assert theirs.method == {"covariance": "classical"}
+    assert ours.method == ({} if are_apart else {"covariance": "robust"})
+    assert theirs.definitions == ({"std_errors": "classical"} if are_apart else {})
+    assert ours.definitions == ({"std_errors": "robust"} if are_apart else {})
+
+
+def test_each_of_rs_fits_is_set_apart_and_keeps_its_own_kind_of_errors():
+    own = {"definitions": {"std_errors": "observed"}}
+    r = f"f = {covariance('classical', **own)}; g = {covariance('classical', (3.5, 4.5))}"
+    python = f"{covariance('robust', (3.5, 4.5))}; {covariance('robust', **own)}"
+    kinds = [
+        [seen.value.definitions["std_errors"] for seen in trace.observations]
+        for trace in with_robust_errors_apart(traced(r), traced(python))
+    ]
+    assert kinds == [["observed", "classical"], ["robust", "robust"]]
+
+
+OWN = f"f = {estimated([1.5], own_terms=('scale',))}"
+ROWS = "Series([1.25, 2.25], ['a', 'scale']) * f.coefficients.size"
+
+
+def without_scale(one, other=""):
+    """The last observation of `one`, as R's program and as the port."""
+    traces = traced(one), traced(f"{estimated([1.5])}; {other}")
+    for side, (r, python) in enumerate([traces, traces[::-1]]):
+        yield without_own_terms(r, python, [(fits_in(r)[0], fits_in(python)[0])])[side][-1]
+
+
+@pytest.mark.parametrize(
+    ("value", "other", "expected"),
+    [
+        (ROWS, "", ["a"]),
+        (f"({ROWS}).to_frame()", "", ["a"]),
+        (ROWS, "Series([9.5], ['scale'])", ["a", "scale"]),
+        (ROWS, "Series(9.5, ['scale'] * 1000)", ["a", "scale"]),
+        (ROWS, "DataFrame({'v': 9.5}, ['scale'])", ["a", "scale"]),
+        (f"({ROWS})[1:]", "", ["scale"]),  # or nothing would be left to compare
+    ],
+)
+def test_a_librarys_own_term_goes_from_either_program_unless_both_have_it(value, other, expected):
+    for seen in without_scale(f"{OWN}; show(round({value}, 1))", other):
+        for form in (seen.value, seen.unrounded):
+            assert sheet_of(form).labels[0].strings == expected
+
+
+def test_a_value_that_was_rounded_from_other_rows_keeps_those():
+    trace, before = traced(f"{OWN}; {ROWS}"), observed_form([1.25, 2.25])
+    trace = with_observations(trace, {1: replace(trace[1], unrounded=before)})
+    r, _ = without_own_terms(trace, traced(OWN), [(fits_in(trace)[0],) * 2])
+    assert r[1].unrounded is before
