@@ -17,7 +17,7 @@ _MARGIN = 1 + 1e-9
 
 
 def declared(path: str, entry: Any) -> KnownDifference:
-    """`entry` is the reason, or a mapping that has it."""
+    """`entry` is the reason, or a mapping that has it or a bound."""
     given = dict(entry) if isinstance(entry, Mapping) else {"reason": entry}
     where = f"known[{path!r}]"
     for key, value in given.items():
@@ -29,6 +29,8 @@ def declared(path: str, entry: Any) -> KnownDifference:
             )
         if key in _BOUNDS and not is_tolerance(value):
             raise ConfigError(f"{where}: {key} must be finite and >= 0, not {value!r}.")
+    if "reason" not in given and not given.keys().isdisjoint(_BOUNDS):
+        given["reason"] = "no reason given"
     if not _is_text(given.get("reason")):
         raise ConfigError(f"{where} needs the reason for the difference, as text.")
     if "approved_by" in given and not _is_text(given["approved_by"]):

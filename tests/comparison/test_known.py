@@ -99,7 +99,7 @@ def test_a_known_difference_leaves_earlier_and_later_ones():
 @pytest.mark.parametrize(
     ("entry", "complaint"),
     [
-        ({"max_diff": 1}, "needs the reason"),
+        ({"approved_by": "the sponsor"}, "needs the reason"),
         ({"reason": "why", "maxdiff": 1}, "Use max_diff"),
         ({"reason": "why", "max_diff": -1}, "must be finite"),
         ({"reason": "why", "max_rel_diff": np.inf}, "must be finite"),
@@ -134,6 +134,13 @@ def test_a_bound_holds_for_the_worst_of_several_parts():
     assert not accepted([0.0, 1.7], max_rel_diff=0.1)
     assert not accepted([0.001, 2.0], max_rel_diff=0.1)
     assert not accepted([np.nan, 2.0], max_diff=0.2)
+
+
+def test_a_bound_holds_without_a_reason():
+    accepted = compare({"a": 1.0, "b": 2.25}, {"a": 1.0, "b": 2.0}, known={"b": {"max_diff": 0.5}})
+    assert accepted
+    assert [known.reason for known in accepted.known] == ["no reason given"]
+    assert not compare({"a": 1.0, "b": 3.0}, {"a": 1.0, "b": 2.0}, known={"b": {"max_diff": 0.5}})
 
 
 @pytest.mark.parametrize("reason", ["", "  ", None, True])
