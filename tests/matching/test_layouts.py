@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sketches import ports
+from sketches import ports, verdicts
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.tolerance import Tolerance
@@ -55,6 +55,38 @@ test_words_may_be_renamed_and_not_moved = ports(
         f"show({GRADED.format(['G', 'G', 'G'])})": "differ",
     },
 )
+
+
+def labelled(labels):
+    return f"show(DataFrame({{'level': {labels}, 'v': sqrt(x[:3])}}).set_index('level'))"
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "verdict"),
+    [
+        ([140, 147, 154], ["140", "147", "999"], "differ"),
+        ([140, 147, 154], ["140", "147", "154.4"], "differ"),
+        ([140, 147, 154], ["140.0", "147.0", "154.0"], "ok"),
+        ([140, 147, 154], ["low", "middle", "high"], "ok"),
+        ([140, 147, 154], [139, 146, 153], "ok"),
+        ([140, 147, 154], [141, 148, 155], "differ"),
+        ([140, 147, 154], [139, 146, 154], "differ"),
+        ([2010, 2015, 2020], [2009, 2014, 2019], "differ"),
+        ([2020, 2021, 2022], [2020, 2021, 2025], "differ"),
+        (["25%", "50%", "75%"], [0.25, 0.5, 0.75], "ok"),
+        ([0.25, 0.5, 0.75], ["25%", "50%", "75%"], "ok"),
+        (["25%", "50%", "75%"], [0.25, 0.5, 0.95], "differ"),
+        (["0.33", "0.67", "1.33"], [1 / 3, 2 / 3, 4 / 3], "ok"),
+        ([1 / 3, 2 / 3, 4 / 3], ["0.33", "0.67", "1.33"], "ok"),
+        (["0.33", "0.67", "1.33"], [1 / 3, 2 / 3, 1.337], "differ"),
+        ([1 + 2j, 2 - 1j, 3j], [1 + 2j, 2 - 1j, 4j], "differ"),
+        ([1 + 2j, 2 - 1j, 3j], [1 + 2j, 2 - 1j, 3j + 1e-12], "ok"),
+    ],
+)
+def test_a_label_that_is_a_number_keeps_its_value(r, python, verdict):
+    assert verdicts(labelled(r), labelled(python)) == verdict
+
+
 test_times_in_a_file = ports(
     "write('t.csv', DataFrame({'at': ['2024-03-01T10:00:00Z'], 'v': mean(x)}))",
     {

@@ -1,14 +1,17 @@
 """Pair the columns of two tables, by name, by their values, by meaning and by order."""
 
+import contextlib
 from dataclasses import replace
 
 import numpy as np
 
+from pyport.comparison.labels import are_years
 from pyport.matching.layouts.leeway import Leeway
 from pyport.matching.layouts.rows import is_numbering
 from pyport.matching.pieces import close
 from pyport.matching.sheets import Column, Sheet
 from pyport.matching.vocabulary import key, meaning, says_percent
+from pyport.trace.text import numbers_in
 from pyport.values.vectors import Vector
 
 
@@ -106,11 +109,42 @@ def text_columns(
             are_renamed = are_renamed and not pair[0].name
         elif leeway.is_file:
             are_renamed = all(a.casefold() != b.casefold() for a, b in changed)
+        if are_renamed and changed:
+            are_renamed = not _are_other_numbers(pair, rows, leeway)
         if not changed or not are_renamed or not has_numbers:
             shown = [c.strings if changed else s for c, s in zip(pair, strings, strict=True)]
             vectors = [Vector("text", np.array(side, dtype=object)) for side in shown]
             kept.append((Column(pair[0].name, vectors[0]), Column(pair[1].name, vectors[1])))
     return kept
+
+
+def _are_other_numbers(
+    pair: tuple[Column, Column], rows: tuple[np.ndarray, np.ndarray], leeway: Leeway
+) -> bool:
+    """A label that is a number may be spelt in another way, or count from 0, and no more."""
+    labels = ([c.strings[row] for row in at.tolist()] for c, at in zip(pair, rows, strict=True))
+    read = (tuple(map(_number_in, texts)) for texts in set(zip(*labels, strict=True)))
+    numbers = [(ours, its) for ours, its in read if ours and its]
+    if all(its[0] == ours[0] + 1 for ours, its in numbers) and not are_years(pair[1].strings):
+        return False
+    return not any(
+        all(
+            abs(a * scale - b) <= a_error * scale + b_error + leeway.rtol * abs(b)
+            for (a, a_error), (b, b_error) in numbers
+        )
+        for scale in (1, 100, 0.01)
+    )
+
+
+def _number_in(label: str) -> tuple[complex, float] | None:
+    """With how far rounding may have moved it. A whole number is taken to be exact."""
+    match numbers_in(label):
+        case [number] if number.text == label.strip():
+            return number.value, number.error * (number.error < 0.5)
+        case _ if label.endswith(("j", "j)")):
+            with contextlib.suppress(ValueError):
+                return complex(label), 0.0
+    return None
 
 
 def _same_moment(first: str, second: str) -> bool:
