@@ -121,7 +121,8 @@ class Pairer:
     def _pair_kind(self, sides: _Sides) -> ByValue:
         ledger = self._ledger
         by_value, disagreeing = ByValue(ledger, *sides), []
-        for r, python in pair_captions(*sides) if sides is self.shown else ():
+        captioned = [*pair_captions(*sides)] if sides is self.shown else []
+        for r, python in captioned:
             if r.is_open and python.is_open and r.is_single == python.is_single:
                 attempt = ledger.judge.wholes(r, python)
                 if attempt.result.ok and attempt.is_complete:
@@ -137,6 +138,11 @@ class Pairer:
         by_value.pair_by_place()
         by_value.undo_swaps(disagreeing)
         ByPosition(ledger, by_value.neighbours(), by_value.overlapping).pair(*sides)
+        for r, python in captioned:
+            is_left = not (r.partners or python.partners) and _are_one_result(r, python)
+            if is_left and (attempt := ledger.judge.wholes(r, python)).result.differences:
+                ledger.link_wholes(r, python, PairedBy.NAME, attempt)
+                r.is_whole = python.is_whole = True
         return by_value
 
     def _look_elsewhere(self, entry: Entry) -> None:
@@ -233,6 +239,23 @@ def _is_misstated(r: Entry, python: Entry) -> bool:
     alike = likeness(r.seen, python.seen)
     is_own = not python.partners and python.reproduced is Reproduced.NO
     return is_own and all(likeness(r.seen, other.seen) < alike for other in r.partners)
+
+
+def _are_one_result(r: Entry, python: Entry) -> bool:
+    """Complex numbers under the same words, or lists of words of which one lacks some.
+
+    Neither has real numbers to be paired by. Other text may be each program's own message.
+    """
+    if not all(label_of(e.seen) and e.sheet and not e.columns for e in (r, python)):
+        return False
+    sides = [e.sheet.columns for e in (r, python) if e.sheet]
+    if all(any(column.vector.kind == "complex" for column in side) for side in sides):
+        return True
+    theirs, ours = ({k for c in side if not c.is_index for k in c.keys} for side in sides)
+    if theirs and ours:
+        return theirs < ours or ours < theirs
+    # One program may say "none" where the other shows an empty list.
+    return {""} < {"", *theirs, *ours} <= {"", *(python if theirs else r).program.vocabulary}
 
 
 def _widest(r: Entry, ledger: Ledger) -> Link:

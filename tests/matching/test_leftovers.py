@@ -72,3 +72,28 @@ CELLS = "Series({'aa': x[0] / 7, 'bb': x[1] / 7, 'cc': x[2] / 7, 'dd': x[3] / 7}
 def test_wrong_numbers_for_the_cells_of_a_table(python, near):
     programs = (place.format(f"show({CELLS})", python) for place in PLACES[near])
     assert "differ" in verdicts(*programs)
+
+
+@pytest.mark.parametrize("numbers", ["x", "mean(x)"])
+@pytest.mark.parametrize(("factor", "verdict"), [("1 + 2j", "ok"), ("1 + 3j", "differ")])
+def test_complex_numbers_pair_by_the_words_before_them(numbers, factor, verdict):
+    r, python = (f"show({numbers} * ({own}), 'Roots')" for own in ("1 + 2j", factor))
+    assert verdicts(r, python) == verdict
+
+
+HIGH = "show(d.site[d.dose > {}].to_numpy(), 'High')"
+UNPAIRED = "python-only r-only"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "verdict"),
+    [
+        (HIGH.format(4), HIGH.format(5), "differ"),
+        (HIGH.format(4), HIGH.format(9), "differ"),
+        (HIGH.format(4), HIGH.format(5).replace("High", "Other"), UNPAIRED),
+        (HIGH.format(4), "show(['none'], 'High')", UNPAIRED),
+        (HIGH.format(9), "show(['none'], 'High')", UNPAIRED),
+    ],
+)
+def test_a_list_of_words_that_lacks_some_differs_under_the_same_words(one, other, verdict):
+    assert verdicts(one, other) == verdicts(other, one) == verdict
