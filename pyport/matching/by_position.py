@@ -206,8 +206,7 @@ def _tables_fit(r: Entry, python: Entry, signs: _Signs) -> float:
     if r.partners and python.partners:
         return 0
     is_alike = labels >= 0.5 or shared >= 0.3 or alike >= 0.8
-    is_vector = len(r.columns) == len(python.columns) == 1
-    if is_alike and (same_shape or _same_columns(r.sheet, python.sheet) or shared or is_vector):
+    if is_alike and (same_shape or _same_columns(r.sheet, python.sheet) or shared):
         fits = near > 0 or kin >= (0.05 if both_shown else 0.5) or shared > 0
     elif is_alike:
         fits = near == 2 and kin > 0 and not right[0]
