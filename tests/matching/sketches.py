@@ -14,16 +14,21 @@ import pandas as pd
 import pytest
 
 from pyport.adapters.reading import observed_form
-from pyport.comparison.forms import FIT, Items, Model, Opaque
+from pyport.comparison.forms import FIT, Grid, Items, Model, Opaque
 from pyport.comparison.result import DIFFERING
 from pyport.comparison.tolerance import Tolerance
+from pyport.matching.judge import Judge
+from pyport.matching.ledger import Ledger
+from pyport.matching.lineage import Lineage
 from pyport.matching.match import match_traces
+from pyport.matching.program import Program
 from pyport.settings import Pairing
-from pyport.sources.site import Site
+from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Caption, Observation, Trace
 from pyport.trace.python.points import describe
 from pyport.trace.rounding import as_rounded
+from pyport.values.vectors import Vector
 
 # A program that names one of these starts with it.
 DATA = {
@@ -182,3 +187,44 @@ def ports(r, expected, **options):
         assert verdicts(r, python, **options) == " ".join(sorted(expected[python].split()))
 
     return test
+
+
+def step(value=None, calls="", reads=(), name="", kind=Kind.ASSIGNED, syntax=None, **fields):
+    """One observation, for what a sketch cannot say, such as R's calls and the rarer roles."""
+    form = value.form if isinstance(value, Fitted) else observed_form(value)
+    syntax = Syntax(calls=frozenset(calls.split()), **syntax or {})
+    return Observation(0, Site("a.R", 1, 1), kind, name, form, tuple(reads), syntax, **fields)
+
+
+def give_or_take(values, error, margin="display_error"):
+    """Numbers that may lie so far from those that they stand for."""
+    values = np.atleast_1d(np.asarray(values, dtype=float))
+    return Grid(Vector("double", values, **{margin: np.zeros(values.shape) + error}), (None,))
+
+
+def programs_of(r, python=(), rtol=1e-8):
+    """Both sides as matching holds them. Each is a sketch or a list of steps."""
+    traces = (
+        traced(side, file)
+        if isinstance(side, str)
+        else Trace(tuple(replace(seen, index=at) for at, seen in enumerate(side)), {})
+        for side, file in ((r, "a.R"), (python, "a.py"))
+    )
+    theirs, ours = (Program(trace, rtol) for trace in traces)
+    theirs.other, ours.other = ours, theirs
+    return theirs, ours
+
+
+def unpaired(r, python):
+    """A ledger with no pairs yet, and what each side shows or writes."""
+    programs = programs_of(r, python)
+    ledger = Ledger(*programs, Judge(*map(Lineage, programs), Tolerance(), False))
+    theirs, ours = (
+        [
+            ledger.entry(seen, program is ledger.r)
+            for seen in program.trace.observations
+            if seen.kind in (Kind.SHOWN, Kind.WRITTEN)
+        ]
+        for program in programs
+    )
+    return ledger, theirs, ours

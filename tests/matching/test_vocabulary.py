@@ -1,0 +1,147 @@
+"""What labels mean, and when two of them say the same."""
+
+import pytest
+from sketches import step
+
+from pyport.matching.vocabulary import (
+    bare,
+    key,
+    key_text,
+    label_of,
+    likeness,
+    meaning,
+    overlap,
+    says_percent,
+    statistics_among,
+    words,
+)
+from pyport.trace.model import Caption
+
+WRITTEN_AS = {
+    "coefficients": "b, Beta, est., Estimate, coefficients",
+    "std_errors": "SEM, Std. Error, std_errors",
+    "statistic": "X-squared, chi2, chi², Chisq, chi-square, Chi-squared, W, U, t value",
+    "df": "parameter, d.f.",
+    "conf_low": "low, lo, mean_ci_lower, 2.5 %",
+    "conf_high": "high, hi, mean_ci_upper, 97.5 %",
+    "r_squared": "R², rsq, Multiple R-squared, r.squared",
+    "adj_r_squared": "adj. R2, r2_adj, Adjusted R2, Adjusted R-squared, rsquared_adj",
+    "sigma": "RSE, residual SE, Residual standard error, sigma",
+    "log_lik": "llf, Log-Likelihood, logLik",
+    "aic": "AIC",
+    "bic": "BIC",
+    "count": "N, nobs, size, Freq, frequency, count",
+    "mean": "avg, Average, Mean",
+    "sd": "std, stdev, Std.Dev., standard deviation, SD",
+    "var": "Variance, var",
+    "min": "Minimum, Min., 0%",
+    "q1": "1st Qu., Q1, 25%,  25% ",
+    "median": "med, Median, 50%",
+    "q3": "3rd Qu., Q3, 75%",
+    "max": "Maximum, Max., 100%",
+    "total": "Sum, All, Total",
+    "missing": "NA's, missing",
+    "hazard_ratio": "HR, exp(coef), hazard ratio",
+    None: "dose, 0.25, 1, 0.025, 30%, ",
+}
+
+
+@pytest.mark.parametrize("statistic", WRITTEN_AS)
+def test_a_statistic_is_known_however_it_is_written(statistic):
+    assert {meaning(label) for label in WRITTEN_AS[statistic].split(", ")} == {statistic}
+
+
+@pytest.mark.parametrize(
+    ("labels", "statistics"),
+    [
+        ("F M", ""),
+        ("low lo lower med High hi upper SE MS", ""),
+        ("north Total", "Total"),
+        ("low high Total missing", "Total missing"),
+        ("sd low high north", "sd low high"),
+        ("mean n", "mean n"),
+    ],
+)
+def test_a_row_that_may_be_a_group_is_a_statistic_only_beside_a_sure_one(labels, statistics):
+    assert statistics_among(labels.split()) == {*statistics.split()}
+
+
+SAME_LABELS = [
+    ["", " ", "NA", "nan", "NaN", "<NA>", "None"],
+    ["na"],
+    ["(Intercept)", "Intercept", "const"],
+    ["intercept"],
+    ["(intercept)"],
+    ["Body Mass", "body.mass", "body_mass", " BodyMass "],
+    ["15", "15.0"],
+    ["1.5"],
+    ["0.5", "50%"],
+    ["a:b", "b:a"],
+    ["."],
+    ["_"],
+]
+
+
+def test_labels_have_one_key_only_if_they_are_spellings_of_one():
+    keys = [{*map(key, labels)} for labels in SAME_LABELS]
+    assert [len(own) for own in keys] == [1] * len(keys)
+    assert len(set.union(*keys)) == len(keys)
+
+
+def test_names_and_captions_lose_their_case_and_punctuation():
+    assert bare("Mean.Dose_²") == "meandose2"
+    assert key_text("  Mean dose (mg/kg):") == "mean dose mg kg"
+
+
+@pytest.mark.parametrize(
+    ("text", "stems"),
+    [
+        ("Treated patients, 2020", "trea pati 2020"),
+        ("meanDose", "mean dose"),
+        ("avg_dose", "mean dose"),
+        ("pH", "ph"),
+        ("R²", "r_squared"),
+        ("standard deviation", "stan devi sd"),
+        ("the of in a an and for to is at on by with", ""),
+        ("np pd df d x round print c as self res value", ""),
+    ],
+)
+def test_words_are_the_stems_that_say_something(text, stems):
+    assert words(text) == {*stems.split()}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "share"), [("a", "abc", 1), ("ab", "bcd", 1 / 2), ("", "a", 0)]
+)
+def test_overlap_is_a_share_of_the_smaller_set(first, second, share):
+    assert overlap(frozenset(first), frozenset(second)) == share
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        # Two labels: the mean of the shares of all their words and of the shorter one's.
+        (("Mean dose", "u"), ("dose, average", "v"), 1),
+        (("Mean dose", "u"), ("Mean gain", "v"), (1 / 3 + 1 / 2) / 2),
+        (("Dose", "u"), ("Mean dose", "v"), (1 / 2 + 1) / 2),
+        (("Dose", "u"), ("Gain", "v"), 0),
+        # Code counts for half against labels, and for nine tenths in the place of one.
+        (("Dose", "level"), ("Gain", "level"), 0.5),
+        (("Dose", "u"), ("", "dose"), 0.9),
+        (("", "dose"), ("Dose", "v"), 0.9),
+        (("the", "mean_dose"), ("=", "mean_gain"), 0.9 / 2),
+    ],
+)
+def test_likeness_goes_by_labels_before_code(r, python, expected):
+    sides = (step(name=name, caption=Caption(label)) for label, name in (r, python))
+    assert likeness(*sides) == pytest.approx(expected)
+
+
+def test_only_a_label_that_says_so_is_in_percent():
+    assert all(map(says_percent, ["Share (%)", "PCT", "percentage"]))
+    assert not any(map(says_percent, ["share", "25%", "97.5 %"]))
+
+
+def test_punctuation_and_filler_are_no_label():
+    labels = [label_of(step(caption=Caption(text))) for text in ("Dose:", " = ", "and the")]
+    assert labels == ["Dose:", "", ""]
