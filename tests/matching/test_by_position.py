@@ -352,6 +352,11 @@ def test_rows_share_labels_that_are_no_mere_numbers(r, python, share):
     assert by_position._shared_labels(r.sheet, python.sheet) == share
 
 
+def test_long_tables_are_alike_by_their_first_two_hundred_labels():
+    _, (r,), (python,) = unpaired(*tables([WORDS[0]], [WORDS[0][:200] + WORDS[1]]))
+    assert by_position._shared_labels(r.sheet, python.sheet) == 1
+
+
 def test_among_many_leftovers_only_those_in_the_same_place_or_with_shared_numbers_are_tried():
     many = "for i in range(52): show(sqrt(i + {}))"
     ledger, r, python = unpaired(many.format(0.25), many.format(0.5))

@@ -34,7 +34,8 @@ def pairings(stages, cases):
         by_value = ByValue(ledger, r, python)
         for stage in stages:
             stage(by_value)
-        assert written_out(ledger, r, python) == expected
+        found = written_out(ledger, r, python)
+        assert found == expected
 
     return test
 
@@ -389,7 +390,8 @@ def test_values_that_are_swapped_far_apart_differ_if_their_words_are_the_same():
     by_value.undo_swaps(
         [(r[7], python[0]), (r[0], python[7]), (r[0], python[0]), (r[6], python[6])]
     )
-    assert written_out(ledger, r, python) == "0/0 1=1 2=2 3=3 4=4 5=5 6/6"
+    found = written_out(ledger, r, python)
+    assert found == "0/0 1=1 2=2 3=3 4=4 5=5 6/6"
 
 
 def test_a_swap_is_found_in_rs_order_whatever_was_paired_first():
@@ -400,7 +402,8 @@ def test_a_swap_is_found_in_rs_order_whatever_was_paired_first():
     by_value = ByValue(ledger, r, python)
     for stage in (TELLING, BY_PLACE, undo_swaps):
         stage(by_value)
-    assert written_out(ledger, r, python) == "0/1 1/0 2=2 3=3 4=4 5=5"
+    found = written_out(ledger, r, python)
+    assert found == "0/1 1/0 2=2 3=3 4=4 5=5"
 
 
 def test_results_that_pair_by_name_hide_no_swap_around_them():
@@ -414,7 +417,7 @@ def test_results_that_pair_by_name_hide_no_swap_around_them():
     by_value = ByValue(ledger, r, python)
     by_value.pair_telling()
     undo_swaps(by_value)
-    assert [link.r for link in ledger.links if not link.agrees] == [r[0], r[5]]
+    assert [r.index(link.r) for link in ledger.links if not link.agrees] == [0, 5]
 
 
 def test_a_pair_with_a_result_of_another_kind_is_no_neighbour():

@@ -147,6 +147,10 @@ def test_samples_of_other_rows_are_equal_by_a_total_that_stands_out(total, other
     assert not one.equals(other, 1e-8, in_order=True)
 
 
+def test_a_sample_of_zeros_equals_no_other_that_adds_up_to_nothing():
+    assert not sample([0.0, 0.0], 0).equals(sample([1.5, -1.5], 0), 1e-8)
+
+
 def test_centred_samples_are_equal_by_their_rows():
     rows = np.resize([1.5, -1.5], SAMPLED_ROWS)
     one, other = sample(rows, 1e-13), sample(rows * (1 + 1e-9), 2e-13)
