@@ -24,7 +24,7 @@ class Entry:
     program: Program
     is_r: bool
     is_whole: bool = False  # whether it has been paired as a whole
-    partners: "list[Entry]" = field(default_factory=list)
+    partners: "list[Entry]" = field(default_factory=list, repr=False)
 
     @cached_property
     def sheet(self) -> Sheet | None:

@@ -58,7 +58,8 @@ def killer(mutant, tests):
     try:
         with mutant.applied():
             for test in tests:
-                signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+                # Again and again, since pytest swallows it while it explains an assertion.
+                signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS, CPU_SECONDS)
                 test.run()
     except KeyboardInterrupt:
         raise
