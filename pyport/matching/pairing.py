@@ -18,6 +18,7 @@ from pyport.matching.names import Names, pair_captions, pair_files, pair_names
 from pyport.matching.options import Options, addressed
 from pyport.matching.program import Program, Reproduced, has_values
 from pyport.matching.rows import find_lacking_rows
+from pyport.matching.unlabelled import pair_unlabelled_columns
 from pyport.matching.variables import Variables
 from pyport.matching.vocabulary import label_of, likeness
 from pyport.trace.kinds import Kind, Role
@@ -70,6 +71,7 @@ class Pairer:
         for entry in (*self.files[1], *self.shown[1]):
             self._look_elsewhere(entry)
         pair_lone_fits(ledger, self.shown, self.variables[1])
+        pair_unlabelled_columns(ledger, *self.shown)
         for link in [link for link in ledger.links if link.attempt.cells and link.agrees]:
             self._check_columns(link)
 
