@@ -126,8 +126,8 @@ end_top <- function() {
 answer_on_exit <- function(script) {
   if (Sys.getpid() != script$pid) return()
   outcome <- tryCatch(script_outcome(), error = function(failure) list(refusal = conditionMessage(failure)))
-  # The port may read what the script has left open.
-  try(closeAllConnections(), silent = TRUE)
+  # The port may read what the script has left open. Closing collects garbage, which is slow.
+  if (length(getAllConnections()) > 3L) try(closeAllConnections(), silent = TRUE)
   try(grDevices::graphics.off(), silent = TRUE)
   flush(stdout())
   converse(reply(outcome))

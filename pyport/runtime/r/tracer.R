@@ -20,7 +20,12 @@ trace_hook <- function(name, number, env, value) {
     if (point$remaining == 0L) return(point$lost <- point$kind == "shown")
     point$remaining <- point$remaining - 1L
   }
-  quietly(switch(name,
+  quietly(on_hook(name, point, env, value))
+}
+
+# Apart from `trace_hook`, which runs with the compiler on and must be too short for it to bother.
+on_hook <- function(name, point, env, value) {
+  switch(name,
     tap = observe(point, env, value),
     begin = begin_statement(point, env),
     pause = close_statements(frame_of(env), point$depth),
@@ -29,7 +34,7 @@ trace_hook <- function(name, number, env, value) {
     end_loop = end_loop(point, env),
     enter = enter_function(point, env, value),
     leave = leave_function(env, value)
-  ))
+  )
 }
 
 quietly <- function(work) {
