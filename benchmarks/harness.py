@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -38,8 +39,10 @@ def test_sd(k):
 """
 
 
-def seconds_to_run(*command: str | Path, status: int = 0, **options: Any) -> float:
-    timed = best_of(5, lambda: subprocess.run(command, capture_output=True, text=True, **options))
+def seconds_to_run(*command: str | Path, runs: int = 5, status: int = 0, **options: Any) -> float:
+    timed = best_of(
+        runs, lambda: subprocess.run(command, capture_output=True, text=True, **options)
+    )
     assert timed.result.returncode == status, timed.result.stdout + timed.result.stderr
     return timed.seconds
 
@@ -132,25 +135,34 @@ def frame_round_trip(r: R) -> list[str]:
 
 
 def small_pair(rscript: Path) -> list[list[str]]:
-    rows = []
+    compare = [PYPORT, "compare", "--r", "4.5", "analysis.R"]
+    commands: dict[str, tuple[list[str | Path], int]] = {
+        "R": ([rscript, "analysis.R"], 0),
+        "Python": ([sys.executable, "analysis.py"], 0),
+        "that agrees": ([*compare, "right.py"], 0),
+        "that differs, with `--search 0`": ([*compare, "analysis.py", "--search", "0"], 1),
+        "that differs, finding and proving its fix": ([*compare, "analysis.py"], 1),
+    }
+    times: dict[str, list[float]] = {name: [] for name in commands}
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True)
         port = Path(folder, "analysis.py").read_text()
         Path(folder, "right.py").write_text(
             port.replace("np.std(yields)", "np.std(yields, ddof=1)")
         )
-        peer = seconds_to_run(rscript, "analysis.R", cwd=folder)
-        peer += seconds_to_run(sys.executable, "analysis.py", cwd=folder)
-        for which, options, status in (
-            ("that agrees", ["right.py"], 0),
-            ("that differs, with `--search 0`", ["analysis.py", "--search", "0"], 1),
-            ("that differs, finding and proving its fix", ["analysis.py"], 1),
-        ):
-            command = [PYPORT, "compare", "--r", "4.5", "analysis.R", *options]
-            ours = seconds_to_run(*command, status=status, cwd=folder)
-            work = f"a small pair {which}, against its two scripts"
-            rows.append([work, duration(ours), duration(peer), f"{ours / peer:.1f} times"])
-    return rows
+        # In turns, since a shared machine's speed drifts from one second to the next.
+        for _ in range(15):
+            for name, (command, status) in commands.items():
+                times[name].append(seconds_to_run(*command, runs=1, status=status, cwd=folder))
+    ours = {name: median(seconds) for name, seconds in times.items()}
+    peer = ours.pop("R") + ours.pop("Python")
+    return [
+        [
+            f"a small pair {which}, against its two scripts",
+            *(duration(seconds), duration(peer), f"{seconds / peer:.1f} times"),
+        ]
+        for which, seconds in ours.items()
+    ]
 
 
 def start_up() -> list[str]:

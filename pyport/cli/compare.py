@@ -32,6 +32,8 @@ _COMPARING = ("pyport.cli.output", "pyport.fixing", "pyport.jobs")
 
 
 def run(options: argparse.Namespace) -> int:
+    # Three processes start at once, and idle BLAS threads would spin for 2**26 cycles in each.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         settings, pairs = _plan(options)
     except ConfigError as error:
