@@ -144,7 +144,6 @@ class Pairer:
             is_left = not (r.partners or python.partners) and _are_one_result(r, python)
             if is_left and (attempt := ledger.judge.wholes(r, python)).result.differences:
                 ledger.link_wholes(r, python, PairedBy.NAME, attempt)
-                r.is_whole = python.is_whole = True
         return by_value
 
     def _look_elsewhere(self, entry: Entry) -> None:

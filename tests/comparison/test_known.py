@@ -140,6 +140,8 @@ def test_a_bound_holds_without_a_reason():
     accepted = compare({"a": 1.0, "b": 2.25}, {"a": 1.0, "b": 2.0}, known={"b": {"max_diff": 0.5}})
     assert accepted
     assert [known.reason for known in accepted.known] == ["no reason given"]
+    with pytest.raises(PyportError, match="needs the reason"):
+        compare(2.25, 2.0, known={"": {"reason": "", "max_diff": 0.5}})
     assert not compare({"a": 1.0, "b": 3.0}, {"a": 1.0, "b": 2.0}, known={"b": {"max_diff": 0.5}})
 
 

@@ -91,6 +91,11 @@ UNPAIRED = "python-only r-only"
         (HIGH.format(4), HIGH.format(5), "differ"),
         (HIGH.format(4), HIGH.format(9), "differ"),
         (HIGH.format(4), HIGH.format(5).replace("High", "Other"), UNPAIRED),
+        ("show(['aa', 'bb'], 'High')", "show(['aa'], 'High')", "differ"),
+        (
+            *(f"imported(['aa', 'bb'])\nshow(array(['aa', 'bb'])[:{n}], 'High')" for n in (2, 0)),
+            "differ",
+        ),
         (HIGH.format(4), "show(['none'], 'High')", UNPAIRED),
         (HIGH.format(9), "show(['none'], 'High')", UNPAIRED),
     ],

@@ -21,6 +21,7 @@ def matrix(*columns):
         (matrix(B, f"{SE} * [1, 1.1]"), "differ"),
         (matrix(B, f"{SE} * [1.1, 1]"), "differ"),
         (matrix(B, f"{SE} * 2.4"), "differ"),
+        (matrix(B, f"-{SE}", f"{SE} * 1.1"), "differ"),
         (matrix(B, f"{SE} / 2.4"), "differ"),
         (matrix(B, SE, f"{B} / {SE}"), "ok"),
         (matrix(B, f"{B} / {SE} * 1.1"), "differ"),
@@ -41,11 +42,39 @@ def test_a_column_near_one_of_rs_statistics_is_held_to_it(port, verdict):
     assert verdicts(FIT, port) == verdict
 
 
-@pytest.mark.parametrize(("tails", "verdict"), [(2, "ok"), (1, "differ")])
-def test_p_values_may_be_wrong_beside_right_errors(tails, verdict):
-    p = "{} * exp(-y[:2] * 3)"
-    fit = f"show(Fitted(coefficients={B}, std_errors={SE}, details={{'p_value': {p.format(2)}}}))"
-    assert verdicts(fit, matrix(B, SE, p.format(tails))) == verdict
+T, P = "exp(x[:2])", "exp(-x[:2] * 3)"
+FULL = (
+    f"show(Fitted(coefficients={B}, std_errors={SE}, details={{'statistic': {T}, 'p_value': {P}}}))"
+)
+
+
+@pytest.mark.parametrize(
+    ("columns", "differs"),
+    [
+        ([B, SE, P], False),
+        ([B, SE, f"{P} / 2"], True),
+        ([B, f"{T} * 1.1"], True),
+        ([B, f"{T} * [1.1, 1.2]"], True),
+    ],
+)
+def test_so_are_test_statistics_and_p_values(columns, differs):
+    found = verdicts(FULL, "\n".join(f"show({column})" for column in columns))
+    assert ("differ" in found) == differs
+
+
+@pytest.mark.parametrize("factors", [[1.1, 1.2], [1, 1.2]])
+def test_each_row_is_held_to_its_own_term(factors):
+    (found,) = [
+        f for f in matched(FIT, matrix(B, f"{SE} * {factors}")).findings if f.verdict == "differ"
+    ]
+    assert found.paired_by == "position"
+    errors = [difference.rel_diff for difference in found.result.differences]
+    assert errors == pytest.approx([factor - 1 for factor in factors if factor != 1])
+
+
+def test_a_statistic_of_another_sign_does_not_hide_the_nearest():
+    fit = FULL.replace(f"std_errors={SE}", f"std_errors=-{SE}")
+    assert "differ" in verdicts(fit, f"show({B})\nshow({T} * 1.1)")
 
 
 def test_a_column_that_r_has_elsewhere_is_no_wrong_statistic():

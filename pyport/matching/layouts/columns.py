@@ -129,7 +129,7 @@ def _are_other_numbers(
         return False
     return not any(
         all(
-            abs(a * scale - b) <= a_error * scale + b_error + leeway.rtol * abs(b)
+            abs(a * scale - b) <= max(a_error * scale, b_error) + leeway.rtol * abs(b)
             for (a, a_error), (b, b_error) in numbers
         )
         for scale in (1, 100, 0.01)
