@@ -20,7 +20,7 @@ from pyport.matching.program import Program, Reproduced, has_values
 from pyport.matching.rows import find_lacking_rows
 from pyport.matching.unlabelled import pair_unlabelled_columns
 from pyport.matching.variables import Variables
-from pyport.matching.vocabulary import label_of, likeness
+from pyport.matching.vocabulary import key, label_of, likeness
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -255,8 +255,9 @@ def _are_one_result(r: Entry, python: Entry) -> bool:
     theirs, ours = ({k for c in side if not c.is_index for k in c.keys} for side in sides)
     if theirs and ours:
         return theirs < ours or ours < theirs
-    # One program may say "none" where the other shows an empty list.
-    return {""} < {"", *theirs, *ours} <= {"", *(python if theirs else r).program.vocabulary}
+    # One program may say "none", or nothing, where the other shows an empty list.
+    words = (theirs | ours) - {key("")}
+    return bool(words) and words.issubset((python if theirs else r).program.vocabulary)
 
 
 def _widest(r: Entry, ledger: Ledger) -> Link:

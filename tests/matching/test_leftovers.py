@@ -97,6 +97,7 @@ UNPAIRED = "python-only r-only"
             "differ",
         ),
         (HIGH.format(4), "show(['none'], 'High')", UNPAIRED),
+        (f"imported(['', 'aa'])\n{HIGH.format(9)}", "show([''], 'High')", UNPAIRED),
         (HIGH.format(9), "show(['none'], 'High')", UNPAIRED),
     ],
 )
