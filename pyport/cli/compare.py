@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
     with progress.shown(len(pairs), "pairs"):
         is_plain = len(pairs) == 1 and imports_only_numpy(pairs[0].python.paths)
         with _importing(*_COMPARING, *["pandas"] * (not is_plain)):
-            # A mistake in these should not wait for the scripts, and it takes pandas to find it.
+            # A mistake in these should not wait for the scripts, and its check is still loading.
             pairing = settings.pairing.extended(pairs[0].pairing)
             if first and settings.mode == "live" and not (pairing.known or pairing.tolerances):
                 from pyport.trace.ahead import run_ahead

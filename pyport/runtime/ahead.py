@@ -1,4 +1,4 @@
-"""Start R while the caller is still importing pandas, which takes about as long."""
+"""Start R while the caller is still importing numpy and the rest of pyport."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 

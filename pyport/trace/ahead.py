@@ -1,4 +1,4 @@
-"""Run a pair's scripts while pandas is being imported, which takes about as long as short ones do.
+"""Run a pair's scripts while pyport imports the rest of itself, which is as slow as short ones.
 
 What came of it is kept for the comparison, which then does not run them.
 """

@@ -1,4 +1,4 @@
-"""What R is asked to run. This imports no pandas, so that R can run while that is loading."""
+"""What R is asked to run. This imports little, so that R can run while the rest is loading."""
 
 import os
 from pathlib import Path
