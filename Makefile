@@ -4,7 +4,7 @@ READY := .venv/ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MATRIX ?= 4.3 4.4 4.5 system
 
-.PHONY: parity example test test-heavy mutants lint docs bench matrix record
+.PHONY: parity example browser test test-heavy mutants lint docs bench matrix record
 
 parity: $(READY)
 	$(BIN)/pyport check
@@ -13,7 +13,10 @@ parity: $(READY)
 example: $(READY)
 	cd examples/trial && { ../../$(BIN)/pyport compare report.R report.py; test $$? -eq 1; }
 
-test: $(READY)
+browser: $(READY)
+	tests/install-chromium $(BIN)/python
+
+test: browser
 	$(PYTEST) -m "not heavy"
 
 test-heavy: $(READY)
@@ -34,7 +37,7 @@ lint: $(READY)
 docs: $(READY)
 	$(BIN)/python docs/generate.py
 
-bench: $(READY)
+bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/page.py

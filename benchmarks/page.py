@@ -36,7 +36,8 @@ def costs(count: int, browser: Browser) -> dict[str, float]:
 
 def main() -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        program = shutil.which("chromium") or shutil.which("chromium-browser")
+        browser = playwright.chromium.launch(executable_path=program)
         large, small = costs(5000, browser), costs(50, browser)
     rows = [
         [work, duration(large[work]), duration(small[work]), f"{large[work] / small[work]:.1f}"]

@@ -55,8 +55,8 @@ def browser():
     """Not for the whole session: Playwright keeps an event loop running until it is closed."""
     from playwright.sync_api import sync_playwright
 
+    # With none on PATH, Playwright takes its own. `make browser` sees to one or the other.
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Install Chromium, or leave these tests out with -m 'not browser'."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
