@@ -46,7 +46,13 @@ def _linearmodels(fit: Any) -> Reading:
             df_residual=lambda: fit.df_resid,
         ),
         absorbed=tuple(absorbed),
+        outcome=_dependent(model.dependent),
     )
+
+
+def _dependent(data: Any) -> str:
+    name = str((data.vars if hasattr(data, "vars") else data.cols)[0])
+    return "" if name in ("dependent", "Dep") else name  # what a bare array is called
 
 
 def _pyfixest(fit: Any) -> Reading:
@@ -70,6 +76,7 @@ def _pyfixest(fit: Any) -> Reading:
         ),
         iterative=not is_linear or len(absorbed) > 1,
         absorbed=absorbed,
+        outcome=fit._depvar,
     )
 
 

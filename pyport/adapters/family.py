@@ -18,6 +18,7 @@ class Reading:
     iterative: bool = False
     absorbed: tuple[str, ...] = ()
     own_terms: tuple[str, ...] = ()
+    outcome: str = ""
 
 
 # Gives a Reading or any plain value, or None for an object that has no numbers yet.

@@ -68,9 +68,22 @@ def named(fit: Any, values: Any) -> Any:
     return values if is_made_up else pd.Series(np.asarray(values), index=names)
 
 
+def outcome(fit: Any) -> str:
+    """The response of any statsmodels result, unless it made the name up for a bare array."""
+    model = getattr(fit, "model", None)
+    response, _, terms = str(getattr(model, "formula", None) or "").partition("~")
+    if terms:
+        return response.strip()
+    given: Any = getattr(getattr(model, "data", None), "orig_endog", None)
+    names = [given.name] if pd.is_series(given) else [*given.columns] if pd.is_frame(given) else []
+    return names[0] if len(names) == 1 and isinstance(names[0], str) else ""
+
+
 def any_fit(fit: Any, library: str) -> Reading | None:
     if all(hasattr(fit, name) for name in _FIELDS):
-        return Reading(FIT, {name: getattr(fit, name) for name in _FIELDS}, partial(details, fit))
+        fields = {name: getattr(fit, name) for name in _FIELDS}
+        response = str(getattr(fit, "formula", "")).rpartition("~")[0].strip()
+        return Reading(FIT, fields, partial(details, fit), outcome=response)
     if library != "statsmodels" or not (hasattr(fit, "params") and hasattr(fit, "bse")):
         return None
     fields = available(

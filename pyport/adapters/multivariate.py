@@ -8,6 +8,11 @@ from pyport.adapters.family import Family, Reading, Understood
 from pyport.comparison.forms import CLUSTERING, COMPONENTS
 from pyport.values import lazy_pandas as pd
 
+# These functions and attributes give a partition as plain integers, whose numbering means nothing.
+PARTITIONERS = frozenset(
+    {"cutree", "fcluster", "cut_tree", "fit_predict", "labels_", "kmeans2", "vq"}
+)
+
 
 def _components(pca: Any) -> Reading | None:
     if not hasattr(pca, "components_"):

@@ -11,6 +11,9 @@ from pyport.adapters.linear import OBSERVED, details
 from pyport.comparison.forms import FIT
 from pyport.values import lazy_pandas as pd
 
+# These give a fit as plain arrays: the estimates, and then their covariance matrix.
+OPTIMISERS = frozenset({"curve_fit"})
+
 
 def _quantile(fit: Any) -> Reading:
     return Reading(

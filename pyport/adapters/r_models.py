@@ -46,4 +46,5 @@ def _reading(said: dict[str, Any], fields: dict[str, Any]) -> Reading:
         bool(said.get("iterative")),
         tuple(said.get("absorbed", ())),
         tuple(said.get("own_terms", ())),
+        said.get("outcome", ""),
     )

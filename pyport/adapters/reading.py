@@ -102,6 +102,7 @@ def _model(reading: Reading, context: _Context) -> Model:
         reading.iterative,
         reading.absorbed,
         reading.own_terms,
+        outcome=reading.outcome,
     )
 
 

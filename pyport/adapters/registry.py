@@ -1,6 +1,7 @@
 """Find the adapter for an object. Classes go by name, so that no library is imported."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -38,7 +39,10 @@ def adapted(value: Any) -> Any:
         except Exception as error:
             name = type(value).__name__
             raise ConversionError(f"The adapter for {name} failed: {error!r}") from error
-    return _reader(value)(value)
+    found = _reader(value)(value)
+    if isinstance(found, Reading) and not found.outcome and _library(type(value)) == "statsmodels":
+        return replace(found, outcome=linear.outcome(value))
+    return found
 
 
 def users_reading(parts: Mapping[str, Any], adapter: UsersAdapter | None) -> Reading:

@@ -31,6 +31,7 @@ def _lifelines_cox(fit: Any) -> Reading | None:
         ),
         {"ties": "efron", "covariance": "robust" if is_robust else "classical"},
         iterative=True,
+        outcome=str(getattr(fit, "duration_col", None) or ""),
     )
 
 

@@ -73,6 +73,7 @@ class Model:
     absorbed: tuple[str, ...] = ()  # factors whose effects were swept out
     own_terms: tuple[str, ...] = ()  # what its library lists among the coefficients, and is none
     components: Items | None = None  # of an R list, for a port that builds the same list
+    outcome: str = ""  # the response, as the fit names it. It is not compared
 
 
 @dataclass(frozen=True)

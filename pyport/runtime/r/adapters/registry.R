@@ -27,10 +27,24 @@ adapted <- function(x) {
   })
   classes <- if (isS4(x)) attempt(methods::is(x)) else class(x)
   for (class in intersect(classes, names(users_adapters))) return(adapted_by_user(x, users_adapters[[class]]))
-  for (class in classes) {
-    if (is.function(adapter <- own_adapters[[paste0("adapt_", class)]])) return(attempt(adapter(x)))
+  found <- attempt(adapter_of(classes)(x))
+  if (length(found$family) && is.null(found$outcome)) found$outcome <- attempt(outcome_of(x))
+  found
+}
+
+adapter_of <- function(classes) {
+  for (class in classes) if (is.function(adapter <- own_adapters[[paste0("adapt_", class)]])) return(adapter)
+  if (startsWith(classes[1L], "summary.")) any_summary else any_fit
+}
+
+# Not formula(), which may evaluate the fit's call again, with variables that have changed since.
+outcome_of <- function(fit) {
+  parts <- if (isS4(fit)) attributes(fit) else unclass(fit)
+  for (formula in c(parts[c("terms", "fml", "formula")], as.list(parts[["call"]])[c("formula", "fixed")])) {
+    if (is.call(formula) && identical(formula[[1L]], quote(`~`)) && length(formula) == 3L) {
+      return(deparse1(unclass(formula)[[2L]], backtick = FALSE))
+    }
   }
-  attempt(if (startsWith(classes[1L], "summary.")) any_summary(x) else any_fit(x))
 }
 
 adapted_by_user <- function(x, code) {
