@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyport.diagnosis.fixes import Fix
 from pyport.errors import ConfigError
-from pyport.programs import Extra, compare_scripts
+from pyport.pipeline import Extra, compare_scripts
 from pyport.report.model import Report
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.editing import make_edit, write_source

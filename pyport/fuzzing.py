@@ -19,8 +19,8 @@ from pyport.functions.reporting import calls_of
 from pyport.functions.search import Trial, without_pythons_noise
 from pyport.functions.spelling import python_code
 from pyport.functions.strategies import Input
-from pyport.matching.pieces import digits_of
-from pyport.programs import compare_scripts
+from pyport.matching.columns import digits_of
+from pyport.pipeline import compare_scripts
 from pyport.report.model import Report
 from pyport.settings import Pairing, Script, ScriptPair, Settings
 from pyport.sources.python import read_python

@@ -99,7 +99,7 @@ def _compared(
 ) -> "list[Report]":
     from pyport.fixing import fix_scripts
     from pyport.jobs import compare_pairs
-    from pyport.programs import Extra, compare_scripts
+    from pyport.pipeline import Extra, compare_scripts
 
     wanted = {
         Extra.OUTPUT: options.show_output,

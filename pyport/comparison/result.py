@@ -128,7 +128,8 @@ class Result:
 
     `near_zero` values passed only as rounding noise. If any passed only as rounded for display,
     `rounding` is the most by which that can have moved them. `converged` values passed only
-    because iterative fits stop at different points.
+    because iterative fits stop at different points. `unchecked` are those of the `uncompared`
+    parts that hold values of R's, for which nothing that was compared speaks.
     """
 
     differences: tuple[Difference, ...] = ()
@@ -139,6 +140,12 @@ class Result:
     uncompared: tuple[str, ...] = ()
     rounding: float = 0.0
     converged: int = 0
+    unchecked: tuple[str, ...] = ()
+
+    @property
+    def is_complete(self) -> bool:
+        """A known difference with no bound may be of any size, so it checks nothing."""
+        return not self.unchecked and all(known.is_bounded for known in self.known)
 
     @property
     def ok(self) -> bool:
@@ -191,6 +198,7 @@ def merged(results: list[Result]) -> Result:
         tuple(dict.fromkeys(path for result in results for path in result.uncompared)),
         max((result.rounding for result in results), default=0.0),
         sum(result.converged for result in results),
+        tuple(dict.fromkeys(path for result in results for path in result.unchecked)),
     )
 
 

@@ -7,7 +7,8 @@ from functools import cache, partial
 import numpy as np
 
 from pyport.comparison import elements, keys, models, normalising
-from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, describe
+from pyport.comparison.essentials import essential_fields
+from pyport.comparison.forms import TEST, Form, Grid, Items, Model, Opaque, Table, describe
 from pyport.comparison.known import excess, measured
 from pyport.comparison.labels import Match, match_labels, same_levels
 from pyport.comparison.mismatch import Alignment, Mismatch, Paired, grid_alignment
@@ -29,15 +30,32 @@ def _kind_of(form: Form) -> object:
     return type(form)
 
 
-class Walk:
-    """One comparison. `assume_noise` is false where noise is measured instead."""
+def _essential_size(model: Model) -> int:
+    grids = (model.fields[name] for name in essential_fields(model))
+    return sum(grid.vector.values.size for grid in grids if isinstance(grid, Grid))
 
-    def __init__(self, rules: Rules, assume_noise: bool = True) -> None:
-        self._rules, self._assume_noise = rules, assume_noise
+
+def _flags_as_numbers(grid: Grid, other: Grid) -> Grid:
+    if grid.vector.kind != "logical" or other.vector.kind == "logical":
+        return grid
+    numbers = replace(grid.vector, kind="integer", values=grid.vector.values.astype(np.int64))
+    return replace(grid, vector=numbers)
+
+
+class Walk:
+    """One comparison.
+
+    `assume_noise` is false where noise is measured instead. With `any_flags`, a logical may stand
+    for 0 and 1.
+    """
+
+    def __init__(self, rules: Rules, assume_noise: bool = True, any_flags: bool = False) -> None:
+        self._rules, self._assume_noise, self._any_flags = rules, assume_noise, any_flags
         self.mismatches: list[Mismatch] = []  # a table comes after its columns
         self._differences: list[Difference] = []
         self._known: list[KnownDifference] = []
         self._uncompared: list[str] = []
+        self._unchecked: list[str] = []
         self._other_kinds: list[Path] = []
         self._values, self._near_zero, self._rounding, self._digits = 0, 0, 0.0, ALL_DIGITS
         self._converged = 0
@@ -54,6 +72,7 @@ class Walk:
             tuple(self._uncompared),
             self._rounding,
             self._converged,
+            tuple(self._unchecked),
         )
 
     def visit(self, python: Form, r: Form, path: Path, tolerance: Tolerance) -> None:
@@ -110,7 +129,7 @@ class Walk:
         elif isinstance(python, Model) and isinstance(r, Model) and python.family == r.family:
             self._models(python, r, path, tolerance)
         elif isinstance(python, Opaque) and isinstance(r, Opaque):
-            self._uncompared.append(f"{path.code or 'value'} ({r.description})")
+            self._leave_out(f"{path.code or 'value'} ({r.description})", r.hides_values)
         elif python is not None or r is not None:
             self._mismatch(python, r, path, "type")
 
@@ -133,8 +152,10 @@ class Walk:
                 place = path.step(f".{name}", name)
                 message = f"Python's is {python.method[name]}, R's is {r.method[name]}"
                 self._report(place, "method", message, tolerance)
+        essential, size = essential_fields(r), _essential_size(r)
         python, r, left_out = models.aligned(python, r)
-        self._uncompared += [f"{path.code or 'value'} ({part})" for part in left_out]
+        for part in left_out:
+            self._leave_out(f"{path.code or 'value'} ({part})", _essential_size(r) < size)
         if tolerance.to_convergence and (python.iterative or r.iterative):
             r = models.with_bounds(python, r)
         for name in {**r.fields, **python.fields}:
@@ -142,11 +163,17 @@ class Walk:
             ours, theirs = (model.definitions.get(name) for model in (python, r))
             if name not in python.fields or name not in r.fields:
                 side = "R" if name in r.fields else "Python"
-                self._uncompared.append(f"{place.code} (only {side} has it)")
+                self._leave_out(f"{place.code} (only {side} has it)", name in essential)
             elif ours and theirs and ours != theirs and not self._rules.has(place):
-                self._uncompared.append(f"{place.code} (in Python {ours}, in R {theirs})")
+                # A test's p-value speaks for its statistic, however that is defined.
+                is_unchecked = name in essential and r.family != TEST
+                self._leave_out(f"{place.code} (in Python {ours}, in R {theirs})", is_unchecked)
             else:
                 self.visit(python.fields[name], r.fields[name], place, tolerance)
+
+    def _leave_out(self, part: str, is_unchecked: bool) -> None:
+        self._uncompared.append(part)
+        self._unchecked += [part] * is_unchecked
 
     def _report(self, path: Path, kind: str, message: str, tolerance: Tolerance) -> None:
         self._under_rules(path, tolerance, lambda _: self._differ(path, kind, message))
@@ -285,6 +312,8 @@ class Walk:
 
     def _grids(self, python: Grid, r: Grid, path: Path, tolerance: Tolerance) -> Alignment | None:
         python, r = normalising.in_units(python, r), normalising.in_units(r, python)
+        if self._any_flags and {python.vector.kind, r.vector.kind} <= {"logical", *NUMBERS}:
+            python, r = _flags_as_numbers(python, r), _flags_as_numbers(r, python)
         if len(python.shape) != len(r.shape):
             self._mismatch(python, r, path, "shape")
             return None

@@ -12,8 +12,8 @@ from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.diagnosis import Context, explain
+from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
-from pyport.matching.lineage import Lineage
 from pyport.matching.program import has_values
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
@@ -35,11 +35,11 @@ class Diagnosis:
     cause: Cause | None
 
 
-def diagnose(finding: Finding, lineages: tuple[Lineage, Lineage]) -> Diagnosis:
+def diagnose(finding: Finding, graphs: tuple[Graph, Graph]) -> Diagnosis:
     origin = finding.origin
     if finding.verdict is not Verdict.DIFFER or not (origin and finding.r and finding.python):
         return Diagnosis(finding, Result(), None)
-    context = _context(finding, origin, lineages)
+    context = _context(finding, origin, graphs)
     result = explain(finding.result, finding.mismatches, context)
     walk = Walk(Rules({}, {}))
     walk.visit(origin.python_value, origin.r_value, Path(), Tolerance())
@@ -93,12 +93,12 @@ def _cause_of_origin(origin: Origin, seed: str | None) -> Cause | None:
     return next((Cause(name, text) for name, text in texts if text), None)
 
 
-def _context(finding: Finding, origin: Origin, lineages: tuple[Lineage, Lineage]) -> Context:
+def _context(finding: Finding, origin: Origin, graphs: tuple[Graph, Graph]) -> Context:
     assert finding.r
     assert finding.python
-    r_steps = lineages[0].steps_behind(finding.r, _MOST_STEPS)
-    steps = lineages[1].steps_behind(finding.python, _MOST_STEPS)
-    variables = {seen.name for seen in lineages[0].program.trace.of_kind(Kind.ASSIGNED)}
+    r_steps = graphs[0].steps_behind(finding.r, _MOST_STEPS)
+    steps = graphs[1].steps_behind(finding.python, _MOST_STEPS)
+    variables = {observation.name for observation in graphs[0].program.trace.of_kind(Kind.ASSIGNED)}
     inputs: dict[str, Observation] = {}
     for step in r_steps[1:]:
         is_data = step.kind is Kind.ASSIGNED or step.role is Role.ARGUMENT or not step.site.line
@@ -114,11 +114,11 @@ def _context(finding: Finding, origin: Origin, lineages: tuple[Lineage, Lineage]
         found += [step.syntax.words for step in in_python]
         return frozenset().union(*found)
 
-    r_suspects = [finding.r, *origin.r_suspects, *_parts(origin.r_suspects, lineages[0])]
+    r_suspects = [finding.r, *origin.r_suspects, *_parts(origin.r_suspects, graphs[0])]
     suspects = [
         finding.python,
         *origin.python_suspects,
-        *_parts(origin.python_suspects, lineages[1]),
+        *_parts(origin.python_suspects, graphs[1]),
     ]
     loops = {"while"} if any(step.iteration for step in (*r_steps, *steps)) else set()
     return Context(
@@ -133,13 +133,13 @@ def _context(finding: Finding, origin: Origin, lineages: tuple[Lineage, Lineage]
         words=words(r_suspects, suspects),
         history=words(r_steps, steps) | loops,
         penalised=any(map(_is_penalised, steps)),
-        seed=lineages[0].program.trace.seed,
+        seed=graphs[0].program.trace.seed,
     )
 
 
-def _parts(steps: Sequence[Observation], lineage: Lineage) -> list[Observation]:
+def _parts(steps: Sequence[Observation], graph: Graph) -> list[Observation]:
     """The parts of their statements that were observed apart."""
-    behind = (part for step in steps[:50] for part in lineage.steps_behind(step, 12))
+    behind = (part for step in steps[:50] for part in graph.steps_behind(step, 12))
     lines = {str(step.site) for step in steps}
     return [part for part in behind if str(part.site) in lines]
 

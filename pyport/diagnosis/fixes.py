@@ -9,9 +9,9 @@ from pyport.comparison.result import DIFFERING, Cause, Verdict
 from pyport.diagnosis.search.patterns import effective_call, related
 from pyport.diagnosis.search.planning import task_for
 from pyport.diagnosis.search.task import Hit, Task, Tried, Way
+from pyport.experiments.rounding import could_be_noise
 from pyport.matching.findings import Finding
 from pyport.matching.match import Matching
-from pyport.matching.noise import could_be_noise
 from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.sources.r_syntax import Call, parts_of
@@ -53,7 +53,7 @@ class Port:
 
 
 def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -> Fix | NoFix:
-    task = task_for(finding, matching.lineages, seconds)
+    task = task_for(finding, matching.graphs, seconds)
     messages = [*_search(task, port, seconds)] if task.suspects and task.targets else []
     hits = [message for message in messages if isinstance(message, Hit)]
     hits.sort(
@@ -94,12 +94,12 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
     wrong = [verdicts(matching, *DIFFERING) for matching in (before, after)]
     # The run with the edit has no measure of its noise, so what passed as noise may again.
     noisy = {f.r.index for f in before.findings if f.r and f.result.ok and f.result.near_zero}
-    small = could_be_noise(after.findings, after.lineages[0].program.trace)
+    small = could_be_noise(after.findings, after.graphs[0].program.trace)
     excused = noisy & {f.r.index for f in small if f.r}
     agreeing[1], wrong[1] = agreeing[1] | excused, wrong[1] - excused
     if not agreeing[0].isdisjoint(wrong[1]) or len(agreeing[1]) < len(agreeing[0]):
         return None
-    is_partial = finding.seen.index not in agreeing[1]
+    is_partial = finding.observation.index not in agreeing[1]
     if is_partial:
         # A second mistake may lie beyond it. Then the statement itself must have come right.
         moved = len(hit.edit.imports) + hit.edit.new.count("\n") - hit.edit.old.count("\n")
@@ -108,7 +108,7 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
             _lacking(before, hit.site),
             _lacking(after, Site(hit.site.file, *lines, hit.site.cell)),
         )
-        if now >= was or not hit.gain.is_telling or finding.seen.index not in wrong[1]:
+        if now >= was or not hit.gain.is_telling or finding.observation.index not in wrong[1]:
             return None
     cause = Cause(hit.variant.way.value, hit.variant.why)
     return Fix(hit.edit, cause, hit.site, hit.variant.original, is_partial)
@@ -133,12 +133,12 @@ def _no_fix(task: Task, tried: list[Tried]) -> NoFix:
 
 def _lacking(matching: Matching, site: Site) -> int:
     """How many columns of what a statement last gave are nowhere in R."""
-    python = matching.lineages[1].program
+    python = matching.graphs[1].program
     own = (
         s
         for s in python.trace.observations
         if s.site.unit == site.unit and site.line <= s.site.line <= site.last_line
     )
     last = {seen.name: seen for seen in own if seen.kind is not Kind.STEP}
-    pieces = (piece for seen in last.values() for piece in python.pieces(seen))
+    pieces = (piece for seen in last.values() for piece in python.columns(seen))
     return sum(not python.reproduced(piece) for piece in pieces)

@@ -14,7 +14,7 @@ from pyport.comparison.result import Difference, Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
-from pyport.matching.sheets import columns_of
+from pyport.matching.tables import columns_of
 
 # As between programs: another algorithm has noise of another size.
 _NOISE_FACTOR = 100

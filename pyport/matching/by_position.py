@@ -17,7 +17,7 @@ from pyport.matching.in_tables import InTables
 from pyport.matching.judge import Attempt
 from pyport.matching.ledger import Ledger
 from pyport.matching.program import Reproduced
-from pyport.matching.sheets import Sheet
+from pyport.matching.tables import FlatTable
 from pyport.matching.vocabulary import key, label_of, likeness, meaning, overlap
 
 _ALL_PAIRS = 2500
@@ -75,10 +75,10 @@ class ByPosition:
         """0 if they are no pair, and the higher the likelier they are one."""
         if r.is_single != python.is_single or r.is_text != python.is_text or python in r.partners:
             return 0
-        near, alike = self._near.nearness(r, python), likeness(r.seen, python.seen)
+        near, alike = self._near.nearness(r, python), likeness(r.observation, python.observation)
         if (r.is_input or python.is_input) and r.is_single and alike < 0.8:
             return 0
-        kin = self._ledger.kinship(r, python)
+        kin = self._ledger.shared_inputs(r, python)
         if r.is_text:
             fit = self._text_fit(r, python, near, alike)
         elif r.is_single:
@@ -97,7 +97,7 @@ class ByPosition:
         whole = [value % 1 == 0 for value in values]
         same_kind = whole[0] == whole[1] or "integer" not in kinds or bool(np.isnan(values).any())
         same_kind = same_kind and (kinds[0] == "logical") == (kinds[1] == "logical")
-        both_shown = r.seen.kind is python.seen.kind
+        both_shown = r.observation.kind is python.observation.kind
         if alike < 0.5 and not (
             same_kind and (near == 2 or kin >= (0.05 if near and both_shown else 0.99))
         ):
@@ -109,7 +109,7 @@ class ByPosition:
             return 0
         if python.reproduced is Reproduced.YES and alike < 0.3:
             # It is one of R's numbers. That counts against it only if R's is there to be shown.
-            are_labelled = all(label_of(entry.seen) for entry in (r, python))
+            are_labelled = all(label_of(entry.observation) for entry in (r, python))
             if are_labelled or r.reproduced is not Reproduced.YES or near < 2:
                 return 0
         with np.errstate(all="ignore"):
@@ -165,12 +165,14 @@ class ByPosition:
 
 def _statistic(entry: Entry) -> str | None:
     """As a label F means one, and as the name of a function or a variable anything."""
-    name = entry.seen.name.partition("(")[0]
-    return meaning(label_of(entry.seen).strip(" :=,") or name * (len(name) > 1))
+    name = entry.observation.name.partition("(")[0]
+    return meaning(label_of(entry.observation).strip(" :=,") or name * (len(name) > 1))
 
 
 def _models_fit(r: Entry, python: Entry, near: int, kin: float, shared: float) -> float:
-    families = [e.seen.value.family for e in (r, python) if isinstance(e.seen.value, Model)]
+    families = [
+        e.observation.value.family for e in (r, python) if isinstance(e.observation.value, Model)
+    ]
     if len(families) < 2 or families[0] != families[1]:
         return 0
     if all(entry.reproduced is Reproduced.YES for entry in (r, python)) and not shared:
@@ -196,7 +198,7 @@ def _tables_fit(r: Entry, python: Entry, signs: _Signs) -> float:
     assert python.sheet
     near, alike, kin, shared, labels = signs
     shapes = [sorted((e.sheet.length, len(e.columns))) for e in (r, python) if e.sheet]
-    same_shape, both_shown = shapes[0] == shapes[1], r.seen.kind is python.seen.kind
+    same_shape, both_shown = shapes[0] == shapes[1], r.observation.kind is python.observation.kind
     right = [entry.reproduced is Reproduced.YES for entry in (r, python)]
     # R has Python's values elsewhere, so only strong signs say that they were meant for here.
     is_in_place = same_shape and (labels >= 0.5 or right[0]) and near == 2
@@ -225,7 +227,7 @@ def _tables_fit(r: Entry, python: Entry, signs: _Signs) -> float:
     return (1 + labels + shared + same_shape) if fits else 0
 
 
-def _has_names(sheet: Sheet | None) -> bool:
+def _has_names(sheet: FlatTable | None) -> bool:
     return bool(
         sheet
         and sheet.length <= 1000
@@ -233,17 +235,17 @@ def _has_names(sheet: Sheet | None) -> bool:
     )
 
 
-def _names(sheet: Sheet) -> frozenset[str]:
+def _names(sheet: FlatTable) -> frozenset[str]:
     return frozenset(
         meaning(c.name) or key(c.name) for c in sheet.columns if c.name and not c.name.isdecimal()
     )
 
 
-def _same_columns(r: Sheet, python: Sheet) -> bool:
+def _same_columns(r: FlatTable, python: FlatTable) -> bool:
     return len(r.values) == len(python.values) or overlap(_names(r), _names(python)) > 0.7
 
 
-def _shared_labels(r: Sheet | None, python: Sheet | None) -> float:
+def _shared_labels(r: FlatTable | None, python: FlatTable | None) -> float:
     if not (r and python):
         return 0.0
     rows = [

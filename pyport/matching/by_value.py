@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from pyport.matching.columns import DISTINCTIVE_DIGITS
 from pyport.matching.entries import Cell, Cells, Entry, Neighbours, r_first
 from pyport.matching.findings import PairedBy
 from pyport.matching.judge import Attempt
 from pyport.matching.labelled import named_cell
 from pyport.matching.ledger import Ledger, Link
-from pyport.matching.pieces import TELLING_DIGITS
 from pyport.matching.vocabulary import key_text, likeness, meaning, words
 
 _PROBES = 24
@@ -63,7 +63,10 @@ class ByValue:
                 waiting.setdefault(_plain(python), []).append(python)
         for r in (entry for entry in self._sides[0] if entry.is_number and entry.is_open):
             equal = waiting.get(_plain(r), [])
-            scores = {p: near.nearness(r, p) + 2 * likeness(r.seen, p.seen) for p in equal[:-9:-1]}
+            scores = {
+                p: near.nearness(r, p) + 2 * likeness(r.observation, p.observation)
+                for p in equal[:-9:-1]
+            }
             best = max(scores, key=scores.__getitem__, default=None)
             if best is None or scores[best] < 1:
                 continue
@@ -112,7 +115,9 @@ class ByValue:
             for other in dict.fromkeys(cell.entry for cell in self._equal_to(probe)):
                 hits[other] += 1
                 digits.setdefault(other, {})[probe.value] = probe.digits
-        ranked = sorted(hits, key=lambda other: (not other.is_open, -hits[other], other.seen.index))
+        ranked = sorted(
+            hits, key=lambda other: (not other.is_open, -hits[other], other.observation.index)
+        )
         for other in [other for other in ranked if not other.is_number][:_MOST_CANDIDATES]:
             yield other, hits[other] / min(len(probes), other.size), sum(digits[other].values())
 
@@ -125,16 +130,16 @@ class ByValue:
             r, python = r_first(entry, other)
             if not entry.is_open or not (other.is_open or again) or other in entry.partners:
                 continue
-            if digits < TELLING_DIGITS and not (near and near.nearness(r, python)):
+            if digits < DISTINCTIVE_DIGITS and not (near and near.nearness(r, python)):
                 continue
             if (r, python) not in self._attempts:
                 self._attempts[r, python] = self._ledger.judge.wholes(r, python)
             attempt = self._attempts[r, python]
             if not attempt.result.ok:
-                if digits > 2 * TELLING_DIGITS:
+                if digits > 2 * DISTINCTIVE_DIGITS:
                     self.overlapping[r, python] = share
             elif attempt.is_complete or (not complete and _is_telling(attempt, r, python)):
-                how = PairedBy.VALUE if digits >= TELLING_DIGITS else PairedBy.POSITION
+                how = PairedBy.VALUE if digits >= DISTINCTIVE_DIGITS else PairedBy.POSITION
                 self._ledger.link_wholes(r, python, how, attempt)
         return bool(entry.partners)
 
@@ -152,7 +157,7 @@ class ByValue:
             found = [c for c in found if _is_near(cell, c, near)]
         else:
             found = [c for c in found if c.is_telling or c.value == cell.value]
-        found = sorted(found, key=lambda other: other.entry.seen.index)[:20]
+        found = sorted(found, key=lambda other: other.entry.observation.index)[:20]
         if len(found) > 1:
             found.sort(key=lambda other: -_affinity(cell, other))
         for other in found[:_MOST_CANDIDATES]:
@@ -180,7 +185,9 @@ class ByValue:
             if self._is_at_odds(entry, home):
                 continue
             is_row = len({other.row for other in found.values()}) == 1 and len(found) == len(cells)
-            if sum(cell.digits for cell in found) > TELLING_DIGITS and (home.is_model or is_row):
+            if sum(cell.digits for cell in found) > DISTINCTIVE_DIGITS and (
+                home.is_model or is_row
+            ):
                 for cell, other in found.items():
                     if not cell.is_covered and (cell.is_telling or len(found) == len(cells)):
                         self._ledger.link_cells(cell, other, PairedBy.VALUE)
@@ -206,7 +213,7 @@ class ByValue:
             and link.paired_by is not PairedBy.NAME
             and len(link.r.partners) == len(link.python.partners) == 1
         ]
-        links.sort(key=lambda link: link.r.seen.index)
+        links.sort(key=lambda link: link.r.observation.index)
         of_entry = {entry: link for link in links for entry in (link.r, link.python)}
         suspects = [(of_entry[r], of_entry[p]) for r, p in named if r in of_entry and p in of_entry]
         suspects += [(a, b) for at, a in enumerate(links) for b in links[at + 1 : at + 1 + _NEARBY]]
@@ -246,7 +253,7 @@ def _is_near(cell: Cell, other: Cell, near: Neighbours) -> bool:
 
 def _affinity(cell: Cell, other: Cell) -> float:
     if other.entry.is_number:
-        return likeness(cell.entry.seen, other.entry.seen)
+        return likeness(cell.entry.observation, other.entry.observation)
     own = _words_of(cell.entry)
     return sum(
         0.5 for label in (other.row_label, other.column_label) if label and words(label) & own
@@ -254,23 +261,25 @@ def _affinity(cell: Cell, other: Cell) -> float:
 
 
 def _words_of(entry: Entry) -> frozenset[str]:
-    caption = entry.seen.caption
-    return words(f"{caption.line} | {caption.words} | {entry.seen.name}")
+    caption = entry.observation.caption
+    return words(f"{caption.line} | {caption.words} | {entry.observation.name}")
 
 
 def _are_swapped(first: Link, second: Link) -> bool:
     if first.r.size != second.r.size or first.r.size != first.python.size:
         return False
-    straight = [likeness(link.r.seen, link.python.seen) for link in (first, second)]
+    straight = [likeness(link.r.observation, link.python.observation) for link in (first, second)]
     crossed = [
-        likeness(first.r.seen, second.python.seen),
-        likeness(second.r.seen, first.python.seen),
+        likeness(first.r.observation, second.python.observation),
+        likeness(second.r.observation, first.python.observation),
     ]
     if min(crossed) >= 0.6 and all(c > s + 0.2 for c, s in zip(crossed, straight, strict=True)):
         return True
     # The same statistic of two groups, each of which starts a line.
     starts = [
-        key_text(e.seen.caption.line) for link in (first, second) for e in (link.r, link.python)
+        key_text(e.observation.caption.line)
+        for link in (first, second)
+        for e in (link.r, link.python)
     ]
     is_crossed = starts[0] == starts[3] != starts[1] == starts[2]
     return all(starts) and is_crossed and min(crossed) >= 0.6

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from pyport.comparison.forms import Form, Items, Model
-from pyport.matching.pieces import TELLING_DIGITS, CellIndex, Piece, digits_of
+from pyport.matching.columns import DISTINCTIVE_DIGITS, CellIndex, TracedColumn, digits_of
 from pyport.matching.program import Program, Reproduced
-from pyport.matching.sheets import Column, Sheet, columns_of, is_scalar, sheet_of
+from pyport.matching.tables import Column, FlatTable, columns_of, flat_table, is_scalar
 from pyport.sources.site import Site
 from pyport.trace.kinds import Role
 from pyport.trace.model import Observation
@@ -20,29 +20,29 @@ _MOST_INDEXED = 5000
 
 @dataclass(eq=False)
 class Entry:
-    seen: Observation
+    observation: Observation
     program: Program
     is_r: bool
     is_whole: bool = False  # whether it has been paired as a whole
     partners: "list[Entry]" = field(default_factory=list, repr=False)
 
     @cached_property
-    def sheet(self) -> Sheet | None:
-        return self.program.sheet(self.seen)
+    def sheet(self) -> FlatTable | None:
+        return self.program.table(self.observation)
 
     @cached_property
     def columns(self) -> list[Column]:
         """Those that hold numbers."""
-        return self._columns(self.seen.value, self.sheet)
+        return self._columns(self.observation.value, self.sheet)
 
     @cached_property
     def unrounded_columns(self) -> list[Column]:
-        before = self.seen.unrounded
-        columns = self._columns(before, sheet_of(before))
+        before = self.observation.unrounded
+        columns = self._columns(before, flat_table(before))
         shapes = [[c.vector.values.size for c in side] for side in (columns, self.columns)]
         return columns if shapes[0] == shapes[1] else self.columns
 
-    def _columns(self, value: Form, sheet: Sheet | None) -> list[Column]:
+    def _columns(self, value: Form, sheet: FlatTable | None) -> list[Column]:
         if sheet and not self.is_model:
             return sheet.values
         return [column for column in columns_of(value) if column.is_number]
@@ -54,7 +54,7 @@ class Entry:
     @cached_property
     def is_model(self) -> bool:
         """Whether a library chose what it holds, so that nobody expects all of it to be shown."""
-        value = self.seen.value
+        value = self.observation.value
         is_object = isinstance(value, Items) and bool(value.library_object) and not self.sheet
         return isinstance(value, Model) or is_object
 
@@ -71,16 +71,16 @@ class Entry:
 
     @cached_property
     def is_input(self) -> bool:
-        return self.seen.role is Role.COUNTER or self.program.is_input(self.seen)
+        return self.observation.role is Role.COUNTER or self.program.is_input(self.observation)
 
     @property
     def place(self) -> tuple[Site, str]:
         """The same for all that one expression gives."""
-        return self.seen.site, self.seen.name
+        return self.observation.site, self.observation.name
 
     @property
     def is_single(self) -> bool:
-        return self.is_number or is_scalar(self.seen.value)
+        return self.is_number or is_scalar(self.observation.value)
 
     @property
     def is_open(self) -> bool:
@@ -88,9 +88,9 @@ class Entry:
 
     @property
     def reproduced(self) -> Reproduced:
-        if self.is_number and not self.program.pieces(self.seen):
+        if self.is_number and not self.program.columns(self.observation):
             return Reproduced.NO
-        return self.program.wholly_reproduced(self.seen)
+        return self.program.wholly_reproduced(self.observation)
 
     @cached_property
     def size(self) -> int:
@@ -128,7 +128,7 @@ class Cell:
 
     @property
     def is_telling(self) -> bool:
-        return self.digits >= TELLING_DIGITS
+        return self.digits >= DISTINCTIVE_DIGITS
 
     @property
     def is_covered(self) -> bool:
@@ -156,7 +156,7 @@ class Cells:
     """The numbers of one side's results, by value."""
 
     def __init__(self, entries: list[Entry], rtol: float) -> None:
-        self._places: dict[Piece, tuple[Entry, int]] = {}
+        self._places: dict[TracedColumn, tuple[Entry, int]] = {}
         for entry in entries:
             for at, column in enumerate(entry.columns):
                 if not (entry.is_model and column.name in ("fitted_values", "residuals")):
@@ -165,7 +165,10 @@ class Cells:
                         if column.vector.values.size <= _MOST_INDEXED
                         else column.taken(slice(_MOST_INDEXED))
                     )
-                    self._places[Piece(entry.seen, head, head.vector.values.size)] = entry, at
+                    self._places[TracedColumn(entry.observation, head, head.vector.values.size)] = (
+                        entry,
+                        at,
+                    )
         self._index = CellIndex(self._places, rtol)
 
     def equal_to(self, cell: Cell) -> list[Cell]:
@@ -175,7 +178,7 @@ class Cells:
         for factor in (1, 0.01 if percent else 100) if cell.digits else (1,):
             for piece, row in self._index.holding(cell.value * factor, cell.error * factor):
                 entry, at = self._places[piece]
-                if factor == 1 or percent != piece.column.vector.percent:
+                if factor == 1 or percent != piece.content.vector.percent:
                     found.append(Cell(entry, at, row))
         return found
 
@@ -191,7 +194,7 @@ class Neighbours:
         self._first_partner = {python: r for r, python in sorted(self._links, reverse=True)}
 
     def around(self, entry: Entry) -> tuple[int, int]:
-        anchors, index = self._anchors[not entry.is_r], entry.seen.index
+        anchors, index = self._anchors[not entry.is_r], entry.observation.index
         return anchors[bisect_left(anchors, index) - 1], anchors[bisect_right(anchors, index)]
 
     def around_in_r(self, entry: Entry) -> tuple[int, int]:
@@ -204,7 +207,7 @@ class Neighbours:
 
     def nearness(self, r: Entry, python: Entry) -> int:
         """On how many of their two sides they have the same neighbour."""
-        own = r.seen.index, python.seen.index
+        own = r.observation.index, python.observation.index
         return sum(
             not self._links.isdisjoint([(theirs, ours), (own[0], ours), (theirs, own[1])])
             for theirs, ours in zip(self.around(r), self.around(python), strict=True)

@@ -74,7 +74,7 @@ class Finding:
     reaches: tuple[Observation, ...] = ()  # Python's results that differ for the same reason
 
     @property
-    def seen(self) -> Observation:
+    def observation(self) -> Observation:
         observation = self.r or self.python
         assert observation
         return observation

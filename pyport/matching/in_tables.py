@@ -20,7 +20,7 @@ _MOST_IN_TURN = 50
 class InTables:
     def __init__(self, ledger: Ledger, near: Neighbours, entries: list[Entry]) -> None:
         self._ledger, self._near = ledger, near
-        in_loops = (entry for entry in entries if entry.partners and entry.seen.iteration)
+        in_loops = (entry for entry in entries if entry.partners and entry.observation.iteration)
         self._homes = {(entry.is_r, entry.place): entry.partners[0] for entry in in_loops}
 
     def pair(self, numbers: list[Entry], tables: list[Entry]) -> None:
@@ -33,8 +33,8 @@ class InTables:
                 if not self._pair_by_source(number, table):
                     self._pair_by_label(number, table)
             # A loop that shows rows of a table is meant to show those, and no others.
-            is_shown = table.seen.kind is Kind.SHOWN and not table.is_model
-            loops = {p.place for p in table.partners if p.seen.iteration and is_shown}
+            is_shown = table.observation.kind is Kind.SHOWN and not table.is_model
+            loops = {p.place for p in table.partners if p.observation.iteration and is_shown}
             wrong = [n for n in related if n.reproduced is not Reproduced.YES or n.place in loops]
             self._pair_in_turn([number for number in wrong if number.is_open], table)
 
@@ -49,19 +49,19 @@ class InTables:
         return self._near.nearness(*r_first(one, other))
 
     def _kinship(self, one: Entry, other: Entry) -> float:
-        return self._ledger.kinship(*r_first(one, other))
+        return self._ledger.shared_inputs(*r_first(one, other))
 
     def _pair_by_source(self, number: Entry, table: Entry) -> bool:
         """A number that was taken from a model, against a model that is shown whole."""
-        ledger, model = self._ledger, table.seen.value
-        pieces = number.program.pieces(number.seen)
+        ledger, model = self._ledger, table.observation.value
+        pieces = number.program.columns(number.observation)
         is_settled = table.reproduced is Reproduced.YES and table.partners and number.reproduced
         if not (isinstance(model, Model) and pieces) or is_settled:
             return False
-        for piece in ledger.judge.lineages[not number.is_r].passage(pieces[0]):
-            own = piece.seen.value
+        for piece in ledger.judge.graphs[not number.is_r].passage(pieces[0]):
+            own = piece.observation.value
             if isinstance(own, Model) and own.family == model.family and piece.name in own.fields:
-                pair = r_first(ledger.entry(piece.seen, number.is_r), table)
+                pair = r_first(ledger.entry(piece.observation, number.is_r), table)
                 if number.reproduced is Reproduced.YES or not self._kinship(number, table):
                     return False
                 if (attempt := ledger.judge.wholes(*pair)).result.differences:
@@ -119,7 +119,9 @@ class InTables:
 def _free_cells(table: Entry) -> list[Cell]:
     free = [cell for cell in table.cells(10**7) if not cell.is_covered]
     if table.is_model:
-        fields = table.seen.value.fields if isinstance(table.seen.value, Model) else {}
+        fields = (
+            table.observation.value.fields if isinstance(table.observation.value, Model) else {}
+        )
         free = [c for c in free if c.column_label in fields and c.column_label != "fitted_values"]
     return sorted(free, key=lambda cell: (cell.row, cell.column))
 
@@ -130,9 +132,12 @@ def _distance(first: Cell, second: Cell) -> float:
 
 def _is_of_another_kind(number: Entry, table: Entry, cell: Cell) -> bool:
     """A test has many statistics, so one says little of a model that the port has right."""
-    is_t = words(label_of(number.seen)) == {"statistic"} and "t" in label_of(number.seen).split()
-    is_beside = any(other.seen.site == number.seen.site for other in table.partners)
-    if is_t and is_beside and not _T_TESTS.isdisjoint(table.seen.syntax.calls):
+    is_t = (
+        words(label_of(number.observation)) == {"statistic"}
+        and "t" in label_of(number.observation).split()
+    )
+    is_beside = any(other.observation.site == number.observation.site for other in table.partners)
+    if is_t and is_beside and not _T_TESTS.isdisjoint(table.observation.syntax.calls):
         return False
     return (
         table.is_model and cell.column_label == "statistic" and table.reproduced is Reproduced.YES

@@ -12,13 +12,13 @@ from pyport.comparison.result import Difference, Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
+from pyport.matching.columns import close
+from pyport.matching.dataflow import Graph
 from pyport.matching.entries import Cell, Entry
 from pyport.matching.layouts import Layout, layouts
 from pyport.matching.layouts.columns import in_one_unit
-from pyport.matching.layouts.leeway import Leeway
-from pyport.matching.lineage import Lineage
-from pyport.matching.pieces import close
-from pyport.matching.sheets import Sheet, columns_of, sheet_of
+from pyport.matching.layouts.options import LayoutOptions
+from pyport.matching.tables import FlatTable, columns_of, flat_table
 from pyport.matching.vocabulary import label_of
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
@@ -52,20 +52,22 @@ class Attempt:
 
 def name_of(r: Observation | None, python: Observation | None) -> str:
     """Python's name for a result, or else R's. A shown one goes by the words before it."""
-    for seen in filter(None, (python, r)):
-        if seen.kind is Kind.SHOWN and (label := label_of(seen)):
-            first = seen.caption.line.split()[:1] if seen.caption.line != label else []
+    for observation in filter(None, (python, r)):
+        if observation.kind is Kind.SHOWN and (label := label_of(observation)):
+            first = (
+                observation.caption.line.split()[:1] if observation.caption.line != label else []
+            )
             return " ".join([*first, *label.split()]).strip(" :=,;([|-").replace(": ", " ")[-60:]
-        if seen.kind is not Kind.STEP or not r:
-            return seen.name if len(seen.name) <= 60 else f"{seen.name[:57]}..."
+        if observation.kind is not Kind.STEP or not r:
+            return (
+                observation.name if len(observation.name) <= 60 else f"{observation.name[:57]}..."
+            )
     return ""
 
 
 class Judge:
-    def __init__(
-        self, r: Lineage, python: Lineage, tolerance: Tolerance, assume_noise: bool
-    ) -> None:
-        self.lineages, self.tolerance, self._assume_noise = (r, python), tolerance, assume_noise
+    def __init__(self, r: Graph, python: Graph, tolerance: Tolerance, assume_noise: bool) -> None:
+        self.graphs, self.tolerance, self._assume_noise = (r, python), tolerance, assume_noise
 
     def forms(
         self, r: Form, python: Form, name: str, rules: Rules, tolerance: Tolerance | None = None
@@ -78,91 +80,95 @@ class Judge:
         return Attempt(result, tuple(walk.mismatches), wrong=(wrong, wrong))
 
     def cells(self, r: Cell, python: Cell, rules: Rules = NO_RULES) -> Attempt:
-        name = name_of(r.entry.seen, python.entry.seen)
+        name = name_of(r.entry.observation, python.entry.observation)
 
         def attempt(unrounded: bool, tolerance: Tolerance | None) -> Attempt:
-            ours, theirs = (
+            in_python, in_r = (
                 (
                     cell.entry.unrounded_columns
-                    if unrounded and cell.entry.seen.unrounded
+                    if unrounded and cell.entry.observation.unrounded
                     else cell.entry.columns
                 )[cell.column].taken([cell.row])
                 for cell in (python, r)
             )
             grids = [
                 Grid(column.vector.rearranged(lambda array: array.reshape(())), ())
-                for column in in_one_unit(ours, theirs)
+                for column in in_one_unit(in_python, in_r)
             ]
             return self.forms(grids[1], grids[0], name, rules, tolerance)
 
-        found = _as_displayed(r.entry.seen, python.entry.seen, attempt)
+        found = _as_displayed(r.entry.observation, python.entry.observation, attempt)
         return replace(found, wrong=((r.column_label,), (python.column_label,)))
 
     def wholes(self, r: Entry, python: Entry, rules: Rules = NO_RULES) -> Attempt:
         """In whichever layout makes them agree, or else in the likeliest."""
-        name = name_of(r.seen, python.seen)
+        name = name_of(r.observation, python.observation)
 
         def attempt(unrounded: bool, tolerance: Tolerance | None) -> Attempt:
-            values = [(unrounded and e.seen.unrounded) or e.seen.value for e in (r, python)]
-            sheets = [
-                entry.sheet if value is entry.seen.value else sheet_of(value)
+            values = [
+                (unrounded and e.observation.unrounded) or e.observation.value for e in (r, python)
+            ]
+            tables = [
+                entry.sheet if value is entry.observation.value else flat_table(value)
                 for entry, value in zip((r, python), values, strict=True)
             ]
             models = all(isinstance(value, Model) for value in values)
-            if models or not (sheets[0] and sheets[1]):
+            if models or not (tables[0] and tables[1]):
                 plain = self.forms(values[0], values[1], name, rules, tolerance)
-                if plain.result.ok or not (sheets[0] and sheets[1]):
+                if plain.result.ok or not (tables[0] and tables[1]):
                     return plain
                 # The terms may only be called otherwise.
                 fields = [
                     replace(value, details={}) for value in values if isinstance(value, Model)
                 ]
-                sheets = [sheet_of(model) for model in fields]
-            assert sheets[0]
-            assert sheets[1]
-            found = self._sheets(r, python, (sheets[0], sheets[1]), rules, tolerance)
+                tables = [flat_table(model) for model in fields]
+            assert tables[0]
+            assert tables[1]
+            found = self._tables(r, python, (tables[0], tables[1]), rules, tolerance)
             if not models:
                 return found
             is_relabelled = all(d.kind == "labels" for d in plain.result.differences)
             return replace(found, cells=None) if found.result.ok and is_relabelled else plain
 
-        return _as_displayed(r.seen, python.seen, attempt)
+        return _as_displayed(r.observation, python.observation, attempt)
 
-    def _sheets(
+    def _tables(
         self,
         r: Entry,
         python: Entry,
-        sheets: tuple[Sheet, Sheet],
+        tables: tuple[FlatTable, FlatTable],
         rules: Rules,
         tolerance: Tolerance | None,
     ) -> Attempt:
-        name = name_of(r.seen, python.seen)
+        name = name_of(r.observation, python.observation)
         notes: tuple[str, ...] = ()
-        if r.seen.rows or python.seen.rows:
+        if r.observation.rows or python.observation.rows:
             lengths = [
-                e.seen.rows or sheet.length for e, sheet in zip((r, python), sheets, strict=True)
+                e.observation.rows or table.length
+                for e, table in zip((r, python), tables, strict=True)
             ]
             if lengths[0] != lengths[1]:
                 message = f"Python has {lengths[1]:,} rows, R has {lengths[0]:,}"
                 return Attempt(Result((Difference(name, "shape", message),), digits=0))
             first, second = (
-                s if e.seen.rows else s.sampled() for e, s in zip((r, python), sheets, strict=True)
+                s if e.observation.rows else s.sampled()
+                for e, s in zip((r, python), tables, strict=True)
             )
-            sheets = first, second
+            tables = first, second
             notes = (f"compared by {first.length - 1} of {lengths[0]:,} rows, and by totals",)
         own = rules.tolerance(Path(name), tolerance or self.tolerance)
         one_model = r.is_model != python.is_model
-        leeway = Leeway(
+        options = LayoutOptions(
             own.rtol,
-            is_file=r.seen.kind is python.seen.kind is Kind.WRITTEN,
-            r_spare_rows=(one_model and r.is_model and bool(sheets[1].labels))
+            is_file=r.observation.kind is python.observation.kind is Kind.WRITTEN,
+            r_spare_rows=(one_model and r.is_model and bool(tables[1].labels))
             or self._is_excerpt(python, r),
-            python_spare_rows=(one_model and python.is_model and bool(sheets[0].labels))
+            python_spare_rows=(one_model and python.is_model and bool(tables[0].labels))
             or self._is_excerpt(r, python),
             any_order=own.unordered_rows,
         )
         first_try = None
-        for layout in layouts(sheets[1], sheets[0], leeway):
+        for layout in layouts(tables[1], tables[0], options):
             found = self.forms(layout.r, layout.python, name, rules, tolerance)
             in_r = tuple(layout.r_names.get(column, column) for column in found.wrong[1])
             cells = None if notes else (layout.r_cells, layout.python_cells)
@@ -200,12 +206,12 @@ class Judge:
         ]
         return (
             bool(cut[0])
-            and short.seen.kind is Kind.SHOWN
+            and short.observation.kind is Kind.SHOWN
             and (not cut[1] or all(by_default) or (any(by_default) and short.is_input))
         )
 
     def _calls(self, entry: Entry, limit: int) -> set[str]:
-        steps = self.lineages[not entry.is_r].steps_behind(entry.seen, limit)
+        steps = self.graphs[not entry.is_r].steps_behind(entry.observation, limit)
         return {call for step in steps for call in step.syntax.calls}
 
     def _in_order(
@@ -233,12 +239,17 @@ def _direction(numbers: np.ndarray) -> int:
 def _is_reversed(r: Entry, python: Entry) -> bool:
     """Whether a column that runs up in one runs down in the other, whatever the rest do."""
     return any(
-        close(ours.numbers[::-1], theirs.numbers, 1e-6, float((ours.errors + theirs.errors).max()))
-        for theirs in r.columns
-        if _direction(theirs.numbers)
-        for ours in python.columns
-        if ours.numbers.size == theirs.numbers.size
-        and _direction(ours.numbers) == -_direction(theirs.numbers)
+        close(
+            in_python.numbers[::-1],
+            in_r.numbers,
+            1e-6,
+            float((in_python.errors + in_r.errors).max()),
+        )
+        for in_r in r.columns
+        if _direction(in_r.numbers)
+        for in_python in python.columns
+        if in_python.numbers.size == in_r.numbers.size
+        and _direction(in_python.numbers) == -_direction(in_r.numbers)
     )
 
 
@@ -253,7 +264,11 @@ def _as_displayed(
     if shown.result.rounding or (r.unrounded is not None and python.unrounded is not None):
         if not attempt(True, _MOST_HIDDEN).result.ok:
             return exact
-        errors = [c.errors.max(initial=0) for seen in (r, python) for c in columns_of(seen.value)]
+        errors = [
+            c.errors.max(initial=0)
+            for observation in (r, python)
+            for c in columns_of(observation.value)
+        ]
         rounding = shown.result.rounding or float(max(errors, default=0))
         result = replace(shown.result, rounding=rounding, digits=exact.result.digits)
         return replace(shown, result=result)

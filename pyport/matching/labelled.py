@@ -9,7 +9,10 @@ _MOST_ROWS = 200
 
 def named_cell(number: Entry, table: Entry, equal: Cell | None = None) -> Cell | None:
     """`equal` has the number's value, and stands in for what the label leaves open."""
-    label = label_of(number.seen) or number.seen.name.rpartition(".")[2].rpartition("$")[2]
+    label = (
+        label_of(number.observation)
+        or number.observation.name.rpartition(".")[2].rpartition("$")[2]
+    )
     last = label.replace(",", " ").strip(" :=([").rpartition("  ")[2].rpartition(": ")[2]
     meant = _statistic(last, table)
     columns = [
@@ -34,7 +37,7 @@ def named_cell(number: Entry, table: Entry, equal: Cell | None = None) -> Cell |
     size = table.columns[columns[0]].vector.values.size
     if size == 1:
         return Cell(table, columns[0], 0) if equal or len(table.columns) > 1 else None
-    text = f" {key_text(number.seen.caption.line)} {key_text(label)} "
+    text = f" {key_text(number.observation.caption.line)} {key_text(label)} "
     cells = [Cell(table, columns[0], row) for row in range(size if size <= _MOST_ROWS else 0)]
     rows = [cell.row for cell in cells if _speaks_of(text, meant, cell.row_label)]
     if equal and (equal.row in rows or len(rows) != 1):

@@ -78,10 +78,12 @@ class Ledger:
     def try_cells(self, one: Cell, other: Cell) -> Attempt:
         return self.judge.cells(one, other) if one.entry.is_r else self.judge.cells(other, one)
 
-    def kinship(self, r: Entry, python: Entry) -> float:
-        theirs, ours = self.judge.lineages
-        return theirs.ancestry(r.seen).kinship(ours.ancestry(python.seen))
+    def shared_inputs(self, r: Entry, python: Entry) -> float:
+        theirs, ours = self.judge.graphs
+        return theirs.ancestry(r.observation).shared_inputs(ours.ancestry(python.observation))
 
     def neighbours(self, among: Callable[[Link], bool]) -> Neighbours:
         agreeing = [link for link in self.links if link.agrees and among(link)]
-        return Neighbours([(link.r.seen.index, link.python.seen.index) for link in agreeing])
+        return Neighbours(
+            [(link.r.observation.index, link.python.observation.index) for link in agreeing]
+        )

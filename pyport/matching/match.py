@@ -8,17 +8,17 @@ from functools import cached_property
 from pyport.comparison.forms import Model, Opaque, describe
 from pyport.comparison.result import COMPARED, Result, Verdict, count_of, merged
 from pyport.comparison.tolerance import Tolerance
+from pyport.diagnosis.locating.roots import trace_differences
 from pyport.errors import ConfigError
+from pyport.matching.canonical import reconciled
+from pyport.matching.columns import TracedColumn
+from pyport.matching.dataflow import Graph
 from pyport.matching.entries import Entry
 from pyport.matching.findings import Finding, PairedBy
-from pyport.matching.fits import reconciled
 from pyport.matching.judge import Attempt, Judge, name_of
 from pyport.matching.ledger import Ledger, Link
-from pyport.matching.lineage import Lineage
-from pyport.matching.locating.roots import trace_differences
 from pyport.matching.options import Options, any_match, check_map
 from pyport.matching.pairing import Pairer
-from pyport.matching.pieces import Piece
 from pyport.matching.program import Program, Reproduced, has_values
 from pyport.settings import Pairing
 from pyport.trace.kinds import Kind, Role
@@ -33,7 +33,7 @@ _TOOLS = re.compile(
 @dataclass(frozen=True)
 class Matching:
     findings: tuple[Finding, ...]
-    lineages: tuple[Lineage, Lineage]
+    graphs: tuple[Graph, Graph]
     unused_options: frozenset[str]
 
 
@@ -52,9 +52,9 @@ def match_traces(
     programs = [Program(trace, min(max(tolerance.rtol, 1e-9), 1e-3)) for trace in (r, python)]
     programs[0].other, programs[1].other = programs[::-1]
     check_map(required or Pairing(), *programs)
-    lineages = Lineage(programs[0]), Lineage(programs[1])
-    ledger = Ledger(programs[0], programs[1], Judge(*lineages, tolerance, assume_noise))
-    options = Options(pairing, lineages)
+    graphs = Graph(programs[0]), Graph(programs[1])
+    ledger = Ledger(programs[0], programs[1], Judge(*graphs, tolerance, assume_noise))
+    options = Options(pairing, graphs)
     pairer = Pairer(ledger, options)
     pairer.pair_all()
     verdicts = _Verdicts(ledger, pairer, options)
@@ -72,8 +72,8 @@ def match_traces(
                 "Check its spelling, or pair it with --map."
             )
     _settle_models(findings, programs)
-    findings = trace_differences(findings, verdicts.wrong, lineages)
-    return Matching(tuple(findings), lineages, frozenset(options.unused))
+    findings = trace_differences(findings, verdicts.wrong, graphs)
+    return Matching(tuple(findings), graphs, frozenset(options.unused))
 
 
 def _settle_models(findings: list[Finding], programs: list[Program]) -> None:
@@ -82,7 +82,7 @@ def _settle_models(findings: list[Finding], programs: list[Program]) -> None:
         sides = [s for s in (finding.r, finding.python) if s and isinstance(s.value, Model)]
         if finding.verdict is Verdict.OK and len(sides) == 2:
             for program, seen in zip(programs, sides, strict=True):
-                for piece in program.pieces(seen):
+                for piece in program.columns(seen):
                     program.settle(piece, Reproduced.YES)
 
 
@@ -101,13 +101,15 @@ class _Verdicts:
             {name for names in pairer.names.ambiguous for name in names[side]} for side in (0, 1)
         ]
         accounted, listed = set[Entry](), set[str]()
-        for entry in sorted({*sides[0], *mapped}, key=lambda entry: entry.seen.index):
-            if entry.seen.kind is Kind.ASSIGNED and entry.seen.name in tangled[0]:
+        for entry in sorted({*sides[0], *mapped}, key=lambda entry: entry.observation.index):
+            if entry.observation.kind is Kind.ASSIGNED and entry.observation.name in tangled[0]:
                 continue
             links = [link for link in self._ledger.links_of(entry) if self._counts(link)]
             accounted.update(link.python for link in links)
             chosen = [
-                link for link in links if not options.leaves_out(link.r.seen, link.python.seen)
+                link
+                for link in links
+                if not options.leaves_out(link.r.observation, link.python.observation)
             ]
             if chosen:
                 yield (finding := self._paired(entry, chosen))
@@ -115,7 +117,7 @@ class _Verdicts:
             elif not links:
                 yield from self._alone(entry)
             else:
-                listed.update(link.python.seen.name for link in links)
+                listed.update(link.python.observation.name for link in links)
         for in_r, in_python in pairer.names.ambiguous:
             if not options.pairing.only or any_match([*in_r, *in_python], options.pairing.only):
                 note = (
@@ -129,8 +131,14 @@ class _Verdicts:
                 found = Finding(in_python[0], Verdict.UNCOMPARED, r, python, note=note)
                 yield replace(found, is_variable=True, is_input=self._ledger.r.is_input(r))
         for entry in sides[1]:
-            is_tangled = entry.seen.kind is Kind.ASSIGNED and entry.seen.name in tangled[1]
-            if entry in accounted and self._is_variable(entry) and entry.seen.name not in listed:
+            is_tangled = (
+                entry.observation.kind is Kind.ASSIGNED and entry.observation.name in tangled[1]
+            )
+            if (
+                entry in accounted
+                and self._is_variable(entry)
+                and entry.observation.name not in listed
+            ):
                 # It was paired with something other than a variable, and has that row as a result.
                 yield from (replace(found, is_result=False) for found in self._alone(entry))
             elif entry not in accounted and not is_tangled:
@@ -147,7 +155,7 @@ class _Verdicts:
         attempts = [self._under_rules(link) for link in links]
         worst = max(range(len(links)), key=lambda at: (bool(attempts[at].result.differences), -at))
         link, attempt = links[worst], attempts[worst]
-        r, python = entry.seen, link.python.seen
+        r, python = entry.observation, link.python.observation
         result = merged([found.result for found in attempts])
         notes = [*dict.fromkeys(note for found in attempts for note in found.notes)]
         verdict = Verdict.DIFFER if result.differences else Verdict.OK
@@ -200,7 +208,7 @@ class _Verdicts:
         return finding
 
     def _under_rules(self, link: Link) -> Attempt:
-        options, r, python = self._options, link.r.seen, link.python.seen
+        options, r, python = self._options, link.r.observation, link.python.observation
         own, inherited = options.names(r, python)
         are_variables = r.kind is python.kind is Kind.ASSIGNED and link.paired_by in (
             PairedBy.MAP,
@@ -219,10 +227,10 @@ class _Verdicts:
         return replace(attempt, result=replace(attempt.result, differences=kept))
 
     def _is_variable(self, entry: Entry) -> bool:
-        return entry.program.trace.variables.get(entry.seen.name) == entry.seen.index
+        return entry.program.trace.variables.get(entry.observation.name) == entry.observation.index
 
     def _alone(self, entry: Entry) -> Iterator[Finding]:
-        seen, is_variable = entry.seen, self._is_variable(entry)
+        seen, is_variable = entry.observation, self._is_variable(entry)
         r, python = (seen, None) if entry.is_r else (None, seen)
         if seen.kind is Kind.ASSIGNED and (not is_variable or seen.role is Role.IMPORT):
             return
@@ -235,7 +243,7 @@ class _Verdicts:
             verdict, note = Verdict.UNCOMPARED, describe(seen.value)
         elif entry in self._pairer.given_up:
             note = f"{'Python' if entry.is_r else 'R'} uses this name for something else"
-        pieces = entry.program.pieces(seen)
+        pieces = entry.program.columns(seen)
         is_shown = is_variable and bool(pieces) and self._passed_on.issuperset(pieces)
         yield Finding(
             name_of(r, python),
@@ -249,21 +257,21 @@ class _Verdicts:
         )
 
     @cached_property
-    def _passed_on(self) -> set[Piece]:
+    def _passed_on(self) -> set[TracedColumn]:
         """All that was compared where it was shown or written, and so is no further result."""
         entries = {entry for link in self._ledger.links for entry in (link.r, link.python)}
         return {
             earlier
             for entry in entries
-            if entry.seen.kind in (Kind.SHOWN, Kind.WRITTEN)
-            for piece in entry.program.pieces(entry.seen)
-            for earlier in self._ledger.judge.lineages[not entry.is_r].passage(piece)
+            if entry.observation.kind in (Kind.SHOWN, Kind.WRITTEN)
+            for piece in entry.program.columns(entry.observation)
+            for earlier in self._ledger.judge.graphs[not entry.is_r].passage(piece)
             if earlier.size == piece.size
         }
 
 
 def _is_hidden(link: Link) -> bool:
-    sides = link.r.seen, link.python.seen
+    sides = link.r.observation, link.python.observation
     hides = [isinstance(seen.value, Opaque) and seen.value.hides_values for seen in sides]
     return (
         any(hides)
@@ -274,7 +282,7 @@ def _is_hidden(link: Link) -> bool:
 
 
 def _is_result(entry: Entry) -> bool:
-    seen = entry.seen
+    seen = entry.observation
     if seen.role in (Role.COUNTER, Role.FUNCTION) or seen.value is None:
         return False
     is_tool = isinstance(seen.value, Opaque) and _TOOLS.match(seen.value.description)

@@ -51,12 +51,16 @@ def pair_files(r: list[Entry], python: list[Entry]) -> list[tuple[Entry, Entry]]
     """By path, then by file name, then by that name less a mark of the language."""
 
     def stem(entry: Entry) -> str:
-        path, _, sheet = entry.seen.name.partition("[")
+        path, _, sheet = entry.observation.name.partition("[")
         parts = key_text(f"{PurePosixPath(path).stem} {sheet}").split()
         return " ".join(part for part in parts if part not in ("r", "py", "python", "port"))
 
     return _unique_pairs(
-        r, python, lambda e: e.seen.name, lambda e: PurePosixPath(e.seen.name).name, stem
+        r,
+        python,
+        lambda e: e.observation.name,
+        lambda e: PurePosixPath(e.observation.name).name,
+        stem,
     )
 
 
@@ -65,16 +69,20 @@ def pair_captions(r: list[Entry], python: list[Entry]) -> list[tuple[Entry, Entr
 
     def line(entry: Entry) -> str:
         return (
-            key_text(f"{entry.seen.caption.line} {label}")
-            if (label := label_of(entry.seen))
+            key_text(f"{entry.observation.caption.line} {label}")
+            if (label := label_of(entry.observation))
             else ""
         )
 
     def heading(entry: Entry) -> str:
-        return line(entry) and f"{key_text(entry.seen.caption.heading)}\n{line(entry)}"
+        return line(entry) and f"{key_text(entry.observation.caption.heading)}\n{line(entry)}"
 
     def variable(entry: Entry) -> str:
-        return bare(entry.seen.name) if entry.seen.name.replace(".", "_").isidentifier() else ""
+        return (
+            bare(entry.observation.name)
+            if entry.observation.name.replace(".", "_").isidentifier()
+            else ""
+        )
 
     return _unique_pairs(r, python, line, heading, variable)
 

@@ -7,19 +7,19 @@ from typing import Any
 
 from pyport.comparison.rules import Rules
 from pyport.errors import ConfigError
+from pyport.matching.dataflow import Graph
 from pyport.matching.judge import name_of
-from pyport.matching.lineage import Lineage
 from pyport.matching.program import Program
 from pyport.settings import Pairing
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 
 
-def addresses(seen: Observation) -> set[str]:
+def addresses(observation: Observation) -> set[str]:
     """What a user may call a result: its name, the words before it, or its file and line."""
-    names = {seen.name, name_of(seen, None), str(seen.site)}
-    if seen.scope and seen.kind is Kind.ASSIGNED:
-        names.add(f"{seen.scope}.{seen.name}")
+    names = {observation.name, name_of(observation, None), str(observation.site)}
+    if observation.scope and observation.kind is Kind.ASSIGNED:
+        names.add(f"{observation.scope}.{observation.name}")
     return names - {""}
 
 
@@ -33,11 +33,13 @@ def addressed(program: Program, name: str) -> list[Observation]:
     if name in program.variables:
         return [program.variables[name]]
     steps = [
-        seen
-        for seen in program.trace.observations
-        if seen.kind is not Kind.STEP and name in addresses(seen)
+        observation
+        for observation in program.trace.observations
+        if observation.kind is not Kind.STEP and name in addresses(observation)
     ]
-    return [seen for seen in steps if seen.kind in (Kind.SHOWN, Kind.WRITTEN)] or steps[-1:]
+    return [
+        observation for observation in steps if observation.kind in (Kind.SHOWN, Kind.WRITTEN)
+    ] or steps[-1:]
 
 
 def check_map(rules: Pairing, r: Program, python: Program) -> None:
@@ -48,7 +50,7 @@ def check_map(rules: Pairing, r: Program, python: Program) -> None:
                 steps = (
                     s for s in program.trace.observations if s.kind in (Kind.SHOWN, Kind.WRITTEN)
                 )
-                known = [*program.variables, *(name_of(seen, None) for seen in steps)]
+                known = [*program.variables, *(name_of(observation, None) for observation in steps)]
                 close = difflib.get_close_matches(name, known, n=1)
                 hint = f"Did you mean {close[0]!r}?" if close else "The form is R_NAME=PYTHON_NAME."
                 raise ConfigError(
@@ -57,19 +59,19 @@ def check_map(rules: Pairing, r: Program, python: Program) -> None:
 
 
 class Options:
-    def __init__(self, pairing: Pairing, lineages: tuple[Lineage, Lineage]) -> None:
-        self.pairing, self._lineages = pairing, lineages
+    def __init__(self, pairing: Pairing, graphs: tuple[Graph, Graph]) -> None:
+        self.pairing, self._lineages = pairing, graphs
         self.unused = {*Rules(pairing.tolerances, pairing.known).unused}
         self._is_needed = bool(pairing.only or pairing.ignore or self.unused)
 
     def names(self, r: Observation | None, python: Observation | None) -> tuple[set[str], set[str]]:
         """Those of a result itself, and those of the variables whose value it shows or writes."""
         own, inherited = set[str](), set[str]()
-        for lineage, seen in zip(self._lineages, (r, python), strict=True):
-            if seen and self._is_needed:
-                own |= addresses(seen)
-                if seen.kind is not Kind.ASSIGNED:
-                    inherited |= lineage.names_of(seen)
+        for graph, observation in zip(self._lineages, (r, python), strict=True):
+            if observation and self._is_needed:
+                own |= addresses(observation)
+                if observation.kind is not Kind.ASSIGNED:
+                    inherited |= graph.names_of(observation)
         return own, inherited
 
     def leaves_out(self, r: Observation | None, python: Observation | None) -> bool:

@@ -87,14 +87,16 @@ class Pairer:
 
     def _variables_by_name(self) -> None:
         ledger, pairing = self._ledger, self._options.pairing
-        theirs, ours = ({e.seen.name: e for e in side if not e.partners} for side in self.variables)
+        theirs, ours = (
+            {e.observation.name: e for e in side if not e.partners} for side in self.variables
+        )
         self.names = pair_names(theirs, ours, pairing)
         variables = Variables(ledger, pairing.strict)
         links = []
         for r_name, name in self.names.paired.items():
             r, python = theirs[r_name], ours[name]
             is_mapped = pairing.map.get(r_name) == name
-            is_counter = Role.COUNTER in (r.seen.role, python.seen.role)
+            is_counter = Role.COUNTER in (r.observation.role, python.observation.role)
             if is_counter and not is_mapped and not {r_name, name} & {*pairing.only}:
                 skipped = Attempt(notes=("the variable of a loop",))
                 links.append(Link(r, python, PairedBy.NAME, skipped, lambda rules, a=skipped: a))  # type: ignore[misc]
@@ -112,12 +114,12 @@ class Pairer:
             link.r.is_whole = link.python.is_whole = True
             if link.attempt.result.ok and not link.attempt.notes:
                 for entry in (link.r, link.python):
-                    for piece in entry.program.pieces(entry.seen):
+                    for piece in entry.program.columns(entry.observation):
                         entry.program.settle(piece, Reproduced.YES)
 
     def _has_options(self, link: Link) -> bool:
         """Whoever gives a name a tolerance, or calls it a known difference, means that pair."""
-        names = {link.r.seen.name, link.python.seen.name}
+        names = {link.r.observation.name, link.python.observation.name}
         return bool(self._options.rules("", names)[1] or names & {*self._options.pairing.only})
 
     def _pair_kind(self, sides: _Sides) -> ByValue:
@@ -135,7 +137,7 @@ class Pairer:
         for r, python in disagreeing:
             # The same words before two numbers go before a chance match of either.
             is_free = not r.partners or _is_misstated(r, python)
-            if is_free and all(e.is_number and label_of(e.seen) for e in (r, python)):
+            if is_free and all(e.is_number and label_of(e.observation) for e in (r, python)):
                 ledger.link_cells(Cell(r, 0, 0), Cell(python, 0, 0), PairedBy.NAME)
         by_value.pair_by_place()
         by_value.undo_swaps(disagreeing)
@@ -148,7 +150,11 @@ class Pairer:
 
     def _look_elsewhere(self, entry: Entry) -> None:
         is_unpaired = not entry.partners or (entry.is_open and not entry.is_model)
-        if is_unpaired and has_values(entry.seen) and entry.seen.role is not Role.COUNTER:
+        if (
+            is_unpaired
+            and has_values(entry.observation)
+            and entry.observation.role is not Role.COUNTER
+        ):
             pair_elsewhere(self._ledger, entry)
 
     def _pair_loose_ends(self) -> None:
@@ -161,11 +167,11 @@ class Pairer:
                 entry
                 for entry in (*variables, *shown, *files)
                 if not entry.partners
-                and has_values(entry.seen)
+                and has_values(entry.observation)
                 and not entry.is_input
-                and entry.seen.name not in names
+                and entry.observation.name not in names
                 and entry.reproduced is not Reproduced.YES
-                and (entry.seen.kind is not Kind.ASSIGNED or _is_loose_end(entry))
+                and (entry.observation.kind is not Kind.ASSIGNED or _is_loose_end(entry))
             ]
             for variables, shown, files, names in zip(
                 self.variables, self.shown, self.files, tangled, strict=True
@@ -179,28 +185,30 @@ class Pairer:
         }
         near = self._ledger.neighbours(lambda link: link.r in results and link.python in results)
         for kind in (Kind.ASSIGNED, Kind.SHOWN, Kind.WRITTEN):
-            theirs = [entry for entry in ends[0] if entry.seen.kind is kind]
+            theirs = [entry for entry in ends[0] if entry.observation.kind is kind]
             ours = [
                 e
                 for e in ends[1]
-                if Kind.ASSIGNED in (kind, e.seen.kind) or e.seen.kind is not kind
+                if Kind.ASSIGNED in (kind, e.observation.kind) or e.observation.kind is not kind
             ]
             ByPosition(self._ledger, near, {}).pair(
-                theirs, sorted(ours, key=lambda e: e.seen.index)
+                theirs, sorted(ours, key=lambda e: e.observation.index)
             )
 
     def _check_columns(self, link: Link) -> None:
         """A column that only one of two tables has, now that all other results have been tried."""
         r, python = link.r, link.python
-        if r.is_model or python.is_model or r.seen.kind is Kind.ASSIGNED:
+        if r.is_model or python.is_model or r.observation.kind is Kind.ASSIGNED:
             return
-        are_files = r.seen.kind is python.seen.kind is Kind.WRITTEN
+        are_files = r.observation.kind is python.observation.kind is Kind.WRITTEN
         lacking = [_lone_columns(entry, are_files) for entry in (r, python)]
-        frames = all(isinstance(e.seen.value, Table) and len(e.columns) > 1 for e in (r, python))
+        frames = all(
+            isinstance(e.observation.value, Table) and len(e.columns) > 1 for e in (r, python)
+        )
         is_excerpt = r.is_input or (
             r.sheet and python.sheet and r.sheet.length != python.sheet.length
         )
-        is_result = python.seen.kind in (Kind.SHOWN, Kind.WRITTEN) and link is _widest(
+        is_result = python.observation.kind in (Kind.SHOWN, Kind.WRITTEN) and link is _widest(
             r, self._ledger
         )
         wrong = [
@@ -210,11 +218,11 @@ class Pairer:
             lacking[1] if are_files or (self._options.pairing.strict and is_result) else [],
         ]
         if not (wrong[0] or wrong[1]):
-            if lacking[1] and python.seen.kind is Kind.SHOWN:
+            if lacking[1] and python.observation.kind is Kind.SHOWN:
                 note = f"only Python has {', '.join(lacking[1])}"
                 link.attempt = replace(link.attempt, notes=(*link.attempt.notes, note))
             return
-        before, name = link.again, name_of(r.seen, python.seen)
+        before, name = link.again, name_of(r.observation, python.observation)
 
         def again(rules: Rules) -> Attempt:
             attempt = before(rules)
@@ -237,9 +245,11 @@ class Pairer:
 
 def _is_misstated(r: Entry, python: Entry) -> bool:
     """Whether the port has R's number only under other words, and under R's a number of its own."""
-    alike = likeness(r.seen, python.seen)
+    alike = likeness(r.observation, python.observation)
     is_own = not python.partners and python.reproduced is Reproduced.NO
-    return is_own and all(likeness(r.seen, other.seen) < alike for other in r.partners)
+    return is_own and all(
+        likeness(r.observation, other.observation) < alike for other in r.partners
+    )
 
 
 def _are_one_result(r: Entry, python: Entry) -> bool:
@@ -247,7 +257,7 @@ def _are_one_result(r: Entry, python: Entry) -> bool:
 
     Neither has real numbers to be paired by. Other text may be each program's own message.
     """
-    if not all(label_of(e.seen) and e.sheet and not e.columns for e in (r, python)):
+    if not all(label_of(e.observation) and e.sheet and not e.columns for e in (r, python)):
         return False
     sides = [e.sheet.columns for e in (r, python) if e.sheet]
     if all(any(column.vector.kind == "complex" for column in side) for side in sides):
@@ -267,7 +277,11 @@ def _widest(r: Entry, ledger: Ledger) -> Link:
 
 def _lone_columns(entry: Entry, are_files: bool) -> list[str]:
     program = entry.program
-    held = {p.name for p in program.pieces(entry.seen) if not are_files and program.reproduced(p)}
+    held = {
+        p.name
+        for p in program.columns(entry.observation)
+        if not are_files and program.reproduced(p)
+    }
     # The other table may have a column as the labels of its rows, under another name.
     labels = [set(c.keys) for other in entry.partners if other.sheet for c in other.sheet.labels]
     held |= {c.name for c in entry.columns if c.name and labels and set(c.keys) in labels}
@@ -288,18 +302,23 @@ def _is_handed_over(name: str, program: Program) -> bool:
 
 
 def _is_loose_end(entry: Entry) -> bool:
-    seen = entry.seen
+    seen = entry.observation
     is_value = seen.role is Role.VALUE and not isinstance(seen.value, Opaque)
     return is_value and not entry.program.readers[seen.index]
 
 
 def _swapped(links: list[Link]) -> set[Link]:
     """Those whose value on each side is that of another of these names on the other side."""
-    theirs, ours = {link.r.seen for link in links}, {link.python.seen for link in links}
+    theirs, ours = (
+        {link.r.observation for link in links},
+        {link.python.observation for link in links},
+    )
 
     def is_under(entry: Entry, others: set[Observation]) -> bool:
-        pieces = entry.program.pieces(entry.seen)
-        twins = (twin.seen for piece in pieces[:1] for twin in entry.program.twins(piece))
+        pieces = entry.program.columns(entry.observation)
+        twins = (
+            twin.observation for piece in pieces[:1] for twin in entry.program.equal_columns(piece)
+        )
         return any(seen in others for seen in twins)
 
     return {link for link in links if is_under(link.r, ours) and is_under(link.python, theirs)}

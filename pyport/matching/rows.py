@@ -23,7 +23,7 @@ def find_lacking_rows(ledger: Ledger, r: list[Entry], python: list[Entry]) -> No
     for side in (r, python):
         loops: dict[tuple[Site, str], list[Entry]] = {}
         for entry in side:
-            if entry.is_number and entry.seen.iteration:
+            if entry.is_number and entry.observation.iteration:
                 loops.setdefault(entry.place, []).append(entry)
             elif entry.partners and entry.is_open and not entry.is_model and not entry.is_input:
                 _check_table(ledger, entry)
@@ -34,12 +34,14 @@ def find_lacking_rows(ledger: Ledger, r: list[Entry], python: list[Entry]) -> No
 def _check_table(ledger: Ledger, table: Entry) -> None:
     partners = table.partners
     if not 0 < table.size <= _MOST_ROWS or not all(
-        p.is_number and p.seen.iteration for p in partners
+        p.is_number and p.observation.iteration for p in partners
     ):
         return
     labels = [Cell(table, 0, row).row_label for row in range(table.covered[0].size)]
     rows, optional = {*map(key_text, labels)}, statistics_among(labels)
-    is_named = all(key_text(partner.seen.caption.line) in rows - {""} for partner in partners)
+    is_named = all(
+        key_text(partner.observation.caption.line) in rows - {""} for partner in partners
+    )
     lacking = [
         cell
         for at, covered in enumerate(table.covered)
@@ -58,7 +60,7 @@ def _check_loop(ledger: Ledger, turns: list[Entry]) -> None:
     is_one_source = len({partner.place for partner in partners}) == 1
     if not (lone and is_one_source and len(partners) >= max(2, len(lone))):
         return
-    if partners[0].seen.iteration or not (partners[0].is_open or partners[0].is_model):
+    if partners[0].observation.iteration or not (partners[0].is_open or partners[0].is_model):
         own = f"{_language(lone[0])} shows {count_of(len(turns), 'value')} here"
         _add(ledger, lone[0], partners[-1], f"{own}, and {_language(partners[0])} {len(partners)}")
 
@@ -77,7 +79,7 @@ def _language(entry: Entry) -> str:
 
 def _add(ledger: Ledger, one: Entry, other: Entry, message: str) -> None:
     r, python = r_first(one, other)
-    again = partial(_attempt, name_of(r.seen, python.seen), message)
+    again = partial(_attempt, name_of(r.observation, python.observation), message)
     ledger.add(Link(r, python, PairedBy.POSITION, again(NO_RULES), again))
 
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.matching.columns import TracedColumn
 from pyport.matching.entries import Cell, Entry
 from pyport.matching.findings import PairedBy
 from pyport.matching.ledger import Ledger
-from pyport.matching.pieces import Piece
 from pyport.matching.vocabulary import meaning
 
 _STATISTICS = ("std_errors", "statistic", "p_value")
@@ -25,7 +25,7 @@ def pair_unlabelled_columns(ledger: Ledger, r: list[Entry], python: list[Entry])
     for fit in (e for e in r if e.is_model and any(not p.is_model for p in e.partners)):
         theirs = [top for top in _lone_columns(fit) if top.column_label in _STATISTICS]
         for table in python if theirs else ():
-            is_free = not table.partners and ledger.kinship(fit, table) > 0
+            is_free = not table.partners and ledger.shared_inputs(fit, table) > 0
             if not table.is_model and (is_free or {*table.partners} == {fit}):
                 _pair(ledger, theirs, table)
 
@@ -44,8 +44,10 @@ def _lone_columns(entry: Entry) -> Iterator[Cell]:
     """The top of each column of several numbers that the other program has nowhere."""
     for at, column in enumerate(entry.columns):
         # p-values count as reproduced once estimates and errors are, yet may be wrong alone.
-        is_held = entry.program.twins if column.name == "p_value" else entry.program.reproduced
-        piece = Piece(entry.seen, column, column.numbers.size)
+        is_held = (
+            entry.program.equal_columns if column.name == "p_value" else entry.program.reproduced
+        )
+        piece = TracedColumn(entry.observation, column, column.numbers.size)
         if piece.size > 1 and not entry.covered[at].all() and not is_held(piece):
             yield Cell(entry, at, 0)
 

@@ -10,11 +10,11 @@ from pyport.comparison.paths import Path
 from pyport.comparison.reshaping import same_container
 from pyport.comparison.result import Result
 from pyport.comparison.rules import Rules
+from pyport.matching.columns import TracedColumn
 from pyport.matching.entries import Entry
 from pyport.matching.findings import PairedBy
 from pyport.matching.judge import NO_RULES, Attempt
 from pyport.matching.ledger import Ledger, Link
-from pyport.matching.pieces import Piece
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import key
 from pyport.trace.kinds import Kind, Role
@@ -33,7 +33,7 @@ class Variables:
         return Link(r, python, paired_by, again(NO_RULES), again)
 
     def _compare(self, r: Entry, python: Entry, rules: Rules) -> Attempt:
-        judge, name = self._ledger.judge, python.seen.name
+        judge, name = self._ledger.judge, python.observation.name
         theirs, ours = (self._value(entry) for entry in (r, python))
         ours, theirs = as_model(ours, theirs), as_model(theirs, ours)
         if _are_other_things(ours, theirs):
@@ -62,10 +62,12 @@ class Variables:
     def _value(self, entry: Entry) -> Form:
         """A variable counts as rounded for display only if nothing else is computed from it."""
         program = entry.program
-        readers = (program.trace[at] for at in program.readers[entry.seen.index])
+        readers = (program.trace[at] for at in program.readers[entry.observation.index])
         if all(seen.kind is not Kind.ASSIGNED for seen in readers):
-            return entry.seen.value
-        return each_vector(entry.seen.value, lambda vector: replace(vector, display_error=None))
+            return entry.observation.value
+        return each_vector(
+            entry.observation.value, lambda vector: replace(vector, display_error=None)
+        )
 
     def _without_working_columns(
         self, r: Entry, theirs: Table, ours: Table, name: str, rules: Rules
@@ -75,7 +77,7 @@ class Variables:
             return theirs, ours, []
         assert ours.names is not None
         assert theirs.names is not None
-        pieces = {piece.name: piece for piece in r.program.pieces(r.seen)}
+        pieces = {piece.name: piece for piece in r.program.columns(r.observation)}
         spare = [
             [label for label in match.python_only if not rules.has(Path(name).item(label))],
             [
@@ -96,17 +98,17 @@ class Variables:
         ]
         return _without(theirs, spare[1]), _without(ours, spare[0]), notes
 
-    def is_vouched_for(self, entry: Entry, pieces: list[Piece]) -> bool:
+    def is_vouched_for(self, entry: Entry, pieces: list[TracedColumn]) -> bool:
         """Whether something that the other program has too was computed from these."""
-        program, lineage = entry.program, self._ledger.judge.lineages[not entry.is_r]
-        origins = {lineage.origin(piece) for piece in pieces}
-        pending = sorted({origin.seen.index for origin in origins})
+        program, graph = entry.program, self._ledger.judge.graphs[not entry.is_r]
+        origins = {graph.origin(piece) for piece in pieces}
+        pending = sorted({origin.observation.index for origin in origins})
         met = set(pending)
         for at in pending:
-            for piece in program.pieces(program.trace[at]):
-                if lineage.origin(piece) is not piece or piece in origins:
+            for piece in program.columns(program.trace[at]):
+                if graph.origin(piece) is not piece or piece in origins:
                     continue
-                if not origins.isdisjoint(map(lineage.origin, lineage.sources(piece).pieces)):
+                if not origins.isdisjoint(map(graph.origin, graph.sources(piece).columns)):
                     if program.reproduced(piece) is Reproduced.YES:
                         return True
                     origins.add(piece)
@@ -120,13 +122,13 @@ class Variables:
         """Whether two variables that disagree have nothing in common but their name."""
         entries = link.r, link.python
         if _are_packed_otherwise(link):
-            return all(self.is_vouched_for(e, e.program.pieces(e.seen)) for e in entries)
+            return all(self.is_vouched_for(e, e.program.columns(e.observation)) for e in entries)
         if swapped:
             return False
         held = [self._is_held(entry) for entry in entries]
         if not (held[0] or held[1]):
             # Inside main() a variable is a step, unless it is what the function is for.
-            is_local = any(entry.seen.scope for entry in entries)
+            is_local = any(entry.observation.scope for entry in entries)
             return is_local and all(self._is_used_well(entry) for entry in entries)
         kinds = {found.kind for found in link.attempt.result.differences}
         shapes = [(e.is_single, e.is_text, e.is_model, len(e.columns) > 1) for e in entries]
@@ -134,7 +136,9 @@ class Variables:
         if all(held):
             return is_other_kind or not (_share_values(link) or self._are_picked(link))
         lone = entries[held[0]]
-        is_temporary = lone.seen.iteration > 0 and (is_other_kind or bool(kinds - {"values"}))
+        is_temporary = lone.observation.iteration > 0 and (
+            is_other_kind or bool(kinds - {"values"})
+        )
         return (
             (held[0] and is_other_kind and not _share_values(link))
             or is_temporary
@@ -143,11 +147,13 @@ class Variables:
 
     def _are_picked(self, link: Link) -> bool:
         """Whether the port may have taken the wrong one out of values that it has right."""
-        if (link.r.seen.iteration and link.python.seen.iteration) or link.python.is_input:
+        if (
+            link.r.observation.iteration and link.python.observation.iteration
+        ) or link.python.is_input:
             return False
-        program, seen = link.python.program, link.python.seen
-        pieces = [piece for piece in program.pieces(seen) if piece.column.is_number]
-        twins = [twin.seen for piece in pieces for twin in program.twins(piece)]
+        program, seen = link.python.program, link.python.observation
+        pieces = [piece for piece in program.columns(seen) if piece.content.is_number]
+        twins = [twin.observation for piece in pieces for twin in program.equal_columns(piece)]
         # R has it as a value in its own right, and not only within a larger one.
         is_result = any(
             twin.kind is not Kind.STEP and _is_like(twin, link.python) for twin in twins
@@ -155,19 +161,19 @@ class Variables:
         return not is_result or (seen.syntax.calls <= {"[", "float"} and bool(seen.reads))
 
     def _is_used_well(self, entry: Entry) -> bool:
-        pieces = entry.program.pieces(entry.seen)
+        pieces = entry.program.columns(entry.observation)
         own = [piece for piece in pieces if entry.program.reproduced(piece) is not Reproduced.YES]
-        readers = entry.program.readers[entry.seen.index]
+        readers = entry.program.readers[entry.observation.index]
         return bool(own and readers) and self.is_vouched_for(entry, own)
 
     def _is_held(self, entry: Entry) -> bool:
         """Whether the other program has this very value somewhere."""
         program = entry.program
-        pieces = [piece for piece in program.pieces(entry.seen) if piece.column.is_number]
+        pieces = [piece for piece in program.columns(entry.observation) if piece.content.is_number]
         if entry.is_model or not pieces:
             return entry.reproduced is Reproduced.YES
         if entry.is_number:
-            twins = [twin.seen for twin in program.twins(pieces[0])]
+            twins = [twin.observation for twin in program.equal_columns(pieces[0])]
             is_named = any(
                 seen.role is not Role.CONDITION and seen.index not in program.other.inputs
                 for seen in twins
@@ -178,14 +184,14 @@ class Variables:
                 or any(isinstance(seen.value, Table) for seen in twins)
             )
         found = [
-            any(piece.equals(twin, program.rtol, True) for twin in program.twins(piece))
+            any(piece.equals(twin, program.rtol, True) for twin in program.equal_columns(piece))
             for piece in pieces
         ]
         if entry.reproduced is Reproduced.YES and all(found):
             return True
         # A frame may have working columns of its own beside the data.
         is_mostly_held = len(found) > 3 and 2 * sum(found) >= len(found)
-        return is_mostly_held and not (entry.seen.iteration or entry.is_r)
+        return is_mostly_held and not (entry.observation.iteration or entry.is_r)
 
 
 def _wrong_values(attempt: Attempt) -> int:
@@ -194,7 +200,7 @@ def _wrong_values(attempt: Attempt) -> int:
 
 def _are_packed_otherwise(link: Link) -> bool:
     """Whether they are one labelled table turned round, or the same parts under other keys."""
-    theirs, ours = link.r.seen.value, link.python.seen.value
+    theirs, ours = link.r.observation.value, link.python.observation.value
     if isinstance(theirs, Items) and isinstance(ours, Items):
         are_keyed_alike = (theirs.names is None) == (ours.names is None)
         return not (are_keyed_alike or link.r.sheet) and _share_values(link)
@@ -206,17 +212,21 @@ def _are_packed_otherwise(link: Link) -> bool:
 
 
 def _is_like(seen: Observation, entry: Entry) -> bool:
-    return isinstance(seen.value, Model) == isinstance(entry.seen.value, Model)
+    return isinstance(seen.value, Model) == isinstance(entry.observation.value, Model)
 
 
 def _share_values(link: Link) -> bool:
     """Whether they are the same numbers, arranged or labelled otherwise."""
     program = link.r.program
-    pieces = [piece for piece in program.pieces(link.r.seen) if piece.column.is_number]
+    pieces = [piece for piece in program.columns(link.r.observation) if piece.content.is_number]
     shared = [
-        any(twin.seen is link.python.seen for twin in program.twins(piece)) for piece in pieces
+        any(twin.observation is link.python.observation for twin in program.equal_columns(piece))
+        for piece in pieces
     ]
-    in_matrix = any(twin.seen is link.python.seen for twin in program.matrix_twins(link.r.seen))
+    in_matrix = any(
+        twin.observation is link.python.observation
+        for twin in program.equal_matrices(link.r.observation)
+    )
     return in_matrix or (bool(shared) and all(shared))
 
 

@@ -103,19 +103,21 @@ def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     return len(first & second) / (min(len(first), len(second)) or 1)
 
 
-def label_of(seen: Observation) -> str:
+def label_of(observation: Observation) -> str:
     """The words that a shown value came with, if any."""
-    caption = seen.caption
+    caption = observation.caption
     return caption.words if words(caption.words) else ""
 
 
 def likeness(r: Observation, python: Observation) -> float:
     """How much two results are called the same, from 0 to 1."""
-    ours, theirs = ([words(label_of(seen)), words(seen.name)] for seen in (python, r))
-    if ours[0] and theirs[0]:
-        own = len(ours[0] & theirs[0]) / len(ours[0] | theirs[0])
-        return max((own + overlap(ours[0], theirs[0])) / 2, overlap(ours[1], theirs[1]) / 2)
-    return max(overlap(a, b) for a in ours for b in theirs) * 0.9
+    in_python, in_r = (
+        [words(label_of(observation)), words(observation.name)] for observation in (python, r)
+    )
+    if in_python[0] and in_r[0]:
+        own = len(in_python[0] & in_r[0]) / len(in_python[0] | in_r[0])
+        return max((own + overlap(in_python[0], in_r[0])) / 2, overlap(in_python[1], in_r[1]) / 2)
+    return max(overlap(a, b) for a in in_python for b in in_r) * 0.9
 
 
 def says_percent(label: str) -> bool:

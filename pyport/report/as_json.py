@@ -190,4 +190,5 @@ def result_from_json(document: dict[str, Any]) -> Result:
         tuple(KnownDifference(**known) for known in document["known"]),
         tuple(document["uncompared"]),
         converged=document["converged"],
+        unchecked=tuple(document["unchecked"]),
     )

@@ -6,19 +6,19 @@ import numpy as np
 
 from pyport.comparison.forms import Form, Grid, describe
 from pyport.comparison.result import printable
-from pyport.matching.sheets import Column, Sheet, columns_of, sheet_of
+from pyport.matching.tables import Column, FlatTable, columns_of, flat_table
 
 DIGITS = 7
 _MOST_ROWS, _MOST_COLUMNS, _WIDEST_CELL = 8, 8, 60
 
 
 def excerpt(form: Form) -> str:
-    if (sheet := sheet_of(form)) and sheet.length and sheet.columns:
-        if len(sheet.columns) > 1:
-            return _as_table(sheet)
-        line = _as_line(sheet.columns[0])
+    if (table := flat_table(form)) and table.length and table.columns:
+        if len(table.columns) > 1:
+            return _as_table(table)
+        line = _as_line(table.columns[0])
         return (
-            line if isinstance(form, Grid) and sheet.length == 1 else f"{line}\n({describe(form)})"
+            line if isinstance(form, Grid) and table.length == 1 else f"{line}\n({describe(form)})"
         )
     parts = [*islice(columns_of(form), _MOST_ROWS)]
     lines = [f"{printable(part.name)}: {_as_line(part)}".removeprefix(": ") for part in parts]
@@ -44,13 +44,13 @@ def _as_line(column: Column) -> str:
     return ", ".join(cells + ["..."] * (size > _MOST_ROWS))
 
 
-def _as_table(sheet: Sheet) -> str:
-    rows = range(min(sheet.length, _MOST_ROWS))
-    shown = sheet.columns[:_MOST_COLUMNS]
+def _as_table(table: FlatTable) -> str:
+    rows = range(min(table.length, _MOST_ROWS))
+    shown = table.columns[:_MOST_COLUMNS]
     columns = [[printable(c.name), *(spelled(c, row) for row in rows)] for c in shown]
     widths = [max(map(len, column)) for column in columns]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in zip(*columns, strict=True)]
-    if sheet.length > _MOST_ROWS or len(sheet.columns) > _MOST_COLUMNS:
-        width = sum(not column.is_index for column in sheet.columns)
-        lines.append(f"... ({sheet.length:,} x {width:,})")
+    if table.length > _MOST_ROWS or len(table.columns) > _MOST_COLUMNS:
+        width = sum(not column.is_index for column in table.columns)
+        lines.append(f"... ({table.length:,} x {width:,})")
     return "\n".join(filter(None, lines))

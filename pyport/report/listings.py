@@ -29,7 +29,9 @@ class Listing:
 
 def files_of(script: Script, trace: Trace) -> list[Path]:
     """Those that were run: the script's own first, and then all that it sourced or imported."""
-    observed = {seen.site.file: None for seen in trace.observations if seen.site.line}
+    observed = {
+        observation.site.file: None for observation in trace.observations if observation.site.line
+    }
     paths = [*script.paths, *(Path(os.path.normpath(script.home / file)) for file in observed)]
     return [path for path in dict.fromkeys(paths) if path.is_file()]
 

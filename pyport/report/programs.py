@@ -78,8 +78,8 @@ def _lost(site: Site) -> Row:
     return Row(name, Verdict.UNCOMPARED, note=why, kind=Kind.SHOWN, is_variable=False)
 
 
-def _site(seen: Observation | None) -> Site | None:
-    return seen.site if seen and seen.site.line else None
+def _site(observation: Observation | None) -> Site | None:
+    return observation.site if observation and observation.site.line else None
 
 
 def _row(finding: Finding) -> Row:
@@ -92,7 +92,7 @@ def _row(finding: Finding) -> Row:
         finding.follows,
         _site(finding.r_step or finding.r),
         _site(finding.python_step or finding.python),
-        finding.seen.kind,
+        finding.observation.kind,
         finding.paired_by,
         finding.is_variable,
         finding.is_input and finding.verdict not in DIFFERING,
@@ -105,14 +105,14 @@ def _row(finding: Finding) -> Row:
 def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
     finding, origin = diagnosis.finding, diagnosis.finding.origin
     assert origin
-    is_own = origin.python.site == (finding.python_step or finding.seen).site
+    is_own = origin.python.site == (finding.python_step or finding.observation).site
     is_named = origin.python.kind is Kind.ASSIGNED and not is_own
     values, detail = _values(origin.r_value, origin.python_value, diagnosis.step)
     is_alike = all(difference.kind == "values" for difference in diagnosis.step.differences)
     # Two values of other lengths are no counterparts if the results themselves are as long.
     is_astray = is_own and all(found.kind == "values" for found in finding.result.differences)
-    is_telling = is_alike or (any(values) and not is_astray)
-    if not origin.random and not (diagnosis.step.differences and is_telling):
+    is_distinctive = is_alike or (any(values) and not is_astray)
+    if not origin.random and not (diagnosis.step.differences and is_distinctive):
         values, detail = _values(None, None, finding.result)
     elif detail and (origin.r.rows or origin.python.rows):
         detail = f"In a sample of its rows, {detail[0].lower()}{detail[1:]}"
@@ -173,13 +173,13 @@ def _values(r: Form, python: Form, result: Result) -> tuple[tuple[str, str], str
     return ("", ""), f"{difference.message[0].upper()}{difference.message[1:]}."
 
 
-def _described(seen: Observation) -> str:
-    if seen.kind is Kind.SHOWN:
-        return f"what is shown at {seen.site}"
+def _described(observation: Observation) -> str:
+    if observation.kind is Kind.SHOWN:
+        return f"what is shown at {observation.site}"
     return (
-        seen.name
-        if seen.kind is Kind.WRITTEN or not seen.scope
-        else f"{seen.name} in {seen.scope}()"
+        observation.name
+        if observation.kind is Kind.WRITTEN or not observation.scope
+        else f"{observation.name} in {observation.scope}()"
     )
 
 
@@ -193,7 +193,12 @@ def _notes(r: Trace, python: Trace) -> Iterator[str]:
         more = f" and {len(thinned) - _MOST_LISTED} more" * (len(thinned) > _MOST_LISTED)
         places = ", ".join(thinned[:_MOST_LISTED]) + more
         yield f"Steps were observed only in the first turns of the loops and functions at {places}."
-    if sampled := [seen.site for trace in (r, python) for seen in trace.observations if seen.rows]:
+    if sampled := [
+        observation.site
+        for trace in (r, python)
+        for observation in trace.observations
+        if observation.rows
+    ]:
         how = "by a sample of their rows and by totals"
         yield f"Large steps were observed {how}, first at {sampled[0]}."
     yield from (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyport.comparison.result import DIFFERING, Verdict
+from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding
-from pyport.matching.lineage import Lineage
 from pyport.report.listings import listings_of
 from pyport.report.marks import Start, first_value, statements_of
 from pyport.report.model import Report
@@ -16,13 +16,13 @@ _MOST_CONTRASTED = 30
 
 
 def with_listings(
-    report: Report, findings: Sequence[Finding], pair: ScriptPair, lineages: Sequence[Lineage]
+    report: Report, findings: Sequence[Finding], pair: ScriptPair, graphs: Sequence[Graph]
 ) -> Report:
     """`findings` are those of the report's rows, in their order."""
     rows, starts = [*report.rows], []
     if first := report.first_difference:
         sites = first.r_place, first.python_place
-        in_r, in_python = map(first_value, (own.program.trace for own in lineages), sites)
+        in_r, in_python = map(first_value, (own.program.trace for own in graphs), sites)
         starts.append(Start(sites, (in_r, in_python)))
     for row, finding in zip(rows, findings, strict=False):
         # A proved fix has moved the first difference from where it was suspected.
@@ -38,6 +38,6 @@ def with_listings(
         rows[at] = replace(rows[at], contrast=contrast_of(findings[at]))
     r, python = (
         tuple(listings_of(script, own.program.trace, statements_of(side, own, findings, starts)))
-        for side, (script, own) in enumerate(zip((pair.r, pair.python), lineages, strict=True))
+        for side, (script, own) in enumerate(zip((pair.r, pair.python), graphs, strict=True))
     )
     return replace(report, rows=tuple(rows), listings=(r, python))

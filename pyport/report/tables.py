@@ -13,7 +13,7 @@ from pyport.comparison.labels import match_labels, texts
 from pyport.comparison.mismatch import Alignment, Mismatch
 from pyport.comparison.result import count_of
 from pyport.matching.findings import Finding
-from pyport.matching.sheets import Column
+from pyport.matching.tables import Column
 from pyport.report.excerpts import DIGITS, excerpt, spelled
 from pyport.values.vectors import Vector, is_default_index
 
@@ -242,12 +242,12 @@ def _terms(r: Form, python: Form) -> Iterator[Term]:
             return
         numbers = np.column_stack([estimates.vector.values, errors.vector.values])
         sides.append((estimates.labels[0], numbers))
-    (r_labels, theirs), (labels, ours) = sides
+    (r_labels, r_part), (labels, in_python) = sides
     match = match_labels(labels, r_labels)
-    if match is None and len(theirs) != len(ours):
+    if match is None and len(r_part) != len(in_python):
         return
-    names = [f"term {at + 1}" for at in range(len(theirs))] if r_labels is None else texts(r_labels)
-    in_order = range(len(theirs))
+    names = [f"term {at + 1}" for at in range(len(r_part))] if r_labels is None else texts(r_labels)
+    in_order = range(len(r_part))
     for in_r, at in zip(*((match.r, match.python) if match else (in_order,) * 2), strict=True):
-        if np.isfinite([theirs[in_r], ours[at]]).all():
-            yield Term(names[in_r], tuple(theirs[in_r].tolist()), tuple(ours[at].tolist()))
+        if np.isfinite([r_part[in_r], in_python[at]]).all():
+            yield Term(names[in_r], tuple(r_part[in_r].tolist()), tuple(in_python[at].tolist()))

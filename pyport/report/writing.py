@@ -27,9 +27,9 @@ def check_destinations(paths: Mapping[str, Path], inputs: Iterable[str | Path] =
             raise ConfigError(
                 f"The {name} report would overwrite {path}, which is an input. Choose another path."
             )
-        twins = [other for other in paths if paths[other].resolve() == path.resolve()]
-        if len(twins) > 1 and (path.is_file() or not path.exists()):
-            raise ConfigError(f"The {' and '.join(twins)} reports need a file each, not {path}.")
+        equals = [other for other in paths if paths[other].resolve() == path.resolve()]
+        if len(equals) > 1 and (path.is_file() or not path.exists()):
+            raise ConfigError(f"The {' and '.join(equals)} reports need a file each, not {path}.")
 
 
 def write_report(

@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from pyport.matching.lineage import Lineage
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import FIT, Grid, Items, Model, Opaque
@@ -19,7 +20,6 @@ from pyport.comparison.result import DIFFERING
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.judge import Judge
 from pyport.matching.ledger import Ledger
-from pyport.matching.lineage import Lineage
 from pyport.matching.match import match_traces
 from pyport.matching.program import Program
 from pyport.settings import Pairing

@@ -23,7 +23,7 @@ def score(r, python, signs):
     near, alike, kin, shared = (given.get(name, 0) for name in ("near", "alike", "kin", "shared"))
     ledger, (*earlier, r), (*ports_earlier, python) = unpaired(r, python)
     r.partners, python.partners = ports_earlier, earlier
-    ledger.kinship = lambda *_: kin
+    ledger.shared_inputs = lambda *_: kin
     pairer = ByPosition(ledger, SimpleNamespace(nearness=lambda *_: near), {(r, python): shared})
     with patch.object(by_position, "likeness", lambda *_: alike):
         return pairer._score(r, python)
@@ -361,7 +361,7 @@ def test_among_many_leftovers_only_those_in_the_same_place_or_with_shared_number
     many = "for i in range(52): show(sqrt(i + {}))"
     ledger, r, python = unpaired(many.format(0.25), many.format(0.5))
     # The second of R's agrees with the fifth of the port's. After them come 50 and 47.
-    near = Neighbours([(r.pop(1).seen.index, python.pop(4).seen.index)])
+    near = Neighbours([(r.pop(1).observation.index, python.pop(4).observation.index)])
     pairer = ByPosition(ledger, near, {(r[9], python[40]): 0.5})
     found = [
         (r.index(theirs), python.index(ours)) for theirs, ours in pairer._candidates(r, python)

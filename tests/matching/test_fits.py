@@ -9,12 +9,12 @@ from sketches import ports, traced, verdicts
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Items
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.fits.methods import with_methods_handed_on
-from pyport.matching.fits.p_values import with_p_value_errors
-from pyport.matching.fits.pairs import agreeing_fits, fits_in, with_observations
-from pyport.matching.fits.robust import with_robust_errors_apart
-from pyport.matching.fits.terms import without_own_terms
-from pyport.matching.sheets import sheet_of
+from pyport.matching.canonical.methods import with_methods_handed_on
+from pyport.matching.canonical.p_values import with_p_value_errors
+from pyport.matching.canonical.pairs import agreeing_fits, fits_in, with_observations
+from pyport.matching.canonical.robust import with_robust_errors_apart
+from pyport.matching.canonical.terms import without_own_terms
+from pyport.matching.tables import flat_table
 
 
 def with_errors(kind, factor=1):
@@ -159,7 +159,7 @@ def test_a_p_value_keeps_the_error_of_its_own_fit_or_of_its_rounding():
     fits = "f = Fitted(coefficients=1.5, p_value=0.25); g = Fitted(coefficients=2.5, p_value=1.0)"
     code = "DataFrame({'f': [f.p_value], 'g': g.p_value, 'n': 1}); show(round(f.p_value, 2))"
     trace = with_p_values_within(traced(f"{fits}; {code}"), 1e-6, 1e-4)
-    assert [column.errors[0] for column in sheet_of(trace[2].value).values] == [1e-6, 1e-4, 0]
+    assert [column.errors[0] for column in flat_table(trace[2].value).values] == [1e-6, 1e-4, 0]
     assert trace[-1].value.vector.display_error == 0.005
     assert trace[-1].unrounded.vector.display_error == 1e-6
 
@@ -218,7 +218,7 @@ POPT, PCOV = "array([1.5, 2.5])", "np.diag([4.0, 9.0])"
 def test_the_estimates_of_an_optimiser_are_a_fit_with_the_covariance_that_comes_next(code, errors):
     python = traced(f"curve_fit = lambda value: value; {code}")
     pairs = agreeing_fits(traced(estimated([1.5, 2.5])), python, Tolerance())
-    assert all("curve_fit" in ours.seen.syntax.calls for _, ours in pairs)
+    assert all("curve_fit" in ours.observation.syntax.calls for _, ours in pairs)
     found = [ours.model.fields.get("std_errors") for _, ours in pairs]
     assert [grid and grid.vector.values.tolist() for grid in found] == errors
 
@@ -281,7 +281,7 @@ def without_scale(one, other=""):
 def test_a_librarys_own_term_goes_from_either_program_unless_both_have_it(value, other, expected):
     for seen in without_scale(f"{OWN}; show(round({value}, 1))", other):
         for form in (seen.value, seen.unrounded):
-            assert sheet_of(form).labels[0].strings == expected
+            assert flat_table(form).labels[0].strings == expected
 
 
 def test_a_value_that_was_rounded_from_other_rows_keeps_those():

@@ -10,12 +10,12 @@ import pytest
 from sketches import traced
 
 from pyport.comparison.tolerance import Tolerance
+from pyport.matching.dataflow import Graph
 from pyport.matching.entries import Cell
 from pyport.matching.findings import PairedBy
 from pyport.matching.in_tables import InTables
 from pyport.matching.judge import NO_RULES, Judge
 from pyport.matching.ledger import Ledger
-from pyport.matching.lineage import Lineage
 from pyport.matching.program import Program
 from pyport.trace.kinds import Kind
 
@@ -25,7 +25,7 @@ def links(tables, numbers, near=2, kin=1.0, by_value=True, tables_in_r=True):
     own = [Program(traced(s) if isinstance(s, str) else s, 1e-8) for s in (tables, numbers)]
     own[0].other, own[1].other = own[::-1]
     r, python = own if tables_in_r else own[::-1]
-    ledger = Ledger(r, python, Judge(Lineage(r), Lineage(python), Tolerance(), False))
+    ledger = Ledger(r, python, Judge(Graph(r), Graph(python), Tolerance(), False))
     tables, numbers = (
         [ledger.entry(s, p is r) for s in p.trace.of_kind(Kind.SHOWN) or p.variables.values()]
         for p in own
@@ -39,7 +39,7 @@ def links(tables, numbers, near=2, kin=1.0, by_value=True, tables_in_r=True):
     def noting(number, cell, paired_by):
         partners[link_cells(number, cell, paired_by)] = cell.value
 
-    ledger.link_cells, ledger.kinship = noting, lambda *_: kin
+    ledger.link_cells, ledger.shared_inputs = noting, lambda *_: kin
     neighbours = SimpleNamespace(nearness=lambda *_: near)
     InTables(ledger, neighbours, [*tables, *numbers]).pair(numbers, tables)
     return [

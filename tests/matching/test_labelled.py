@@ -84,7 +84,7 @@ def test_a_field_that_can_mean_nothing_else_goes_before_an_equal_one(field):
 @pytest.mark.parametrize("code", ["dose", "fit.table.dose", "fit$table$dose"])
 def test_with_no_words_the_last_name_in_the_code_speaks(code):
     _, (table,), (number,) = unpaired(f"show({ROW})", "show(0)")
-    number.seen = replace(number.seen, name=code)
+    number.observation = replace(number.observation, name=code)
     assert named_cell(number, table).value == 21
 
 

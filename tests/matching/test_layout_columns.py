@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pyport.matching.layouts.columns import in_one_unit, paired_columns, text_columns
-from pyport.matching.layouts.leeway import Leeway
-from pyport.matching.sheets import Column, Sheet
+from pyport.matching.layouts.options import LayoutOptions
+from pyport.matching.tables import Column, FlatTable
 from pyport.values.vectors import Vector, as_vector
 
 
@@ -52,11 +52,13 @@ def columns(text):
     ],
 )
 def test_columns_pair_by_name_value_meaning_and_order(python, r, expected):
-    assert paired_columns(columns(python), columns(r), Leeway(1e-8)) == [*expected.items()]
+    assert paired_columns(columns(python), columns(r), LayoutOptions(1e-8)) == [*expected.items()]
 
 
 def test_a_file_pairs_its_columns_whatever_they_mean():
-    assert paired_columns(columns("mean=1"), columns("sd=2"), Leeway(0, is_file=True)) == [(0, 0)]
+    assert paired_columns(columns("mean=1"), columns("sd=2"), LayoutOptions(0, is_file=True)) == [
+        (0, 0)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,7 @@ def test_a_file_pairs_its_columns_whatever_they_mean():
     ],
 )
 def test_values_pair_two_columns_within_the_tolerance_and_their_errors(python, r, expected):
-    assert bool(paired_columns([python], [column("v", 9), r], Leeway(0.01))) is expected
+    assert bool(paired_columns([python], [column("v", 9), r], LayoutOptions(0.01))) is expected
 
 
 @pytest.mark.parametrize(
@@ -112,11 +114,11 @@ def compared(python, r, is_file=False, numbers=(True, True), rows=None):
     """The name and the words of each side, for each pair of columns that is to be compared."""
     length = len(python[0].strings)
     sheets = [
-        Sheet([*side, *[column("v", *range(length))] * has], length)
+        FlatTable([*side, *[column("v", *range(length))] * has], length)
         for side, has in zip((python, r), numbers, strict=True)
     ]
     rows = [np.array(side) for side in rows or [range(length)] * 2]
-    pairs = text_columns(*sheets, rows, Leeway(0, is_file), all(numbers))
+    pairs = text_columns(*sheets, rows, LayoutOptions(0, is_file), all(numbers))
     assert all(c.vector.kind == "text" for pair in pairs for c in pair)
     return [[f"{c.name}: {','.join(c.strings)}" for c in pair] for pair in pairs]
 

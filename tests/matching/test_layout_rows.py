@@ -6,7 +6,7 @@ import pytest
 from sketches import ports
 
 from pyport.adapters.reading import observed_form
-from pyport.matching.layouts.leeway import Leeway
+from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.layouts.rows import (
     extra_rows,
     has_row_names,
@@ -16,12 +16,12 @@ from pyport.matching.layouts.rows import (
     row_signatures,
     rows_by_size,
 )
-from pyport.matching.sheets import Column, sheet_of
+from pyport.matching.tables import Column, flat_table
 from pyport.values.vectors import as_vector
 
 
 def sheet(index, **columns):
-    return sheet_of(observed_form(pd.DataFrame(columns or {"v": 1.5}, index)))
+    return flat_table(observed_form(pd.DataFrame(columns or {"v": 1.5}, index)))
 
 
 def names(count):
@@ -121,7 +121,7 @@ def test_rows_pair_by_their_labels_and_then_in_turn(python, r, expected):
     ],
 )
 def test_the_rows_that_may_not_be_left_out(table, paired, is_file, expected):
-    assert extra_rows(table, np.array(paired, int), False, Leeway(0, is_file)) == expected
+    assert extra_rows(table, np.array(paired, int), False, LayoutOptions(0, is_file)) == expected
 
 
 CHOSEN = "d.site[d.dose > {}].to_numpy()"

@@ -7,10 +7,10 @@ from sketches import ports, verdicts
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.fits.pairs import agree
+from pyport.matching.canonical.pairs import agree
 from pyport.matching.layouts import layouts
-from pyport.matching.layouts.leeway import Leeway
-from pyport.matching.sheets import sheet_of
+from pyport.matching.layouts.options import LayoutOptions
+from pyport.matching.tables import flat_table
 
 ROOTS, LOGS = "sqrt(x[:3])", "log(x[:3])"
 TWO = f"array([{ROOTS}, {LOGS}]).T"
@@ -151,13 +151,13 @@ def frame(rows=None, **columns):
     return pd.DataFrame(columns, rows.split() if isinstance(rows, str) else rows)
 
 
-def laid(python, r, **leeway):
-    sheets = (sheet_of(observed_form(value)) for value in (python, r))
-    return [*layouts(*sheets, Leeway(1e-8, **leeway))]
+def laid(python, r, **options):
+    sheets = (flat_table(observed_form(value)) for value in (python, r))
+    return [*layouts(*sheets, LayoutOptions(1e-8, **options))]
 
 
-def agreeing(python, r, **leeway):
-    found = (one for one in laid(python, r, **leeway) if agree(one.python, one.r, Tolerance()))
+def agreeing(python, r, **options):
+    found = (one for one in laid(python, r, **options) if agree(one.python, one.r, Tolerance()))
     return next(found, None)
 
 
@@ -239,12 +239,12 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize(("python", "r", "leeway", "expected"), LAYOUTS.values(), ids=LAYOUTS)
-def test_whether_some_layout_makes_two_tables_agree(python, r, leeway, expected):
-    assert laid(python, r, **leeway)
-    assert bool(agreeing(python, r, **leeway)) is expected
+@pytest.mark.parametrize(("python", "r", "options", "expected"), LAYOUTS.values(), ids=LAYOUTS)
+def test_whether_some_layout_makes_two_tables_agree(python, r, options, expected):
+    assert laid(python, r, **options)
+    assert bool(agreeing(python, r, **options)) is expected
     other = {"r_spare_rows": "python_spare_rows", "python_spare_rows": "r_spare_rows"}
-    assert bool(agreeing(r, python, **{other.get(k, k): v for k, v in leeway.items()})) is expected
+    assert bool(agreeing(r, python, **{other.get(k, k): v for k, v in options.items()})) is expected
 
 
 AS_THEY_LIE = {
@@ -270,8 +270,8 @@ def test_no_other_layout_is_tried_without_a_sign_of_it(python, r):
 )
 def test_a_large_table_is_not_turned(shape, expected):
     matrix = np.zeros(shape)
-    sheets = (sheet_of(observed_form(value)) for value in (matrix, pd.DataFrame(matrix.T)))
-    assert next(layouts(*sheets, Leeway(0))).python_cells.all() == expected
+    sheets = (flat_table(observed_form(value)) for value in (matrix, pd.DataFrame(matrix.T)))
+    assert next(layouts(*sheets, LayoutOptions(0))).python_cells.all() == expected
 
 
 def test_a_row_may_be_one_of_rs_columns():

@@ -1,4 +1,4 @@
-"""What a value was computed from, which decides what it pairs with and whose leeway it gets."""
+"""What a value was computed from, which decides what it pairs with and whose options it gets."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pytest
 from sketches import give_or_take, programs_of, step, unpaired
 
 from pyport.comparison.forms import Opaque
-from pyport.matching.lineage import Ancestry, Lineage, mentions
+from pyport.matching.dataflow import Ancestry, Graph, mentions
 from pyport.sources.site import Syntax
 from pyport.trace.kinds import Kind, Role
 
@@ -14,14 +14,14 @@ GROUPING = Opaque("a grouping")
 
 
 def last(steps, python=(), column=0):
-    """The lineage, and a column of the last value."""
+    """The graph, and a column of the last value."""
     program, _ = programs_of(steps, python)
-    return Lineage(program), program.pieces(program.trace[-1])[column]
+    return Graph(program), program.columns(program.trace[-1])[column]
 
 
 def places(pieces):
     """Each as the number of its step, and the name of its column."""
-    return " ".join(f"{piece.seen.index}{piece.name}" for piece in pieces)
+    return " ".join(f"{piece.observation.index}{piece.name}" for piece in pieces)
 
 
 def vector(*values):
@@ -49,7 +49,7 @@ def among(size, *values):
 )
 def test_kinship_is_the_share_of_sources_in_common(first, second, expected):
     one, other = (Ancestry(*map(frozenset, sets)) for sets in (first, second))
-    assert one.kinship(other) == other.kinship(one) == pytest.approx(expected)
+    assert one.shared_inputs(other) == other.shared_inputs(one) == pytest.approx(expected)
 
 
 def test_code_may_name_a_column_in_a_formula():
@@ -126,28 +126,28 @@ PASSAGES = {
 @pytest.mark.parametrize("case", PASSAGES)
 def test_a_value_is_followed_back_while_it_was_only_handed_on(case):
     steps, expected = PASSAGES[case]
-    lineage, piece = last(steps)
-    assert places(lineage.passage(piece)) == expected
-    assert places([lineage.origin(piece)]) == expected.split()[-1]
+    graph, piece = last(steps)
+    assert places(graph.passage(piece)) == expected
+    assert places([graph.origin(piece)]) == expected.split()[-1]
 
 
 @pytest.mark.parametrize("call", ["+", "-", "*", "/", "sum"])
 def test_arithmetic_that_gives_one_again_hands_nothing_on(call):
-    lineage, piece = last([step(1), step(1, call, [0])])
-    assert lineage.origin(piece) is piece
+    graph, piece = last([step(1), step(1, call, [0])])
+    assert graph.origin(piece) is piece
 
 
 @pytest.mark.parametrize("call", ["quantile", "percentile", "median", "max", "min", "mean", "sum"])
 def test_a_summary_that_equals_one_of_its_values_is_its_own_work(call):
-    lineage, piece = last([step(PAIR), step(3.75, call, [0])])
-    assert lineage.origin(piece) is piece
+    graph, piece = last([step(PAIR), step(3.75, call, [0])])
+    assert graph.origin(piece) is piece
 
 
 def test_sorting_ends_a_passage_in_order():
     words = vector("a", "b")
-    lineage, piece = last([step(words), step(words[::-1], reads=[0])])
-    assert lineage.origin(piece).seen.index == 0
-    assert [places(lineage.passage(piece, in_order)) for in_order in (True, False)] == ["1", "1 0"]
+    graph, piece = last([step(words), step(words[::-1], reads=[0])])
+    assert graph.origin(piece).observation.index == 0
+    assert [places(graph.passage(piece, in_order)) for in_order in (True, False)] == ["1", "1 0"]
 
 
 @pytest.mark.parametrize(
@@ -163,21 +163,21 @@ def test_sorting_ends_a_passage_in_order():
 )
 def test_numbers_are_followed_to_the_source_of_the_first_wrong_one(python, value, expected):
     steps = [step(among(3, 1.25)), step(among(4, 3.75)), step(value, reads=[0, 1])]
-    lineage, piece = last(steps, [*map(step, python)])
-    assert places(lineage.passage(piece)) == expected
+    graph, piece = last(steps, [*map(step, python)])
+    assert places(graph.passage(piece)) == expected
 
 
 def test_all_copies_have_one_origin_whichever_is_asked_first():
-    lineage, _ = last("a = sqrt(x); b = a; c = b; e = c")
-    copies = [lineage.program.pieces(lineage.program.variables[name])[0] for name in "ceba"]
-    assert {lineage.origin(copy).seen.name for copy in copies} == {"a"}
+    graph, _ = last("a = sqrt(x); b = a; c = b; e = c")
+    copies = [graph.program.columns(graph.program.variables[name])[0] for name in "ceba"]
+    assert {graph.origin(copy).observation.name for copy in copies} == {"a"}
 
 
 def test_a_result_goes_by_the_variables_that_it_shows_and_no_others():
     program, _ = programs_of(
         "a = sqrt(x); b = a; c = log(x); show(DataFrame({'u': b, 'v': c * 2}))"
     )
-    assert Lineage(program).names_of(program.trace[-1]) == {"a", "b"}
+    assert Graph(program).names_of(program.trace[-1]) == {"a", "b"}
 
 
 TABLE = step(frame(a=[1.5, 2.5], b=[3.5, 4.5], g=["u", "v"]))
@@ -276,39 +276,39 @@ SOURCES = {
 @pytest.mark.parametrize("case", SOURCES)
 def test_of_a_table_only_the_columns_that_the_code_names_are_sources(case):
     steps, pieces, opaque = SOURCES[case]
-    lineage, piece = last(steps)
-    sources = lineage.sources(piece)
-    assert (places(sources.pieces), [seen.index for seen in sources.opaque]) == (pieces, opaque)
+    graph, piece = last(steps)
+    sources = graph.sources(piece)
+    assert (places(sources.columns), [seen.index for seen in sources.opaque]) == (pieces, opaque)
 
 
 @pytest.mark.parametrize(
     ("limit", "region", "border"), [(9, "5 3 2", "1"), (2, "5 3", ""), (1, "5", "")]
 )
 def test_doubt_goes_back_as_far_as_values_that_both_programs_have(limit, region, border):
-    lineage, piece = last("a = sqrt(x); b = a * 2; c = b + 1; e = c; f = e * 3", "sqrt(x)")
-    assert [*map(places, lineage.doubtful([piece], limit))] == [region, border]
+    graph, piece = last("a = sqrt(x); b = a * 2; c = b + 1; e = c; f = e * 3", "sqrt(x)")
+    assert [*map(places, graph.doubtful([piece], limit))] == [region, border]
 
 
 def test_sources_that_are_reached_by_many_roads_crowd_out_no_others():
     chain = "a = sqrt(x); b = log(x)\nfor i in range(8): c = a + b; b = a * 0.5 - b; a = c\n"
     program, _ = programs_of(f"{chain}sum(a)", chain)
-    lineage = Lineage(program)
+    graph = Graph(program)
     data, roots = (program.trace[at] for at in (0, 1))
-    assert lineage.ancestry(roots).all == lineage.nearest(*program.pieces(roots))
-    assert lineage.ancestry(data).all < lineage.ancestry(roots).all
-    assert lineage.ancestry(roots).all < lineage.ancestry(program.trace[-1]).all
+    assert graph.ancestry(roots).all == graph.nearest(*program.columns(roots))
+    assert graph.ancestry(data).all < graph.ancestry(roots).all
+    assert graph.ancestry(roots).all < graph.ancestry(program.trace[-1]).all
 
 
 def test_an_ancestry_ends_after_150_values():
     chain = [step(at + 100.5, "+", range(at)[-1:]) for at in range(160)]
-    lineage, piece = last(chain, chain)
-    assert len(lineage.ancestry(piece.seen).all) == 150
+    graph, piece = last(chain, chain)
+    assert len(graph.ancestry(piece.observation).all) == 150
 
 
 def test_what_was_written_is_found_behind_objects_that_are_reached_by_many_roads():
     objects = [step(GROUPING, reads=range(max(at - 3, 0), at)) for at in range(1, 30)]
-    lineage, piece = last([step(PAIR), *objects, step(PAIR, reads=[29], kind=Kind.WRITTEN)])
-    assert places(lineage.passage(piece)) == "30 0"
+    graph, piece = last([step(PAIR), *objects, step(PAIR, reads=[29], kind=Kind.WRITTEN)])
+    assert places(graph.passage(piece)) == "30 0"
 
 
 @pytest.mark.parametrize(
@@ -336,10 +336,10 @@ def test_what_was_written_is_found_behind_objects_that_are_reached_by_many_roads
 )
 def test_results_are_kin_through_values_that_both_programs_have(r, python, expected):
     ledger, (theirs,), (ours,) = unpaired(r, python)
-    assert ledger.kinship(theirs, ours) == pytest.approx(expected)
+    assert ledger.shared_inputs(theirs, ours) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("limit", "expected"), [(9, [3, 2, 1, 0]), (3, [3, 2, 1]), (2, [3, 2])])
 def test_steps_behind_come_once_each_and_nearest_first(limit, expected):
     program, _ = programs_of([step(), step(reads=[0]), step(reads=[0]), step(reads=[1, 2])])
-    assert [s.index for s in Lineage(program).steps_behind(program.trace[3], limit)] == expected
+    assert [s.index for s in Graph(program).steps_behind(program.trace[3], limit)] == expected

@@ -37,5 +37,5 @@ def test_shown_values_pair_by_words_or_a_variable_that_only_they_have(r, python,
 
 def test_a_variable_of_rs_may_have_dots():
     _, (r,), (python,) = unpaired("show(1)", "mean_x = 2; show(mean_x)")
-    r.seen = replace(r.seen, name="mean.x")
+    r.observation = replace(r.observation, name="mean.x")
     assert pair_captions([r], [python]) == [(r, python)]

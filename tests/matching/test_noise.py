@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sketches import matched, traced, verdicts
 
-from pyport.matching.noise import could_be_noise, is_about_zero, with_measured_noise
+from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
 
 SHAPES = [
     "v = {}",

@@ -10,9 +10,9 @@ from sketches import Fitted
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Grid, Items, Table
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.fits.orientation import with_clusters_of, with_same_signs
-from pyport.matching.fits.pairs import agree
-from pyport.matching.sheets import columns_of, sheet_of
+from pyport.matching.canonical.orientation import with_clusters_of, with_same_signs
+from pyport.matching.canonical.pairs import agree
+from pyport.matching.tables import columns_of, flat_table
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace
@@ -196,7 +196,7 @@ def test_what_has_rs_numbers_is_not_renumbered_again():
 
 
 def contents(form):
-    return [column.strings for column in sheet_of(form).columns]
+    return [column.strings for column in flat_table(form).columns]
 
 
 def table(*columns, rows=None, names=None):
@@ -250,7 +250,7 @@ def test_clusters_as_headers_are_renumbered_where_they_stand():
     counts = np.array([[4, 5, 6], [7, 8, 9]])
     headers = pd.Index([0, 1, 2], name="group")
     for form in (Grid(Vector("integer", counts), (None, headers)), table(*counts.T, names=headers)):
-        found = sheet_of(renumbered(OURS, THEIRS, form)).columns
+        found = flat_table(renumbered(OURS, THEIRS, form)).columns
         assert {c.name: c.numbers.tolist() for c in found} == {
             "2": [4, 7],
             "3": [5, 8],

@@ -8,14 +8,14 @@ import pytest
 from numpy import inf, nan
 from sketches import give_or_take, step
 
-from pyport.matching.pieces import CellIndex, PieceIndex, close, digits_of, pieces_of
+from pyport.matching.columns import CellIndex, ColumnIndex, close, digits_of, traced_columns
 from pyport.trace.kinds import MOST_ROWS, SAMPLED_ROWS, Role
 
 LONG = np.sqrt(np.arange(1.0, MOST_ROWS + 2))
 
 
 def piece(value, **fields):
-    (only,) = pieces_of(step(np.array(value) if isinstance(value, list) else value, **fields))
+    (only,) = traced_columns(step(np.array(value) if isinstance(value, list) else value, **fields))
     return only
 
 
@@ -112,12 +112,12 @@ def test_equal_columns_hold_the_same_values(first, second, in_any_order, in_orde
     for one, other in [(piece(first), piece(second)), (piece(second), piece(first))]:
         assert one.equals(other, 1e-8) is in_any_order
         assert one.equals(other, 1e-8, in_order=True) is in_order
-        assert [*PieceIndex([other], 1e-8).equal_to(one)] == [other] * in_any_order
+        assert [*ColumnIndex([other], 1e-8).equal_to(one)] == [other] * in_any_order
 
 
 def test_no_two_of_many_words_are_equal():
     pieces = [piece([f"word{at}"]) for at in range(200)]
-    index = PieceIndex(pieces, 1e-8)
+    index = ColumnIndex(pieces, 1e-8)
     assert [[*index.equal_to(word)] for word in pieces] == [[word] for word in pieces]
 
 
@@ -154,7 +154,7 @@ def test_a_sample_of_zeros_equals_no_other_that_adds_up_to_nothing():
 def test_centred_samples_are_equal_by_their_rows():
     rows = np.resize([1.5, -1.5], SAMPLED_ROWS)
     one, other = sample(rows, 1e-13), sample(rows * (1 + 1e-9), 2e-13)
-    assert [*PieceIndex([other], 1e-8).equal_to(one)] == [other]
+    assert [*ColumnIndex([other], 1e-8).equal_to(one)] == [other]
 
 
 def test_samples_are_equal_within_their_errors_and_the_tolerance():
@@ -162,41 +162,41 @@ def test_samples_are_equal_within_their_errors_and_the_tolerance():
     rounded, near = (piece(v, rows=9000) for v in (give_or_take(rows, 0.05), rows + 0.04))
     assert rounded.equals(near, 1e-8)
     one, other = (sample([1.5] * SAMPLED_ROWS, 15_000 * off) for off in (1, 1 + 0.9e-8))
-    assert [*PieceIndex([other], 1e-8).equal_to(one)] == [other]
+    assert [*ColumnIndex([other], 1e-8).equal_to(one)] == [other]
 
 
 def test_a_column_is_found_among_many_however_large_its_numbers():
     for unit in (1e-9, 1e6):
         pieces = [piece([unit * at, inf]) for at in range(100, 0, -1)]
-        index = PieceIndex(pieces, 1e-8)
+        index = ColumnIndex(pieces, 1e-8)
         for at, off in product((1, 30, 70, 100), (1 - 0.9e-8, 1 + 0.9e-8)):
             assert [*index.equal_to(piece([unit * at * off, inf]))] == [pieces[100 - at]]
 
 
 def test_a_sample_is_found_among_many():
     pieces = [sample([1.5], 1000 + at) for at in range(100)]
-    assert [*PieceIndex(pieces, 1e-7).equal_to(sample([1.5], 1050))] == [pieces[50]]
+    assert [*ColumnIndex(pieces, 1e-7).equal_to(sample([1.5], 1050))] == [pieces[50]]
 
 
 def test_of_many_equal_columns_the_first_and_last_twenty_are_found():
     pieces = [piece([2.5]) for _ in range(50)]
-    index = PieceIndex([piece([1.5]), *pieces, piece([3.5])], 1e-8)
+    index = ColumnIndex([piece([1.5]), *pieces, piece([3.5])], 1e-8)
     assert [*index.equal_to(piece([2.5]))] == pieces[:20] + pieces[-20:]
 
 
 def test_a_value_has_a_piece_for_each_column_that_can_be_compared():
     frame = pd.DataFrame({"z": [1j, 2j], "dose": [1.5, 2.5], "site": ["a", "b"]})
-    assert [(p.name, p.size) for p in pieces_of(step(frame))] == [("dose", 2), ("site", 2)]
-    assert pieces_of(step(np.array([]))) == []
+    assert [(p.name, p.size) for p in traced_columns(step(frame))] == [("dose", 2), ("site", 2)]
+    assert traced_columns(step(np.array([]))) == []
 
 
 def test_of_a_loops_sequence_only_the_length_counts():
     for rows, length in ((0, 3), (9000, 9000)):
         turns = piece([7, 8, 9], role=Role.CONDITION, rows=rows)
         assert turns.equals(piece([length]), 0)
-        assert turns.seen.role is Role.CONDITION
+        assert turns.observation.role is Role.CONDITION
     for condition in (True, None):
-        assert pieces_of(step(condition, role=Role.CONDITION)) == []
+        assert traced_columns(step(condition, role=Role.CONDITION)) == []
 
 
 HOLDERS = [

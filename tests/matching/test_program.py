@@ -250,7 +250,7 @@ def test_the_length_of_a_table_is_a_number_that_the_program_has():
 def test_the_numbers_of_a_matrix_are_found_however_they_are_arranged(shape, make, expected):
     numbers = np.arange(np.prod(shape)) + 0.25
     matrix, flat = programs_of([step(make(numbers.reshape(shape)))], [step(numbers)])
-    assert bool(matrix.matrix_twins(matrix.trace[0])) is expected
+    assert bool(matrix.equal_matrices(matrix.trace[0])) is expected
     if expected:
         assert [side.wholly_reproduced(side.trace[0]) for side in (matrix, flat)] == [YES, YES]
 
@@ -259,26 +259,26 @@ def test_a_matrix_unrolls_by_columns_as_in_r():
     program, _ = programs_of(
         [step(np.array([1.5, 2.5, 3.5, 4.5]))], [step(np.array([[1.5, 3.5], [2.5, 4.5]]))]
     )
-    (flat,) = program.pieces(program.trace[0])
-    assert [flat.equals(twin, 0, in_order=True) for twin in program.twins(flat)] == [True]
+    (flat,) = program.columns(program.trace[0])
+    assert [flat.equals(twin, 0, in_order=True) for twin in program.equal_columns(flat)] == [True]
 
 
 def test_empty_matrices_have_nothing_in_common():
     empty = [step(np.empty((0, 2)))]
     program, _ = programs_of(empty, empty)
-    assert program.matrix_twins(program.trace[0]) == []
+    assert program.equal_matrices(program.trace[0]) == []
 
 
 def test_a_verdict_goes_before_any_search():
     program, _ = programs_of([step(2.5)], [step(2.5)])
-    program.settle(*program.pieces(program.trace[0]), YES)
+    program.settle(*program.columns(program.trace[0]), YES)
     assert program.wholly_reproduced(program.trace[0]) is YES
 
 
 def test_a_sample_of_a_matrix_is_not_all_its_numbers():
     numbers = np.arange(6) + 0.25
     program, _ = programs_of([step(numbers.reshape(3, 2), rows=9000)], [step(numbers)])
-    assert program.matrix_twins(program.trace[0]) == []
+    assert program.equal_matrices(program.trace[0]) == []
 
 
 @pytest.mark.parametrize("field", ["coefficients", "p_value", "estimate", "std_dev", "within_ss"])
@@ -304,5 +304,5 @@ def test_a_models_first_main_field_speaks_for_it():
 def test_estimates_and_errors_vouch_for_a_fits_details_and_no_other_field(fields, others, expected):
     fit = Fitted(details={"statistic": 7.25}, aic=9.25, **fields)
     program, _ = programs_of([step(fit)], [*map(step, others)])
-    found = {piece.name: program.reproduced(piece) for piece in program.pieces(program.trace[0])}
+    found = {piece.name: program.reproduced(piece) for piece in program.columns(program.trace[0])}
     assert (found["statistic"], found["aic"]) == (expected, NO)

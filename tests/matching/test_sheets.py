@@ -9,12 +9,12 @@ from sketches import Fitted, library, ports
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import TEST, Grid, Items, Opaque, Table
-from pyport.matching.sheets import Column, columns_of, is_scalar, sheet_of
+from pyport.matching.tables import Column, columns_of, flat_table, is_scalar
 from pyport.values.vectors import Vector, as_vector
 
 
 def sheet(value):
-    return sheet_of(value.form if isinstance(value, Fitted) else observed_form(value))
+    return flat_table(value.form if isinstance(value, Fitted) else observed_form(value))
 
 
 def contents(found):

@@ -21,9 +21,9 @@ from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.locating import roots, weights
-from pyport.matching.locating.clues import Clues
-from pyport.matching.locating.counterparts import signs_of_pairs
+from pyport.diagnosis.locating import roots, weights
+from pyport.diagnosis.locating.clues import Clues
+from pyport.diagnosis.locating.counterparts import signs_of_pairs
 from pyport.matching.match import match_traces
 from pyport.matching.program import Program
 from pyport.settings import Script, ScriptPair, Settings
@@ -89,8 +89,10 @@ def pairs_of(r, faithful, wrong):
     for python, _, _ in wrong:
         names = list(turns(python))
         for (theirs, ours), signs in signs_of_pairs(*suspects(r, python))[0].items():
-            seen = steps.get(names[ours.seen.index])
-            for meant in [p for p in right.pieces(seen) if p.name == ours.name][:1] if seen else ():
+            seen = steps.get(names[ours.observation.index])
+            for meant in (
+                [p for p in right.columns(seen) if p.name == ours.name][:1] if seen else ()
+            ):
                 examples.append(
                     (signs, meant.equals(theirs, 1e-7) and not ours.equals(meant, 1e-9, True))
                 )

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pyport.diagnosis.search.code import Code, called
-from pyport.matching.pieces import Piece, pieces_of
+from pyport.matching.columns import TracedColumn, traced_columns
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
@@ -67,7 +67,7 @@ class Bench:
         self._states = [(own, own[0]()) for own in _random_states()]
         self._limit, self._met = 0.0, set[tuple[float, ...]]()
 
-    def baseline(self, seconds: float) -> list[Piece] | None:
+    def baseline(self, seconds: float) -> list[TracedColumn] | None:
         """What the statement gives as it stands. None if it cannot be run by itself."""
         self._limit, started = seconds, time.monotonic()
         tree = _Callees(self.code).visit(copy.deepcopy(self.code.tree))
@@ -86,7 +86,7 @@ class Bench:
         self._limit = 1 + 5 * own_seconds
         return pieces
 
-    def run(self, text: str, libraries: dict[str, Any]) -> list[Piece] | None:
+    def run(self, text: str, libraries: dict[str, Any]) -> list[TracedColumn] | None:
         """None if it fails, or gives nothing that was not met before."""
         try:
             step = _Step(ast.parse(text).body[0])
@@ -113,7 +113,9 @@ class Bench:
             restore(state)
         return {**self.names, **more}
 
-    def _run(self, step: "_Step", scope: dict[str, Any], copied: set[str]) -> list[Piece] | None:
+    def _run(
+        self, step: "_Step", scope: dict[str, Any], copied: set[str]
+    ) -> list[TracedColumn] | None:
         kept: list[Any] = []
 
         def keep(value: Any) -> Any:
@@ -130,7 +132,7 @@ class Bench:
                 with contextlib.suppress(_Left):
                     exec(step.compiled, scope)
                 kept += [scope[name] for name in step.writes if name in scope]
-                return [piece for value in kept for piece in _pieces(value)]
+                return [piece for value in kept for piece in _columns(value)]
         except (Exception, SystemExit, _Overdue):
             return None
 
@@ -169,14 +171,14 @@ def _copied(value: Any) -> Any:
         return value if not hasattr(value, "__next__") else None
 
 
-def _pieces(value: Any) -> list[Piece]:
+def _columns(value: Any) -> list[TracedColumn]:
     snapshot = snapshots.collected(snapshots.take(value, {"__main__"}, whole=True, copied=False))
     form = form_of_snapshot(snapshot.value)
-    return pieces_of(Observation(0, Site("", 0, 0), Kind.STEP, "", form))
+    return traced_columns(Observation(0, Site("", 0, 0), Kind.STEP, "", form))
 
 
-def _fingerprint(pieces: list[Piece]) -> tuple[float, ...]:
-    columns = (piece.column for piece in pieces)
+def _fingerprint(pieces: list[TracedColumn]) -> tuple[float, ...]:
+    columns = (piece.content for piece in pieces)
     return tuple(hash(c.numbers.tobytes() if c.is_number else tuple(c.keys)) for c in columns)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyport.diagnosis.search.task import Gain, Task, Variant
-from pyport.matching.pieces import TELLING_DIGITS, Piece
+from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn
 
 _MOST_IN_PART = 60
 # A target is held in some larger value, or has the same values in any order, or in the same.
@@ -13,12 +13,12 @@ _PART, _UNORDERED, _SAME = 1, 2, 3
 
 
 class Gains:
-    def __init__(self, task: Task, baseline: Sequence[Piece]) -> None:
+    def __init__(self, task: Task, baseline: Sequence[TracedColumn]) -> None:
         self._targets, self._rtol = task.targets, task.rtol
         self._sizes = [piece.size for piece in baseline]
         self._before = [self._held(target.piece, baseline) for target in task.targets]
 
-    def of(self, pieces: Sequence[Piece], variant: Variant) -> Gain | None:
+    def of(self, pieces: Sequence[TracedColumn], variant: Variant) -> Gain | None:
         changes = zip(self._targets, self._before, strict=True)
         # Any large value may hold R's somewhere, which counts only if the shapes stay the same.
         in_part = [piece.size for piece in pieces] == self._sizes
@@ -28,7 +28,7 @@ class Gains:
             return None
         # A guess must give more than could come by luck. One value may be several targets.
         digits = {target.piece.weight: target.piece.digits for target, _ in gained}
-        if variant.is_guess and sum(digits.values()) < TELLING_DIGITS:
+        if variant.is_guess and sum(digits.values()) < DISTINCTIVE_DIGITS:
             return None
         # The translation of any of R's steps gives that step, wherever it is put.
         if variant.is_rewrite and not any(t.is_result or t.is_counterpart for t, _ in gained):
@@ -39,11 +39,13 @@ class Gains:
             is_as_wide + 2 * sum((1 + 9 * target.is_result) * now for target, now in gained),
             is_as_wide and any(target.is_result for target in whole),
             is_as_wide and any(target.is_counterpart for target in whole),
-            sum(target.piece.digits for target in whole) >= TELLING_DIGITS
+            sum(target.piece.digits for target in whole) >= DISTINCTIVE_DIGITS
             and len(pieces) >= len(self._sizes),
         )
 
-    def _held(self, target: Piece, pieces: Sequence[Piece], in_part: bool = True) -> int:
+    def _held(
+        self, target: TracedColumn, pieces: Sequence[TracedColumn], in_part: bool = True
+    ) -> int:
         held = 0
         for piece in pieces:
             if piece.size == target.size and target.equals(piece, self._rtol):
@@ -56,11 +58,15 @@ class Gains:
                 held = _PART
         return held
 
-    def _is_part(self, first: Piece, second: Piece) -> bool:
+    def _is_part(self, first: TracedColumn, second: TracedColumn) -> bool:
         part, whole = sorted((first, second), key=lambda piece: piece.size)
-        if part.size == whole.size or whole.size > _MOST_IN_PART or part.digits <= TELLING_DIGITS:
+        if (
+            part.size == whole.size
+            or whole.size > _MOST_IN_PART
+            or part.digits <= DISTINCTIVE_DIGITS
+        ):
             return False
-        if not (part.column.is_number and whole.column.is_number and whole.ordered.size):
+        if not (part.content.is_number and whole.content.is_number and whole.ordered.size):
             return False
         with np.errstate(invalid="ignore"):
             gaps = np.abs(part.ordered[:, None] - whole.ordered).min(axis=1)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from pyport.comparison.forms import Grid, Model, Table
 from pyport.diagnosis.fits import ITERATIVE
+from pyport.diagnosis.locating.statements import Statement, statements_of
 from pyport.diagnosis.search.code import literal
 from pyport.diagnosis.search.task import Names, RStatement, Suspect, Target, Task
+from pyport.matching.columns import TracedColumn
+from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
-from pyport.matching.lineage import Lineage
-from pyport.matching.locating.statements import Statement, statements_of
-from pyport.matching.pieces import Piece
 from pyport.matching.program import Program
 from pyport.sources.r_syntax import Call, Expression, parse_r
 from pyport.trace.kinds import Kind, Role
@@ -22,7 +22,7 @@ _MOST_SUSPECTS, _MOST_ORIGINALS, _MOST_BEHIND = 8, 4, 12
 _RTOL, _ITERATIVE_RTOL = 1e-8, 1e-5
 
 
-def task_for(finding: Finding, lineages: tuple[Lineage, Lineage], seconds: float) -> Task:
+def task_for(finding: Finding, lineages: tuple[Graph, Graph], seconds: float) -> Task:
     origin = finding.origin
     assert origin and finding.r  # noqa: PT018
     steps = [*dict.fromkeys([origin.r, *lineages[0].steps_behind(finding.r, _MOST_STEPS)])]
@@ -35,9 +35,9 @@ def task_for(finding: Finding, lineages: tuple[Lineage, Lineage], seconds: float
     )
 
 
-def _has_in_order(piece: Piece, program: Program) -> bool:
+def _has_in_order(piece: TracedColumn, program: Program) -> bool:
     """Whether the other program has it too."""
-    return any(piece.equals(twin, program.rtol, True) for twin in program.twins(piece))
+    return any(piece.equals(twin, program.rtol, True) for twin in program.equal_columns(piece))
 
 
 def _targets(
@@ -50,10 +50,10 @@ def _targets(
     for seen in sorted(steps, key=lambda step: step is not finding.r):
         is_result = seen is finding.r
         # The parts of the result that are right must stay so.
-        wanted = [p for p in r.pieces(seen) if is_result or not _has_in_order(p, r)]
+        wanted = [p for p in r.columns(seen) if is_result or not _has_in_order(p, r)]
         for piece in wanted if seen.role is not Role.CONDITION else ():
-            light = replace(piece, seen=replace(seen, value=None, unrounded=None))
-            is_counterpart = piece.column.vector.values.tobytes() == counterpart
+            light = replace(piece, observation=replace(seen, value=None, unrounded=None))
+            is_counterpart = piece.content.vector.values.tobytes() == counterpart
             identity = piece.size, piece.weight, is_result
             targets.setdefault(identity, Target(light, is_result, is_counterpart))
     return tuple(targets.values())[:_MOST_TARGETS]
@@ -63,7 +63,7 @@ def _suspects(
     finding: Finding,
     origin: Origin,
     r_steps: Sequence[Observation],
-    lineages: tuple[Lineage, Lineage],
+    lineages: tuple[Graph, Graph],
     seconds: float,
 ) -> tuple[Suspect, ...]:
     """The likeliest has half of the time."""
@@ -132,16 +132,20 @@ def _names(steps: Sequence[Observation], r: Program) -> Names:
 
 def _aliases(seen: Observation, r: Program) -> tuple[str, ...]:
     """The port's variables, or columns of them, that hold the same."""
-    pieces, found = r.pieces(seen), Counter[str]()
+    pieces, found = r.columns(seen), Counter[str]()
     is_vector = len(pieces) == 1 and not isinstance(seen.value, Table)
     for piece in pieces[:30]:
-        for twin in r.twins(piece):
-            other = twin.seen
+        for twin in r.equal_columns(piece):
+            other = twin.observation
             is_named = other.kind is Kind.ASSIGNED or other.role is Role.ARGUMENT
             if not is_named or isinstance(other.value, Model) != isinstance(seen.value, Model):
                 continue
             is_column = is_vector and isinstance(other.value, Table) and twin.name
             text = f"{other.name}[{literal(twin.name)}]" if is_column else other.name
             found[text] += 1 + piece.equals(twin, r.rtol, True) + (other.name == seen.name)
-    found.update(twin.seen.name for twin in r.matrix_twins(seen) if twin.seen.kind is Kind.ASSIGNED)
+    found.update(
+        twin.observation.name
+        for twin in r.equal_matrices(seen)
+        if twin.observation.kind is Kind.ASSIGNED
+    )
     return tuple(text for text, _ in found.most_common(4))

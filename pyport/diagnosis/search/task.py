@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pyport.matching.pieces import Piece
+from pyport.matching.columns import TracedColumn
 from pyport.sources.edits import Edit
 from pyport.sources.r_syntax import Expression
 from pyport.sources.site import Site
@@ -38,7 +38,7 @@ class Suspect:
 class Target:
     """A value of R's that the port lacks."""
 
-    piece: Piece
+    piece: TracedColumn
     is_result: bool
     is_counterpart: bool  # of the value at the first difference
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from pyport.comparison.forms import Form, Grid, Table
 from pyport.matching.layouts.columns import in_one_unit, paired_columns, text_columns
-from pyport.matching.layouts.leeway import Leeway
+from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.layouts.rows import (
     FEW_ROWS,
     extra_rows,
@@ -25,7 +25,7 @@ from pyport.matching.layouts.rows import (
     row_vocabulary,
     rows_by_size,
 )
-from pyport.matching.sheets import Column, Sheet
+from pyport.matching.tables import Column, FlatTable
 from pyport.matching.vocabulary import key, meaning
 from pyport.values import lazy_pandas as pd
 
@@ -46,51 +46,53 @@ class Layout:
     shared_labels: float = 0.0  # as a share of those of the side that has fewer
 
 
-def layouts(python: Sheet, r: Sheet, leeway: Leeway) -> Iterator[Layout]:
+def layouts(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator[Layout]:
     """The likeliest comes first."""
     python, r = _with_keys_of(python, r), _with_keys_of(r, python)
-    for layout in _in_any_shape(python, r, leeway):
+    for layout in _in_any_shape(python, r, options):
         cells = _restored(python, layout.python_cells), _restored(r, layout.r_cells)
         yield replace(layout, python_cells=cells[0], r_cells=cells[1])
 
 
-def _in_any_shape(python: Sheet, r: Sheet, leeway: Leeway) -> Iterator[Layout]:
-    if not leeway.is_file and 1 < python.size <= _MOST_TURNED and python.length <= 300:
+def _in_any_shape(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator[Layout]:
+    if not options.is_file and 1 < python.size <= _MOST_TURNED and python.length <= 300:
         turned = python.transposed()
         if _fit(turned, r) > _fit(python, r):
-            for layout in _laid_out(turned, r, leeway):
+            for layout in _laid_out(turned, r, options):
                 yield replace(layout, python_cells=layout.python_cells.T)
-    if _are_melted(python, r, leeway):
-        yield from _melted(python, r, leeway)
-    yield from _laid_out(python, r, leeway)
+    if _are_melted(python, r, options):
+        yield from _melted(python, r, options)
+    yield from _laid_out(python, r, options)
 
 
-def _are_melted(python: Sheet, r: Sheet, leeway: Leeway) -> bool:
+def _are_melted(python: FlatTable, r: FlatTable, options: LayoutOptions) -> bool:
     """Whether one may be the long form of the other."""
-    if leeway.is_file or max(python.size, r.size) > _MOST_TURNED or python.length == r.length:
+    if options.is_file or max(python.size, r.size) > _MOST_TURNED or python.length == r.length:
         return False
     counts = [
         sum(np.count_nonzero(np.nan_to_num(c.numbers)) for c in s.values) for s in (python, r)
     ]
     if not counts[0] or len(python.values) == len(r.values):
         return False
-    wide, long = sorted((python, r), key=lambda sheet: sheet.length)
+    wide, long = sorted((python, r), key=lambda table: table.length)
     spread = {key(column.name) for column in wide.values} & row_vocabulary(long)
     return counts[0] == counts[1] or len(spread) > 1
 
 
-def _melted(python: Sheet, r: Sheet, leeway: Leeway) -> Iterator[Layout]:
+def _melted(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator[Layout]:
     for by_row in (True, False):
-        for layout in _laid_out(python.melted(by_row), r.melted(by_row), leeway):
+        for layout in _laid_out(python.melted(by_row), r.melted(by_row), options):
             order = "F" if by_row else "C"
-            ours = layout.python_cells.reshape((len(python.values), python.length), order=order)  # type: ignore[call-overload]
-            theirs = layout.r_cells.reshape((len(r.values), r.length), order=order)  # type: ignore[call-overload]
-            yield replace(layout, python_cells=ours, r_cells=theirs)
+            in_python = layout.python_cells.reshape(
+                (len(python.values), python.length), order=order
+            )  # type: ignore[call-overload]
+            in_r = layout.r_cells.reshape((len(r.values), r.length), order=order)  # type: ignore[call-overload]
+            yield replace(layout, python_cells=in_python, r_cells=in_r)
 
 
-def _fit(python: Sheet, r: Sheet) -> tuple[int, int]:
+def _fit(python: FlatTable, r: FlatTable) -> tuple[int, int]:
     """How well two sheets match as they lie: by their labels, and then by their shape."""
-    names = [{_column_key(c.name) for c in sheet.values if c.name} for sheet in (python, r)]
+    names = [{_column_key(c.name) for c in table.values if c.name} for table in (python, r)]
     small = max(python.length, r.length) <= FEW_ROWS
     rows = (
         {k for k in row_vocabulary(python) & row_vocabulary(r) if not k.isdecimal()}
@@ -105,90 +107,95 @@ def _column_key(name: str) -> str:
     return meaning(name) or key(name)
 
 
-def _with_keys_of(sheet: Sheet, other: Sheet) -> Sheet:
+def _with_keys_of(table: FlatTable, other: FlatTable) -> FlatTable:
     """Numbers are labels too, where the other side has them as labels."""
     names = {key(column.name) for column in other.labels if column.name}
-    small = sheet.length == other.length <= FEW_ROWS
+    small = table.length == other.length <= FEW_ROWS
     sets = [set(column.keys) for column in other.labels] if small else []
     columns = [
         replace(column, is_index=True)
         if column.is_number
-        and len(sheet.values) > 1
+        and len(table.values) > 1
         and column.vector.display_error is None
         and (
             key(column.name) in names
-            or (sets and set(column.keys) in sets and column is sheet.values[0])
+            or (sets and set(column.keys) in sets and column is table.values[0])
         )
         else column
-        for column in sheet.columns
+        for column in table.columns
     ]
-    changed = [ours is not theirs for ours, theirs in zip(columns, sheet.columns, strict=True)]
-    return _Keyed(columns, sheet.length, sheet) if any(changed) else sheet
+    changed = [python is not r for python, r in zip(columns, table.columns, strict=True)]
+    return _Keyed(columns, table.length, table) if any(changed) else table
 
 
 @dataclass(frozen=True, eq=False)
-class _Keyed(Sheet):
-    original: Sheet
+class _Keyed(FlatTable):
+    original: FlatTable
 
 
-def _laid_out(python: Sheet, r: Sheet, leeway: Leeway) -> Iterator[Layout]:
+def _laid_out(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator[Layout]:
     signatures = row_signatures(python, r)
-    in_order = leeway.is_file and python.length == r.length and not leeway.any_order
+    in_order = options.is_file and python.length == r.length and not options.any_order
     if in_order or signatures is None:
         count = min(python.length, r.length)
         if not count:  # an empty table is no excerpt
-            leeway = replace(leeway, r_spare_rows=False, python_spare_rows=False)
+            options = replace(options, r_spare_rows=False, python_spare_rows=False)
         can_be_sorted = count > 1 and python.values and r.values
-        if not (leeway.any_order and python.length == r.length and can_be_sorted):
-            yield _layout(python, r, np.arange(count), np.arange(count), leeway, 0.0)
+        if not (options.any_order and python.length == r.length and can_be_sorted):
+            yield _layout(python, r, np.arange(count), np.arange(count), options, 0.0)
         if count < max(python.length, r.length) and (
-            leeway.r_spare_rows or leeway.python_spare_rows
+            options.r_spare_rows or options.python_spare_rows
         ):
             ends = np.arange(python.length)[-count:], np.arange(r.length)[-count:]
-            yield _layout(python, r, *ends, leeway, 0.0)
-        if in_order or not (leeway.any_order or (has_row_names(python) and has_row_names(r))):
+            yield _layout(python, r, *ends, options, 0.0)
+        if in_order or not (options.any_order or (has_row_names(python) and has_row_names(r))):
             return
         signatures = [()] * python.length, [()] * r.length
     shared = sum(map(bool, signatures[0])), sum(map(bool, signatures[1]))
     share = max(shared[0] / (python.length or 1), shared[1] / (r.length or 1))
     if any(shared):
         orders = np.arange(python.length), np.arange(r.length)
-        yield _layout(python, r, *paired_rows(signatures, orders), leeway, share)
+        yield _layout(python, r, *paired_rows(signatures, orders), options, share)
     # Rows that their labels don't tell apart may come in another order.
     if max(Counter(signatures[0]).values(), default=0) > 1 and python.values and r.values:
         yield _layout(
             python,
             r,
             *paired_rows(signatures, (rows_by_size(python), rows_by_size(r))),
-            leeway,
+            options,
             share,
         )
 
 
 def _layout(
-    python: Sheet, r: Sheet, ours: np.ndarray, theirs: np.ndarray, leeway: Leeway, shared: float
+    python: FlatTable,
+    r: FlatTable,
+    in_python: np.ndarray,
+    in_r: np.ndarray,
+    options: LayoutOptions,
+    shared: float,
 ) -> Layout:
-    rows, sheets = (ours, theirs), (python, r)
-    taken = [[column.taken(at) for column in s.values] for s, at in zip(sheets, rows, strict=True)]
-    columns = paired_columns(taken[0], taken[1], leeway)
-    cells = [np.zeros((len(sheet.values), sheet.length), bool) for sheet in sheets]
+    rows, tables = (in_python, in_r), (python, r)
+    taken = [[column.taken(at) for column in s.values] for s, at in zip(tables, rows, strict=True)]
+    columns = paired_columns(taken[0], taken[1], options)
+    cells = [np.zeros((len(table.values), table.length), bool) for table in tables]
     for side in (0, 1):
         paired = np.array([pair[side] for pair in columns], np.intp)
         cells[side][np.ix_(paired, rows[side])] = True
-    spare = leeway.python_spare_rows, leeway.r_spare_rows
-    extra = [extra_rows(sheets[side], rows[side], spare[side], leeway) for side in (0, 1)]
+    spare = options.python_spare_rows, options.r_spare_rows
+    extra = [extra_rows(tables[side], rows[side], spare[side], options) for side in (0, 1)]
     kept = [np.append(rows[side], extra[side]).astype(np.intp) for side in (0, 1)]
     pairs = [(python.values[a], r.values[b]) for a, b in columns]
     pairs = [in_one_unit(*pair) for pair in pairs] + text_columns(
-        python, r, rows, leeway, bool(pairs)
+        python, r, rows, options, bool(pairs)
     )
     names = _unique([a.name or b.name for a, b in pairs])
-    index = _indexes(python, r, kept, len(ours)) if pairs else [None, None]
+    index = _indexes(python, r, kept, len(in_python)) if pairs else [None, None]
     forms = [
         _form([pair[side].taken(kept[side]) for pair in pairs], names, index[side], len(kept[side]))
         for side in (0, 1)
     ]
-    forms = [_with_keys(*side) for side in zip(forms, sheets, kept, strict=True)]
+    forms = [_with_keys(*side) for side in zip(forms, tables, kept, strict=True)]
     named = sum(key(a.name) == key(b.name) for a, b in pairs if a.name)
     return Layout(
         forms[0],
@@ -196,27 +203,27 @@ def _layout(
         cells[0],
         cells[1],
         {name: b.name for name, (_, b) in zip(names, pairs, strict=True)},
-        bool((np.diff(theirs) < 0).any()),
+        bool((np.diff(in_r) < 0).any()),
         max(shared, named / (min(len(python.columns), len(r.columns)) or 1)),
     )
 
 
-def _with_keys(form: Form, sheet: Sheet, rows: np.ndarray) -> Form:
-    named = [c.taken(rows) for c in sheet.labels if c.name and not is_numbering(c)][:_MOST_KEYS]
+def _with_keys(form: Form, table: FlatTable, rows: np.ndarray) -> Form:
+    named = [c.taken(rows) for c in table.labels if c.name and not is_numbering(c)][:_MOST_KEYS]
     keys = [(column.name, column.vector) for column in named]
     return replace(form, keys=keys) if isinstance(form, Table) and keys else form
 
 
-def _restored(sheet: Sheet, cells: np.ndarray) -> np.ndarray:
+def _restored(table: FlatTable, cells: np.ndarray) -> np.ndarray:
     """With the columns that were taken for labels."""
-    if not isinstance(sheet, _Keyed):
+    if not isinstance(table, _Keyed):
         return cells
     own = iter(cells)
-    pairs = zip(sheet.columns, sheet.original.columns, strict=True)
+    pairs = zip(table.columns, table.original.columns, strict=True)
     rows = [
         next(own) if now.is_number else cells.any(axis=0) for now, then in pairs if then.is_number
     ]
-    return _restored(sheet.original, np.array(rows, bool).reshape(len(rows), sheet.length))
+    return _restored(table.original, np.array(rows, bool).reshape(len(rows), table.length))
 
 
 def _unique(names: list[str]) -> list[str]:
@@ -224,9 +231,11 @@ def _unique(names: list[str]) -> list[str]:
     return [name if name and counts[name] == 1 else f"{name}{at}" for at, name in enumerate(names)]
 
 
-def _indexes(python: Sheet, r: Sheet, kept: list[np.ndarray], paired: int) -> list[pd.Index | None]:
+def _indexes(
+    python: FlatTable, r: FlatTable, kept: list[np.ndarray], paired: int
+) -> list[pd.Index | None]:
     """Python's labels for the rows that both have, and each side's own for the rest."""
-    named = [[c for c in sheet.labels if not is_numbering(c)][:2] for sheet in (python, r)]
+    named = [[c for c in table.labels if not is_numbering(c)][:2] for table in (python, r)]
     if not any(named) or max(map(len, kept)) > 10 * FEW_ROWS:
         return [None, None]
 

@@ -6,16 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.labels import are_years
-from pyport.matching.layouts.leeway import Leeway
+from pyport.matching.columns import close
+from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.layouts.rows import is_numbering
-from pyport.matching.pieces import close
-from pyport.matching.sheets import Column, Sheet
+from pyport.matching.tables import Column, FlatTable
 from pyport.matching.vocabulary import key, meaning, says_percent
 from pyport.trace.text import numbers_in
 from pyport.values.vectors import Vector
 
 
-def paired_columns(python: list[Column], r: list[Column], leeway: Leeway) -> list[tuple[int, int]]:
+def paired_columns(
+    python: list[Column], r: list[Column], options: LayoutOptions
+) -> list[tuple[int, int]]:
     pairs: dict[int, int] = {}
     free = dict(enumerate(r))
 
@@ -28,7 +30,7 @@ def paired_columns(python: list[Column], r: list[Column], leeway: Leeway) -> lis
             return False
         a, b = in_one_unit(a, b)
         error = float((a.errors + b.errors).max(initial=0))
-        return close(a.numbers, b.numbers, leeway.rtol, error)
+        return close(a.numbers, b.numbers, options.rtol, error)
 
     def same_meaning(a: Column, b: Column) -> bool:
         return meaning(a.name) is not None and meaning(a.name) == meaning(b.name)
@@ -56,7 +58,7 @@ def paired_columns(python: list[Column], r: list[Column], leeway: Leeway) -> lis
         for at, place in zip(rest, free, strict=True):
             if (
                 is_placed
-                or leeway.is_file
+                or options.is_file
                 or not (meaning(python[at].name) and meaning(r[place].name))
             ):
                 pairs[at] = place
@@ -79,38 +81,42 @@ def in_one_unit(python: Column, r: Column) -> tuple[Column, Column]:
 
 
 def text_columns(
-    python: Sheet, r: Sheet, rows: tuple[np.ndarray, np.ndarray], leeway: Leeway, has_numbers: bool
+    python: FlatTable,
+    r: FlatTable,
+    rows: tuple[np.ndarray, np.ndarray],
+    options: LayoutOptions,
+    has_numbers: bool,
 ) -> list[tuple[Column, Column]]:
     """The columns of text that are results, and not each side's own way to name its rows."""
-    theirs = {key(column.name): column for column in r.labels if column.name}
-    pairs = [(c, theirs[key(c.name)]) for c in python.labels if c.name and key(c.name) in theirs]
-    if leeway.is_file or not (python.values or r.values):
+    in_r = {key(column.name): column for column in r.labels if column.name}
+    pairs = [(c, in_r[key(c.name)]) for c in python.labels if c.name and key(c.name) in in_r]
+    if options.is_file or not (python.values or r.values):
         rest = [
             [
                 c
-                for c in sheet.labels
+                for c in table.labels
                 if not is_numbering(c) and all(c is not p[side] for p in pairs)
             ]
-            for side, sheet in enumerate((python, r))
+            for side, table in enumerate((python, r))
         ]
         pairs += zip(*rest, strict=True) if len(rest[0]) == len(rest[1]) else []
     kept = []
     for pair in pairs:
-        strings = [c.strings if leeway.is_file else c.keys for c in pair]
-        ours, its = (
+        strings = [c.strings if options.is_file else c.keys for c in pair]
+        in_python, its = (
             [side[row] for row in at.tolist()] for side, at in zip(strings, rows, strict=True)
         )
-        changed = {(a, b) for a, b in zip(ours, its, strict=True) if a != b}
+        changed = {(a, b) for a, b in zip(in_python, its, strict=True) if a != b}
         are_renamed = len(changed) == len({a for a, _ in changed}) == len({b for _, b in changed})
         are_renamed = are_renamed and not any(
             a in strings[1] or b in strings[0] for a, b in list(changed)[:50]
         )
-        if leeway.is_file and not all(key(a) == key(b) or _same_moment(a, b) for a, b in changed):
+        if options.is_file and not all(key(a) == key(b) or _same_moment(a, b) for a, b in changed):
             are_renamed = are_renamed and not pair[0].name
-        elif leeway.is_file:
+        elif options.is_file:
             are_renamed = all(a.casefold() != b.casefold() for a, b in changed)
         if are_renamed and changed:
-            are_renamed = not _are_other_numbers(pair, rows, leeway)
+            are_renamed = not _are_other_numbers(pair, rows, options)
         if not changed or not are_renamed or not has_numbers:
             shown = [c.strings if changed else s for c, s in zip(pair, strings, strict=True)]
             vectors = [Vector("text", np.array(side, dtype=object)) for side in shown]
@@ -119,17 +125,17 @@ def text_columns(
 
 
 def _are_other_numbers(
-    pair: tuple[Column, Column], rows: tuple[np.ndarray, np.ndarray], leeway: Leeway
+    pair: tuple[Column, Column], rows: tuple[np.ndarray, np.ndarray], options: LayoutOptions
 ) -> bool:
     """A label that is a number may be spelt in another way, or count from 0, and no more."""
     labels = ([c.strings[row] for row in at.tolist()] for c, at in zip(pair, rows, strict=True))
     read = (tuple(map(_number_in, texts)) for texts in set(zip(*labels, strict=True)))
-    numbers = [(ours, its) for ours, its in read if ours and its]
-    if all(its[0] == ours[0] + 1 for ours, its in numbers) and not are_years(pair[1].strings):
+    numbers = [(python, its) for python, its in read if python and its]
+    if all(its[0] == python[0] + 1 for python, its in numbers) and not are_years(pair[1].strings):
         return False
     return not any(
         all(
-            abs(a * scale - b) <= max(a_error * scale, b_error) + leeway.rtol * abs(b)
+            abs(a * scale - b) <= max(a_error * scale, b_error) + options.rtol * abs(b)
             for (a, a_error), (b, b_error) in numbers
         )
         for scale in (1, 100, 0.01)

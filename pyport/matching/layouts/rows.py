@@ -3,8 +3,8 @@
 import numpy as np
 
 from pyport.comparison.labels import INTERCEPT, are_years
-from pyport.matching.layouts.leeway import Leeway
-from pyport.matching.sheets import Column, Sheet
+from pyport.matching.layouts.options import LayoutOptions
+from pyport.matching.tables import Column, FlatTable
 from pyport.matching.vocabulary import meaning, statistics_among
 
 FEW_ROWS = 1000
@@ -16,16 +16,16 @@ def row_keys(column: Column) -> list[str]:
     return [meaning(s) or k for s, k in zip(column.strings, column.keys, strict=True)]
 
 
-def row_vocabulary(sheet: Sheet) -> set[str]:
-    return {token for column in sheet.labels for token in row_keys(column)}
+def row_vocabulary(table: FlatTable) -> set[str]:
+    return {token for column in table.labels for token in row_keys(column)}
 
 
-def has_row_names(sheet: Sheet) -> bool:
-    return sheet.length <= FEW_ROWS and any(not is_numbering(column) for column in sheet.labels)
+def has_row_names(table: FlatTable) -> bool:
+    return table.length <= FEW_ROWS and any(not is_numbering(column) for column in table.labels)
 
 
-def rows_by_size(sheet: Sheet) -> np.ndarray:
-    return np.argsort(np.nan_to_num(sheet.values[0].numbers), kind="stable")
+def rows_by_size(table: FlatTable) -> np.ndarray:
+    return np.argsort(np.nan_to_num(table.values[0].numbers), kind="stable")
 
 
 def is_numbering(column: Column) -> bool:
@@ -38,11 +38,11 @@ def is_numbering(column: Column) -> bool:
 Signatures = tuple[list[tuple[str, ...]], list[tuple[str, ...]]]
 
 
-def row_signatures(python: Sheet, r: Sheet) -> Signatures | None:
+def row_signatures(python: FlatTable, r: FlatTable) -> Signatures | None:
     """For each row, those of its labels that the other side knows too."""
     if python.length == r.length > FEW_ROWS * 10:
         return None
-    labels = [sheet.labels for sheet in (python, r)]
+    labels = [table.labels for table in (python, r)]
     if any(is_numbering(column) for side in labels for column in side):
         sets = [[set(column.keys) for column in side] for side in labels]
         labels = [
@@ -57,14 +57,14 @@ def row_signatures(python: Sheet, r: Sheet) -> Signatures | None:
     shared = set.intersection(*({token for column in side for token in column} for side in tokens))
     if not shared:
         return None
-    ours, theirs = (
+    in_python, in_r = (
         [
             tuple(sorted(token for token in row if token in shared))
             for row in zip(*side, strict=True)
         ]
         for side in tokens
     )
-    return ours, theirs
+    return in_python, in_r
 
 
 def paired_rows(
@@ -81,29 +81,31 @@ def paired_rows(
         for row in orders[0].tolist()
         if waiting.get(signatures[0][row])
     }
-    ours = sorted(set(range(len(signatures[0]))) - pairs.keys())
-    theirs = sorted(set(range(len(signatures[1]))) - set(pairs.values()))
+    python = sorted(set(range(len(signatures[0]))) - pairs.keys())
+    r = sorted(set(range(len(signatures[1]))) - set(pairs.values()))
     # A label that was computed may be what differs.
-    if len(ours) == len(theirs):
-        pairs |= dict(zip(ours, theirs, strict=True))
+    if len(python) == len(r):
+        pairs |= dict(zip(python, r, strict=True))
     rows = sorted(pairs)
     return np.array(rows, dtype=np.intp), np.array([pairs[row] for row in rows], dtype=np.intp)
 
 
-def extra_rows(sheet: Sheet, paired: np.ndarray, spare: bool, leeway: Leeway) -> list[int]:
+def extra_rows(
+    table: FlatTable, paired: np.ndarray, spare: bool, options: LayoutOptions
+) -> list[int]:
     """The rows without a partner that make a difference."""
-    if spare or len(paired) == sheet.length:
+    if spare or len(paired) == table.length:
         return []
-    rest = np.setdiff1d(np.arange(sheet.length), paired).tolist()
-    if leeway.is_file or not sheet.labels or len(rest) > FEW_ROWS or not len(paired):
+    rest = np.setdiff1d(np.arange(table.length), paired).tolist()
+    if options.is_file or not table.labels or len(rest) > FEW_ROWS or not len(paired):
         return rest
-    if any(INTERCEPT in (column.keys[row] for column in sheet.labels) for row in rest):
+    if any(INTERCEPT in (column.keys[row] for column in table.labels) for row in rest):
         return []  # some of a model's terms were picked
     # A margin or one more statistic may be left out, and so may a level that never occurs.
-    optional = [(column, statistics_among(column.strings)) for column in sheet.labels]
+    optional = [(column, statistics_among(column.strings)) for column in table.labels]
     return [
         row
         for row in rest
         if not any(column.strings[row] in names for column, names in optional)
-        and (not sheet.values or any(np.nan_to_num(column.numbers[row]) for column in sheet.values))
+        and (not table.values or any(np.nan_to_num(column.numbers[row]) for column in table.values))
     ]

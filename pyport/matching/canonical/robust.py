@@ -7,9 +7,9 @@ import numpy as np
 from pyport.comparison.forms import Form, Grid
 from pyport.comparison.models import MOST_RELATIVE
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.fits.pairs import Fit, agree, descendants, fits_in, with_observations
-from pyport.matching.pieces import close
-from pyport.matching.sheets import columns_of
+from pyport.matching.canonical.pairs import Fit, agree, descendants, fits_in, with_observations
+from pyport.matching.columns import close
+from pyport.matching.tables import columns_of
 from pyport.trace.model import Observation, Trace
 
 _MOST_FITS = 200
@@ -21,18 +21,21 @@ def with_robust_errors_apart(r: Trace, python: Trace) -> tuple[Trace, Trace]:
         [fit for fit in fits_in(trace) if _is(fit, kind)][:_MOST_FITS]
         for trace, kind in ((r, "classical"), (python, "robust"))
     )
-    theirs, ours = dict[int, Observation](), dict[int, Observation]()
+    in_r, in_python = dict[int, Observation](), dict[int, Observation]()
     for fit in robust:
         same = [other for other in classical if _same_estimates(fit, other)]
-        later = descendants(r, [other.seen.index for other in same])
-        if any(_holds_errors(seen.value, fit) for seen in later):
-            ours[fit.seen.index] = replace(fit.seen, value=_apart(fit, "robust"))
-            theirs |= {o.seen.index: replace(o.seen, value=_apart(o, "classical")) for o in same}
-    return with_observations(r, theirs), with_observations(python, ours)
+        later = descendants(r, [other.observation.index for other in same])
+        if any(_holds_errors(observation.value, fit) for observation in later):
+            in_python[fit.observation.index] = replace(fit.observation, value=_apart(fit, "robust"))
+            in_r |= {
+                o.observation.index: replace(o.observation, value=_apart(o, "classical"))
+                for o in same
+            }
+    return with_observations(r, in_r), with_observations(python, in_python)
 
 
 def _is(fit: Fit, kind: str) -> bool:
-    return fit.seen.value is fit.model and fit.model.method.get("covariance") == kind
+    return fit.observation.value is fit.model and fit.model.method.get("covariance") == kind
 
 
 def _same_estimates(python: Fit, r: Fit) -> bool:

@@ -1,13 +1,13 @@
 """Settle what two libraries' fits leave open, before the results of their programs are paired."""
 
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.fits.convergence import with_slack
-from pyport.matching.fits.methods import with_methods_handed_on
-from pyport.matching.fits.orientation import with_clusters_of, with_same_signs
-from pyport.matching.fits.p_values import with_p_value_errors
-from pyport.matching.fits.pairs import agreeing_fits
-from pyport.matching.fits.robust import with_robust_errors_apart
-from pyport.matching.fits.terms import without_own_terms
+from pyport.matching.canonical.convergence import with_slack
+from pyport.matching.canonical.methods import with_methods_handed_on
+from pyport.matching.canonical.orientation import with_clusters_of, with_same_signs
+from pyport.matching.canonical.p_values import with_p_value_errors
+from pyport.matching.canonical.pairs import agreeing_fits
+from pyport.matching.canonical.robust import with_robust_errors_apart
+from pyport.matching.canonical.terms import without_own_terms
 from pyport.trace.model import Trace
 
 

@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from pyport.comparison.forms import Model
-from pyport.matching.fits.pairs import Fit, with_observations
+from pyport.matching.canonical.pairs import Fit, with_observations
 from pyport.trace.model import Observation, Trace
 
 
 def with_methods_handed_on(r: Trace) -> Trace:
     changed: dict[int, Observation] = {}
-    for seen in r.observations:
-        if not isinstance(model := seen.value, Model):
+    for observation in r.observations:
+        if not isinstance(model := observation.value, Model):
             continue
-        for source in (changed.get(at, r[at]) for at in seen.reads):
+        for source in (changed.get(at, r[at]) for at in observation.reads):
             fit = source.value
             if not (isinstance(fit, Model) and fit.method.keys() > model.method.keys()):
                 continue
-            if Fit(source, fit).size == Fit(seen, model).size:
+            if Fit(source, fit).size == Fit(observation, model).size:
                 model = replace(model, method=fit.method | model.method)
-                changed[seen.index] = replace(seen, value=model)
+                changed[observation.index] = replace(observation, value=model)
     return with_observations(r, changed)

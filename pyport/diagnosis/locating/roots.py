@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyport.comparison.result import Verdict
+from pyport.diagnosis.locating.blame import find_origins
+from pyport.diagnosis.locating.suspects import Suspects
+from pyport.matching.columns import TracedColumn
+from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
 from pyport.matching.judge import Attempt
-from pyport.matching.lineage import Lineage
-from pyport.matching.locating.blame import find_origins
-from pyport.matching.locating.suspects import Suspects
-from pyport.matching.pieces import Piece
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import key
 from pyport.trace.kinds import Kind
@@ -20,19 +20,19 @@ _MOST_CULPRITS = 8
 
 
 def trace_differences(
-    findings: list[Finding], wrong: Mapping[Finding, Attempt], lineages: tuple[Lineage, Lineage]
+    findings: list[Finding], wrong: Mapping[Finding, Attempt], graphs: tuple[Graph, Graph]
 ) -> list[Finding]:
-    pieces = {
+    columns = {
         finding: [
-            _wrong_pieces(lineage, seen, labels) if seen else []
-            for lineage, seen, labels in zip(
-                lineages, (finding.r, finding.python), attempt.wrong, strict=True
+            _wrong_columns(graph, observation, labels) if observation else []
+            for graph, observation, labels in zip(
+                graphs, (finding.r, finding.python), attempt.wrong, strict=True
             )
         ]
         for finding, attempt in wrong.items()
     }
     sides = [
-        _Side(lineages[side], {f: found[side] for f, found in pieces.items()}, not side)
+        _Side(graphs[side], {f: found[side] for f, found in columns.items()}, not side)
         for side in (0, 1)
     ]
     steps = {finding: [side.own_step(finding) for side in sides] for finding in wrong}
@@ -74,7 +74,7 @@ def trace_differences(
         for finding in order
     }
     final = [traced.get(finding, finding) for finding in findings]
-    return sorted(final, key=lambda f: (f.r is None, (f.r_step or f.seen).index))
+    return sorted(final, key=lambda f: (f.r is None, (f.r_step or f.observation).index))
 
 
 def _origins(
@@ -84,7 +84,7 @@ def _origins(
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
     traceable.sort(key=lambda finding: (bool(roots[finding]), not finding.is_variable))
     r, python = (
-        Suspects(side.lineage, {f: side.ways[f] for f in traceable[:_MOST_TRACED]}, side.is_r)
+        Suspects(side.graph, {f: side.ways[f] for f in traceable[:_MOST_TRACED]}, side.is_r)
         for side in sides
     )
     origins: dict[Finding, Origin] = {}
@@ -101,25 +101,29 @@ def _origins(
     return origins
 
 
-def _wrong_pieces(lineage: Lineage, seen: Observation, labels: Sequence[str]) -> list[Piece]:
+def _wrong_columns(
+    graph: Graph, observation: Observation, labels: Sequence[str]
+) -> list[TracedColumn]:
     """The columns of a result that differ, as far as that can be told."""
-    program = lineage.program
-    pieces, wanted = program.pieces(seen), {key(label) for label in labels if label}
-    named = [piece for piece in pieces if key(piece.name) in wanted]
-    lacking = [piece for piece in named or pieces if not program.reproduced(piece)]
-    return (lacking or named or pieces)[:40]
+    program = graph.program
+    columns, wanted = program.columns(observation), {key(label) for label in labels if label}
+    named = [column for column in columns if key(column.name) in wanted]
+    lacking = [column for column in named or columns if not program.reproduced(column)]
+    return (lacking or named or columns)[:40]
 
 
-def _way_back(lineage: Lineage, piece: Piece) -> list[Piece]:
+def _way_back(graph: Graph, column: TracedColumn) -> list[TracedColumn]:
     """The piece's way back to the statement that made it. Right values may be wrongly ordered."""
-    program = lineage.program
-    if not program.reproduced(piece):
-        return [*lineage.passage(piece)]
-    way = [piece]
-    for earlier in [*lineage.passage(piece, in_order=True)][1:]:
-        twins = program.twins(earlier) if program.reproduced(earlier) is Reproduced.YES else []
-        is_right = any(earlier.equals(twin, program.rtol, in_order=True) for twin in twins)
-        if is_right and way[-1].seen.kind is not Kind.SHOWN:
+    program = graph.program
+    if not program.reproduced(column):
+        return [*graph.passage(column)]
+    way = [column]
+    for earlier in [*graph.passage(column, in_order=True)][1:]:
+        equals = (
+            program.equal_columns(earlier) if program.reproduced(earlier) is Reproduced.YES else []
+        )
+        is_right = any(earlier.equals(equal, program.rtol, in_order=True) for equal in equals)
+        if is_right and way[-1].observation.kind is not Kind.SHOWN:
             break
         way.append(earlier)
     return way
@@ -128,43 +132,51 @@ def _way_back(lineage: Lineage, piece: Piece) -> list[Piece]:
 class _Side:
     """How the differing results depend on each other in one of the programs."""
 
-    def __init__(self, lineage: Lineage, pieces: Mapping[Finding, list[Piece]], is_r: bool) -> None:
-        self.lineage, self.is_r = lineage, is_r
-        self.ways = {f: [_way_back(lineage, piece) for piece in own] for f, own in pieces.items()}
+    def __init__(
+        self, graph: Graph, columns: Mapping[Finding, list[TracedColumn]], is_r: bool
+    ) -> None:
+        self.graph, self.is_r = graph, is_r
+        self.ways = {f: [_way_back(graph, column) for column in own] for f, own in columns.items()}
         # Variables first: what shows a wrong variable follows it.
-        self._owners: dict[Piece, Finding] = {}
-        for finding in sorted(pieces, key=lambda f: (not f.is_variable, self.own_step(f).index)):
+        self._owners: dict[TracedColumn, Finding] = {}
+        for finding in sorted(columns, key=lambda f: (not f.is_variable, self.own_step(f).index)):
             for way in self.ways[finding]:
                 self._owners.setdefault(way[-1], finding)
         # A wrong pick from right values is wrong for whatever reads it.
         for finding, ways in self.ways.items():
             for way in ways:
                 self._owners.setdefault(way[0], finding)
-        self._behind: dict[Piece, frozenset[Finding]] = {}
+        self._behind: dict[TracedColumn, frozenset[Finding]] = {}
 
     def start(self, finding: Finding) -> int:
-        return min((way[-1].seen.index for way in self.ways[finding]), default=0)
+        return min((way[-1].observation.index for way in self.ways[finding]), default=0)
 
     def is_computed(self, finding: Finding) -> bool:
-        starts = (way[-1].seen for way in self.ways[finding])
-        return any(seen.index not in self.lineage.program.inputs for seen in starts)
+        starts = (way[-1].observation for way in self.ways[finding])
+        return any(observation.index not in self.graph.program.inputs for observation in starts)
 
     def own_step(self, finding: Finding) -> Observation:
         """For a variable, the assignment that gave it its first wrong column."""
-        seen = (finding.r if self.is_r else finding.python) or finding.seen
-        if seen.kind is not Kind.ASSIGNED:
-            return seen
-        steps = (piece.seen for way in self.ways[finding] for piece in way)
-        own = (s for s in steps if (s.kind, s.name, s.scope) == (seen.kind, seen.name, seen.scope))
-        return min(own, key=lambda step: step.index, default=seen)
+        observation = (finding.r if self.is_r else finding.python) or finding.observation
+        if observation.kind is not Kind.ASSIGNED:
+            return observation
+        steps = (column.observation for way in self.ways[finding] for column in way)
+        own = (
+            s
+            for s in steps
+            if (s.kind, s.name, s.scope) == (observation.kind, observation.name, observation.scope)
+        )
+        return min(own, key=lambda step: step.index, default=observation)
 
     def culprits(self, finding: Finding) -> set[Finding]:
         """None if any of its columns went wrong by itself."""
         found: set[Finding] = set()
-        starts = sorted({way[-1] for way in self.ways[finding]}, key=lambda piece: piece.seen.index)
-        for piece in starts:
-            owner = self._owners[piece]
-            behind = {owner} if owner is not finding else self._wrong_behind(piece)
+        starts = sorted(
+            {way[-1] for way in self.ways[finding]}, key=lambda column: column.observation.index
+        )
+        for column in starts:
+            owner = self._owners[column]
+            behind = {owner} if owner is not finding else self._wrong_behind(column)
             others = {
                 f for f in behind if f is not finding and (f.is_variable or not finding.is_variable)
             }
@@ -173,16 +185,15 @@ class _Side:
             found |= others
         return found
 
-    def _wrong_behind(self, start: Piece) -> frozenset[Finding]:
-        lineage, pending = self.lineage, [start]
+    def _wrong_behind(self, start: TracedColumn) -> frozenset[Finding]:
+        graph, pending = self.graph, [start]
         while pending:
-            piece = pending[-1]
-            sources = lineage.sources(piece).pieces
+            column = pending[-1]
+            sources = graph.sources(column).columns
             origins = [
-                source if source in self._owners else lineage.origin(source)
+                source if source in self._owners else graph.origin(source)
                 for source in sources
-                if lineage.program.reproduced(source) is not Reproduced.YES
-                or source in self._owners
+                if graph.program.reproduced(source) is not Reproduced.YES or source in self._owners
             ]
             unknown = [o for o in origins if o not in self._owners and o not in self._behind]
             if unknown:
@@ -194,6 +205,6 @@ class _Side:
                 for f in ([self._owners[o]] if o in self._owners else self._behind[o])
             }
             self._behind[pending.pop()] = frozenset(
-                sorted(found, key=lambda f: f.seen.index)[:_MOST_CULPRITS]
+                sorted(found, key=lambda f: f.observation.index)[:_MOST_CULPRITS]
             )
         return self._behind[start]

@@ -10,48 +10,48 @@ from math import exp
 import numpy as np
 
 from pyport.comparison.forms import Model
-from pyport.matching.locating.suspects import Suspects
-from pyport.matching.locating.weights import COUNTERPART, weighed
-from pyport.matching.pieces import Piece
+from pyport.diagnosis.locating.suspects import Suspects
+from pyport.diagnosis.locating.weights import COUNTERPART, weighed
+from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import bare, meaning, words
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
-_Pair = tuple[Piece, Piece]
+_Pair = tuple[TracedColumn, TracedColumn]
 
 
 @dataclass(frozen=True)
 class Counterpart:
-    piece: Piece
+    piece: TracedColumn
     chance: float
 
 
-def counterparts(r: Suspects, python: Suspects) -> dict[Piece, Counterpart]:
+def counterparts(r: Suspects, python: Suspects) -> dict[TracedColumn, Counterpart]:
     """Each of R's goes to the likeliest of Python's. The others may have it at a discount."""
     chances = signs_of_pairs(r, python)[1]
-    found: dict[Piece, Counterpart] = {}
-    taken: dict[Piece, float] = {}
-    for (theirs, ours), chance in sorted(chances.items(), key=lambda item: -item[1]):
-        chance *= 1 - taken.get(theirs, 0)
-        if ours not in found or found[ours].chance < chance:
-            found[ours] = Counterpart(theirs, chance)
-            taken.setdefault(theirs, chance)
+    found: dict[TracedColumn, Counterpart] = {}
+    taken: dict[TracedColumn, float] = {}
+    for (in_r, in_python), chance in sorted(chances.items(), key=lambda item: -item[1]):
+        chance *= 1 - taken.get(in_r, 0)
+        if in_python not in found or found[in_python].chance < chance:
+            found[in_python] = Counterpart(in_r, chance)
+            taken.setdefault(in_r, chance)
     return found
 
 
-def _source(side: Suspects, piece: Piece) -> Piece:
+def _source(side: Suspects, column: TracedColumn) -> TracedColumn:
     """A copy of a doubtful value stands for it. A copy of a right one may be wrong by itself."""
-    origin = side.lineage.origin(piece)
-    is_right = side.program.reproduced(piece) is Reproduced.YES
-    return piece if is_right or origin not in side.parents else origin
+    origin = side.graph.origin(column)
+    is_right = side.program.reproduced(column) is Reproduced.YES
+    return column if is_right or origin not in side.parents else origin
 
 
 def signs_of_pairs(
     r: Suspects, python: Suspects
 ) -> tuple[dict[_Pair, dict[str, float]], dict[_Pair, float]]:
     """What speaks for each pair, and the chance of each pair of origins."""
-    theirs, ours = ([_Step(side, piece) for piece in side.leading] for side in (r, python))
+    in_r, in_python = ([_Step(side, column) for column in side.leading] for side in (r, python))
     ends = {
         (own[-1], way[-1]): 1 / max(len(r.ways[finding]), len(ways))
         for finding, ways in python.ways.items()
@@ -59,12 +59,12 @@ def signs_of_pairs(
         for own in r.ways[finding]
     }
     rivals = [
-        Counter(s.shape for s in side if s.side.is_lacking(s.piece)) for side in (theirs, ours)
+        Counter(s.shape for s in side if s.side.is_lacking(s.piece)) for side in (in_r, in_python)
     ]
     signs: dict[_Pair, dict[str, float]] = {}
     chances: dict[_Pair, float] = {}
     # From the results backwards, since what goes into counterparts is likely to be such.
-    for a, b in product(theirs[::-1], ours[::-1]):
+    for a, b in product(in_r[::-1], in_python[::-1]):
         is_right = a.piece in r.handed and r.program.reproduced(a.piece)
         if a.kind != b.kind or (is_right and b.piece not in python.ends):
             continue
@@ -84,33 +84,39 @@ def signs_of_pairs(
 @dataclass(eq=False)
 class _Step:
     side: Suspects
-    piece: Piece
+    piece: TracedColumn
 
     @cached_property
-    def value(self) -> Piece:
+    def value(self) -> TracedColumn:
         """Of a vector that is filled in a loop, the element that is new."""
-        piece, seen = self.piece, self.piece.seen
-        earlier = [p for p in self.side.lineage.sources(piece).pieces if p.seen.name == seen.name]
-        if seen.iteration and earlier and piece.column.is_number and piece.size > 1:
-            before = [p for p in earlier if p.name == piece.name and p.column.is_number]
-            if before and 0 <= piece.size - before[0].size <= 1 and not piece.is_sample:
-                old = np.resize(np.append(before[0].column.numbers, np.inf), piece.size)
-                changed = np.flatnonzero(np.nan_to_num(old) != np.nan_to_num(piece.column.numbers))
+        column, observation = self.piece, self.piece.observation
+        earlier = [
+            p
+            for p in self.side.graph.sources(column).columns
+            if p.observation.name == observation.name
+        ]
+        if observation.iteration and earlier and column.content.is_number and column.size > 1:
+            before = [p for p in earlier if p.name == column.name and p.content.is_number]
+            if before and 0 <= column.size - before[0].size <= 1 and not column.is_sample:
+                old = np.resize(np.append(before[0].content.numbers, np.inf), column.size)
+                changed = np.flatnonzero(
+                    np.nan_to_num(old) != np.nan_to_num(column.content.numbers)
+                )
                 if changed.size == 1:
-                    return replace(piece, column=piece.column.taken(changed), size=1)
-        return piece
+                    return replace(column, content=column.content.taken(changed), size=1)
+        return column
 
     @cached_property
     def kind(self) -> tuple[bool, ...]:
-        role = self.piece.seen.role
-        return self.piece.column.is_number, self.value.size == 1, role is Role.CONDITION
+        role = self.piece.observation.role
+        return self.piece.content.is_number, self.value.size == 1, role is Role.CONDITION
 
     @cached_property
     def shape(self) -> tuple[object, ...]:
         return *self.kind, self.value.size
 
     @cached_property
-    def readers(self) -> list[Piece]:
+    def readers(self) -> list[TracedColumn]:
         side = self.side
         return (side.children.get(_source(side, self.piece)) or side.handed.get(self.piece, []))[:8]
 
@@ -123,15 +129,17 @@ class _Step:
     @cached_property
     def names(self) -> list[str]:
         """Its own, and those under which it is handed on."""
-        seen = self.piece.seen
-        readers = [self.side.program.trace[at] for at in self.side.program.readers[seen.index][:3]]
-        holders = [
-            piece
-            for reader in readers
-            for piece in self.side.program.pieces(reader)[:40]
-            if self.side.lineage.origin(piece) is self.piece
+        observation = self.piece.observation
+        readers = [
+            self.side.program.trace[at] for at in self.side.program.readers[observation.index][:3]
         ]
-        names = (piece.name or _own_name(piece.seen) for piece in (self.piece, *holders))
+        holders = [
+            column
+            for reader in readers
+            for column in self.side.program.columns(reader)[:40]
+            if self.side.graph.origin(column) is self.piece
+        ]
+        names = (column.name or _own_name(column.observation) for column in (self.piece, *holders))
         return [name for name in dict.fromkeys(names) if name and not name.isdecimal()]
 
     @cached_property
@@ -140,46 +148,51 @@ class _Step:
 
     @cached_property
     def tokens(self) -> frozenset[str]:
-        statement = self.side.statement(self.piece.seen)
+        statement = self.side.statement(self.piece.observation)
         return statement.tokens if statement else frozenset()
 
     @cached_property
     def nearest(self) -> frozenset[object]:
-        return self.side.lineage.nearest(self.piece)
+        return self.side.graph.nearest(self.piece)
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
-        column = self.value.column
+        column = self.value.content
         values = [f"{x:.9g}" for x in column.numbers] if column.is_number else column.keys
         return dict(zip(*np.unique(values, return_counts=True), strict=True))
 
     @cached_property
-    def earlier_twins(self) -> set[object]:
+    def earlier_equals(self) -> set[object]:
         """The places in the other program that had its value in earlier turns of a loop."""
-        program, seen = self.side.program, self.piece.seen
-        earlier = [other for other in program.turns(seen) if other.index < seen.index][-3:]
-        pieces = (p for s in earlier for p in program.pieces(s) if p.name == self.piece.name)
+        program, observation = self.side.program, self.piece.observation
+        earlier = [
+            other for other in program.turns(observation) if other.index < observation.index
+        ][-3:]
+        columns = (p for s in earlier for p in program.columns(s) if p.name == self.piece.name)
         return {
-            (t.seen.site, t.seen.name) for p in pieces if p.digits > 1 for t in program.twins(p)
+            (t.observation.site, t.observation.name)
+            for p in columns
+            if p.digits > 1
+            for t in program.equal_columns(p)
         }
 
     @cached_property
     def is_superseded(self) -> bool:
         """Whether a later statement goes on to change it."""
-        piece = self.piece
+        column = self.piece
         return any(
-            (later.name, later.seen.name) == (piece.name, piece.seen.name)
-            and later.seen.site != piece.seen.site
-            for later in self.side.children.get(piece, ())
+            (later.name, later.observation.name) == (column.name, column.observation.name)
+            and later.observation.site != column.observation.site
+            for later in self.side.children.get(column, ())
         )
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.value.column.is_number and not np.any(np.nan_to_num(self.value.ordered) % 1)
+        return self.value.content.is_number and not np.any(np.nan_to_num(self.value.ordered) % 1)
 
     @cached_property
     def field(self) -> str:
-        return self.piece.name if isinstance(self.piece.seen.value, Model) else ""
+        return self.piece.name if isinstance(self.piece.observation.value, Model) else ""
 
 
 def _signs(r: _Step, python: _Step) -> dict[str, float]:
@@ -189,10 +202,10 @@ def _signs(r: _Step, python: _Step) -> dict[str, float]:
     shared_share = shared / max(sum(step.counts.values()) for step in both)
     is_varied = min(len(step.counts) for step in both) > 3
     near, alike = _closeness(r.value, python.value)
-    if not r.value.column.is_number:
+    if not r.value.content.is_number:
         near = shared_share
         alike = same_size * np.mean(
-            [a == b for a, b in zip(*(s.value.column.keys for s in both), strict=False)]
+            [a == b for a, b in zip(*(s.value.content.keys for s in both), strict=False)]
         )
     meanings = [{*map(meaning, step.names)} - {None} for step in both]
     return {
@@ -204,8 +217,9 @@ def _signs(r: _Step, python: _Step) -> dict[str, float]:
         "one is a field": bool(r.field) != bool(python.field),
         "code": jaccard(r.tokens, python.tokens),
         "same sources": jaccard(r.nearest, python.nearest),
-        "agreed before": (r.piece.seen.site, r.piece.seen.name) in python.earlier_twins,
-        "other turn": abs(r.piece.seen.iteration - python.piece.seen.iteration) > 1,
+        "agreed before": (r.piece.observation.site, r.piece.observation.name)
+        in python.earlier_equals,
+        "other turn": abs(r.piece.observation.iteration - python.piece.observation.iteration) > 1,
         "single": is_single,
         "same length": same_size and not is_single,
         "near length": not same_size and sizes[0] > 0.7 * sizes[1],
@@ -222,7 +236,7 @@ def _signs(r: _Step, python: _Step) -> dict[str, float]:
         "copy": sum(step.piece in step.side.handed for step in both),
         "one is superseded": r.is_superseded != python.is_superseded,
         "one is constant": (len(r.counts) == 1) != (len(python.counts) == 1),
-        "counter": any(step.piece.seen.role is Role.COUNTER for step in both),
+        "counter": any(step.piece.observation.role is Role.COUNTER for step in both),
     }
 
 
@@ -230,9 +244,9 @@ def jaccard(first: frozenset[object], second: frozenset[object]) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
-def _closeness(r: Piece, python: Piece) -> tuple[float, float]:
+def _closeness(r: TracedColumn, python: TracedColumn) -> tuple[float, float]:
     """How near the numbers are, and how correlated, each from 0 to 1."""
-    if not (r.column.is_number and r.ordered.size and python.ordered.size):
+    if not (r.content.is_number and r.ordered.size and python.ordered.size):
         return 0, 0
     with np.errstate(all="ignore"):
         spreads = [
@@ -242,10 +256,16 @@ def _closeness(r: Piece, python: Piece) -> tuple[float, float]:
         near = max(0.0, 1 - 2 * float(np.nan_to_num(gap, nan=1)))
         if r.size != python.size or r.size < 4:
             return near, 0
-        first, second = (np.nan_to_num(piece.column.numbers) for piece in (r, python))
+        first, second = (np.nan_to_num(column.content.numbers) for column in (r, python))
         return near, float(np.nan_to_num(np.corrcoef(first, second)[0, 1]))
 
 
-def _own_name(seen: Observation) -> str:
-    is_named = seen.kind in (Kind.ASSIGNED, Kind.RETURNED) or seen.role is Role.ARGUMENT
-    return seen.name.removesuffix("()").replace("$", ".").removeprefix("self.") if is_named else ""
+def _own_name(observation: Observation) -> str:
+    is_named = (
+        observation.kind in (Kind.ASSIGNED, Kind.RETURNED) or observation.role is Role.ARGUMENT
+    )
+    return (
+        observation.name.removesuffix("()").replace("$", ".").removeprefix("self.")
+        if is_named
+        else ""
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from pyport.comparison.forms import Form, Grid, Labels, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import table_rows
-from pyport.matching.fits.pairs import Fit, descendants, fits_in, with_observations
+from pyport.matching.canonical.pairs import Fit, descendants, fits_in, with_observations
 from pyport.trace.model import Trace
 
 _MOST_TERMS = 1000
@@ -15,24 +15,26 @@ _MOST_TERMS = 1000
 
 def without_own_terms(r: Trace, python: Trace, pairs: list[tuple[Fit, Fit]]) -> tuple[Trace, Trace]:
     """Their rows go from what is made of two fits that agree, unless both programs have them."""
-    theirs, ours = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    sizes = {fit.size for fit in ours}
-    ours = [fit for fit in fits_in(python) if fit.size in sizes]
-    return _without(r, theirs, python), _without(python, ours, r)
+    in_r, in_python = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    sizes = {fit.size for fit in in_python}
+    in_python = [fit for fit in fits_in(python) if fit.size in sizes]
+    return _without(r, in_r, python), _without(python, in_python, r)
 
 
 def _without(trace: Trace, fits: list[Fit], other: Trace) -> Trace:
     fits = [fit for fit in fits if fit.model.own_terms]
     if not fits:
         return trace
-    shared = {label for seen in other.observations for label in _rows(seen.value)}
+    shared = {label for observation in other.observations for label in _rows(observation.value)}
     terms = [*{term for fit in fits for term in fit.model.own_terms} - shared]
     changed = {}
-    for seen in descendants(trace, [fit.seen.index for fit in fits]):
-        if (kept := np.flatnonzero(~np.isin(_rows(seen.value), terms))).size > 0:
-            is_alike = _rows(seen.unrounded) == _rows(seen.value)
-            unrounded = _taken(seen.unrounded, kept) if is_alike else seen.unrounded
-            changed[seen.index] = replace(seen, value=_taken(seen.value, kept), unrounded=unrounded)
+    for observation in descendants(trace, [fit.observation.index for fit in fits]):
+        if (kept := np.flatnonzero(~np.isin(_rows(observation.value), terms))).size > 0:
+            is_alike = _rows(observation.unrounded) == _rows(observation.value)
+            unrounded = _taken(observation.unrounded, kept) if is_alike else observation.unrounded
+            changed[observation.index] = replace(
+                observation, value=_taken(observation.value, kept), unrounded=unrounded
+            )
     return with_observations(trace, changed)
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Form, Grid, Items, Model, Table
 from pyport.comparison.reshaping import table_rows
-from pyport.matching.fits.pairs import descendants, with_observations
-from pyport.matching.pieces import close
-from pyport.matching.sheets import columns_of
+from pyport.matching.canonical.pairs import descendants, with_observations
+from pyport.matching.columns import close
+from pyport.matching.tables import columns_of
 from pyport.trace.model import Observation, Trace
 from pyport.trace.rounding import each_vector
 from pyport.values import lazy_pandas as pd
@@ -43,8 +43,12 @@ def with_same_signs(r: Trace, python: Trace) -> tuple[Trace, Trace]:
 
     def changed(trace: Trace, own: list[int]) -> Trace:
         # Where both programs choose the signs themselves, these are no longer left to chance.
-        fixed = {seen.index for seen in descendants(trace, own)} if all(fixing) else ()
-        steps = [seen for seen in trace.observations if seen.index not in fixed]
+        fixed = (
+            {observation.index for observation in descendants(trace, own)} if all(fixing) else ()
+        )
+        steps = [
+            observation for observation in trace.observations if observation.index not in fixed
+        ]
         return _changed(trace, steps, lambda form: each_vector(form, turned))
 
     return changed(r, fixing[0]), changed(python, fixing[1])
@@ -52,7 +56,9 @@ def with_same_signs(r: Trace, python: Trace) -> tuple[Trace, Trace]:
 
 def _components(r: Trace) -> Iterator[np.ndarray]:
     """The loadings and the scores of each."""
-    models = (seen.value for seen in r.observations if isinstance(seen.value, Model))
+    models = (
+        observation.value for observation in r.observations if isinstance(observation.value, Model)
+    )
     fits: dict[bytes, Model] = {}
     for model in (model for model in models if model.family == COMPONENTS):
         if isinstance(sizes := model.fields.get("std_dev"), Grid):
@@ -93,28 +99,30 @@ def _is_part(vector: np.ndarray, whole: np.ndarray, error: float, in_place: bool
 
 
 def with_clusters_of(python: Trace, r: Trace) -> Trace:
-    partitions = [found for seen in r.observations for found in _partitions(seen, {"cutree"})]
+    partitions = [
+        found for observation in r.observations for found in _partitions(observation, {"cutree"})
+    ]
     finders = {"fcluster", "cut_tree", "fit_predict", "labels_", "kmeans2", "vq"}
     done: set[int] = set()
-    for seen in python.observations if partitions else ():
-        for ours in _partitions(seen, finders) if seen.index not in done else ():
+    for observation in python.observations if partitions else ():
+        for in_python in _partitions(observation, finders) if observation.index not in done else ():
             # The adapter counts from 1, and the object itself from 0.
-            ours = ours - isinstance(seen.value, Model)
-            numbers = next(filter(None, (_numbers(ours, theirs) for theirs in partitions)), None)
+            in_python = in_python - isinstance(observation.value, Model)
+            numbers = next(filter(None, (_numbers(in_python, in_r) for in_r in partitions)), None)
             if numbers:
-                later = descendants(python, [seen.index])
+                later = descendants(python, [observation.index])
                 later = [step for step in later if step.index not in done]
                 done.update(step.index for step in later)
-                python = _changed(python, later, _Renumbering(ours, numbers, r))
+                python = _changed(python, later, _Renumbering(in_python, numbers, r))
                 break
     return python
 
 
-def _partitions(seen: Observation, finders: set[str]) -> Iterator[np.ndarray]:
-    if isinstance(seen.value, Model) and seen.value.family == CLUSTERING:
-        value = seen.value.fields["clusters"]
+def _partitions(observation: Observation, finders: set[str]) -> Iterator[np.ndarray]:
+    if isinstance(observation.value, Model) and observation.value.family == CLUSTERING:
+        value = observation.value.fields["clusters"]
     else:
-        value = None if finders.isdisjoint(seen.syntax.words) else seen.value
+        value = None if finders.isdisjoint(observation.syntax.words) else observation.value
     for column in columns_of(value):
         if column.vector.kind == "integer":
             yield column.vector.values
@@ -122,14 +130,14 @@ def _partitions(seen: Observation, finders: set[str]) -> Iterator[np.ndarray]:
             yield np.array(column.vector.levels, int)[column.vector.values]
 
 
-def _numbers(ours: np.ndarray, theirs: np.ndarray) -> dict[int, int] | None:
+def _numbers(python: np.ndarray, r: np.ndarray) -> dict[int, int] | None:
     """R's number for each of the port's clusters, if the two have the same members."""
-    if ours.shape != theirs.shape:
+    if python.shape != r.shape:
         return None
-    (our_codes, our_numbers), (codes, numbers) = pd.factorize(ours), pd.factorize(theirs)
-    is_same = 1 < len(numbers) <= min(ours.size / 2, 100) and np.array_equal(our_codes, codes)
+    (our_codes, our_numbers), (codes, numbers) = pd.factorize(python), pd.factorize(r)
+    is_same = 1 < len(numbers) <= min(python.size / 2, 100) and np.array_equal(our_codes, codes)
     # A column of the data, which the two programs have alike, is no clustering to be renumbered.
-    if not is_same or np.array_equal(ours, theirs):
+    if not is_same or np.array_equal(python, r):
         return None
     return dict(zip(our_numbers.tolist(), numbers.tolist(), strict=True))
 
@@ -138,7 +146,12 @@ class _Renumbering:
     def __init__(self, members: np.ndarray, numbers: dict[int, int], r: Trace) -> None:
         self._members, self._numbers = members, numbers
         self._order = np.argsort([numbers[own] for own in sorted(numbers)])
-        columns = (c for seen in r.observations for c in columns_of(seen.value) if c.is_number)
+        columns = (
+            c
+            for observation in r.observations
+            for c in columns_of(observation.value)
+            if c.is_number
+        )
         self._by_cluster = [c.numbers for c in columns if c.numbers.size == len(numbers)]
 
     def __call__(self, form: Form) -> Form:
@@ -208,7 +221,9 @@ def _taken(form: Grid | Table, rows: np.ndarray) -> Grid | Table:
 
 def _changed(trace: Trace, steps: Sequence[Observation], change: Callable[[Form], Form]) -> Trace:
     changed = {
-        seen.index: replace(seen, value=change(seen.value), unrounded=change(seen.unrounded))
-        for seen in steps
+        observation.index: replace(
+            observation, value=change(observation.value), unrounded=change(observation.unrounded)
+        )
+        for observation in steps
     }
     return with_observations(trace, changed)

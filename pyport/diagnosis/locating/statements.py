@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pyport.matching.lineage import mentions
-from pyport.matching.locating.traits import traits_of
+from pyport.matching.dataflow import mentions
 from pyport.matching.program import Program
+from pyport.matching.traits import traits_of
 from pyport.matching.vocabulary import words
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind, Role
@@ -83,7 +83,11 @@ class Statement:
 
 def statements_of(program: Program, is_r: bool) -> dict[int, Statement]:
     """By the index of each step. A stage of R's is a statement, since R's may be whole blocks."""
-    steps = [seen for seen in program.trace.observations if seen.role is not Role.FUNCTION]
+    steps = [
+        observation
+        for observation in program.trace.observations
+        if observation.role is not Role.FUNCTION
+    ]
     homes: dict[Site, Statement] = {}
     outer = None
     for site in sorted({s.site for s in steps}, key=lambda s: (s.unit, s.line, -s.last_line)):
@@ -91,6 +95,6 @@ def statements_of(program: Program, is_r: bool) -> dict[int, Statement]:
         if outer is None or is_r or not is_inside:
             outer = Statement(site, program, is_r)
         homes[site] = outer
-    for seen in steps:
-        homes[seen.site].steps.append(seen)
-    return {seen.index: homes[seen.site] for seen in steps}
+    for observation in steps:
+        homes[observation.site].steps.append(observation)
+    return {observation.index: homes[observation.site] for observation in steps}

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from pyport.comparison.forms import Grid
-from pyport.matching.fits.pairs import descendants, fits_in, with_observations
+from pyport.matching.canonical.pairs import descendants, fits_in, with_observations
 from pyport.trace.model import Observation, Trace
 from pyport.trace.rounding import each_vector
 from pyport.values.vectors import Vector
@@ -20,10 +20,12 @@ def with_p_value_errors(python: Trace) -> Trace:
         own = (fit.model.details | fit.model.fields).get("p_value")
         if isinstance(own, Grid) and own.vector.display_error is not None:
             mark = partial(_marked, own.vector.values, float(own.vector.display_error.max()))
-            for step in descendants(python, [fit.seen.index]):
-                seen = changed.get(step.index, step)
-                value, unrounded = (each_vector(f, mark) for f in (seen.value, seen.unrounded))
-                changed[seen.index] = replace(seen, value=value, unrounded=unrounded)
+            for step in descendants(python, [fit.observation.index]):
+                observation = changed.get(step.index, step)
+                value, unrounded = (
+                    each_vector(f, mark) for f in (observation.value, observation.unrounded)
+                )
+                changed[observation.index] = replace(observation, value=value, unrounded=unrounded)
     return with_observations(python, changed)
 
 

@@ -16,9 +16,9 @@ from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.findings import diagnose, first_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
 from pyport.errors import PyportError, RCrash, RError, RTimeout
+from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
 from pyport.matching.findings import Finding
 from pyport.matching.match import Matching, match_traces
-from pyport.matching.noise import could_be_noise, is_about_zero, with_measured_noise
 from pyport.report.evidence import Criteria, Evidence, digests, versions_of
 from pyport.report.listings import files_of
 from pyport.report.model import Report
@@ -115,7 +115,7 @@ def _run_and_match(
                 match, r_side, (r, python), pair, measure, run_python
             )
             criteria = replace(criteria, is_noise_measured=is_measured)
-    diagnoses, outcome = [diagnose(f, matching.lineages) for f in matching.findings], None
+    diagnoses, outcome = [diagnose(f, matching.graphs) for f in matching.findings], None
     if settings.rerun and settings.search and (first := first_of(diagnoses)):
         # What is noise is measured once the edit has been made.
         rematch = partial(match, r, assume_noise=True)
@@ -141,7 +141,7 @@ def _run_and_match(
     if Extra.EVIDENCE in extras:
         report = replace(report, evidence=_evidence(pair, r, python, criteria))
     if Extra.LISTINGS in extras:
-        report = with_listings(report, [d.finding for d in diagnoses], pair, matching.lineages)
+        report = with_listings(report, [d.finding for d in diagnoses], pair, matching.graphs)
     idle = matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
     if report.status == 0 and idle:
         return replace(

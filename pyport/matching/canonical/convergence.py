@@ -7,9 +7,9 @@ import numpy as np
 from pyport.comparison.forms import Form, Grid, Items, Model, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.models import ERRORS_OF, MOST_RELATIVE, aligned, in_order_of, with_bounds
-from pyport.matching.fits.pairs import Fit, descendants, with_observations
-from pyport.matching.lineage import Lineage
-from pyport.matching.pieces import Piece
+from pyport.matching.canonical.pairs import Fit, descendants, with_observations
+from pyport.matching.columns import TracedColumn
+from pyport.matching.dataflow import Graph
 from pyport.matching.program import Program
 from pyport.trace.model import Observation, Trace
 
@@ -35,10 +35,10 @@ class _Known:
 def with_slack(r: Trace, python: Trace, pairs: list[tuple[Fit, Fit]]) -> Trace:
     used: dict[int, float] = {}
     known: list[tuple[np.ndarray, np.ndarray]] = []
-    for theirs, ours in pairs:
-        if theirs.model.iterative or ours.model.iterative:
-            share, numbers = _measured(ours.model, theirs.model)
-            used[theirs.seen.index] = max(share, used.get(theirs.seen.index, 0))
+    for in_r, in_python in pairs:
+        if in_r.model.iterative or in_python.model.iterative:
+            share, numbers = _measured(in_python.model, in_r.model)
+            used[in_r.observation.index] = max(share, used.get(in_r.observation.index, 0))
             known += numbers
     if not any(used.values()):
         return r
@@ -48,16 +48,18 @@ def with_slack(r: Trace, python: Trace, pairs: list[tuple[Fit, Fit]]) -> Trace:
     table = _Known(np.abs(values[finite])[order], gaps[finite][order] * (1 + 1e-6))
     programs = Program(r, 1e-8), Program(python, 1e-8)
     programs[0].other, programs[1].other = programs[::-1]
-    lineage, shares, changed = Lineage(programs[0]), dict[Piece, float](), {}
-    for seen in descendants(r, used):
-        pieces = programs[0].pieces(seen)
-        for piece in pieces:
-            origin = lineage.origin(piece)
-            behind = lineage.sources(piece).pieces if origin is piece else [origin]
-            shares[piece] = max([used.get(seen.index, 0), *(shares.get(p, 0) for p in behind)])
-        by_column = {piece.name: shares[piece] for piece in pieces}
-        if share := max((shares[piece] for piece in pieces), default=0):
-            changed[seen.index] = _marked(seen, table, share, by_column)
+    graph, shares, changed = Graph(programs[0]), dict[TracedColumn, float](), {}
+    for observation in descendants(r, used):
+        columns = programs[0].columns(observation)
+        for column in columns:
+            origin = graph.origin(column)
+            behind = graph.sources(column).columns if origin is column else [origin]
+            shares[column] = max(
+                [used.get(observation.index, 0), *(shares.get(p, 0) for p in behind)]
+            )
+        by_column = {column.name: shares[column] for column in columns}
+        if share := max((shares[column] for column in columns), default=0):
+            changed[observation.index] = _marked(observation, table, share, by_column)
     return with_observations(r, changed)
 
 
@@ -65,15 +67,15 @@ def _measured(python: Model, r: Model) -> tuple[float, list[tuple[np.ndarray, np
     """The relative slack that two fits used, and each of R's numbers with its own."""
     python, r, _ = aligned(python, r)
     found = {}
-    for name, theirs in with_bounds(python, r).fields.items():
-        ours = python.fields.get(name)
-        if not (isinstance(theirs, Grid) and isinstance(ours, Grid)):
+    for name, in_r in with_bounds(python, r).fields.items():
+        in_python = python.fields.get(name)
+        if not (isinstance(in_r, Grid) and isinstance(in_python, Grid)):
             continue
-        if theirs.vector.slack is not None and (values := in_order_of(ours, theirs)) is not None:
-            gaps = np.nan_to_num(np.abs(values - theirs.vector.values))
+        if in_r.vector.slack is not None and (values := in_order_of(in_python, in_r)) is not None:
+            gaps = np.nan_to_num(np.abs(values - in_r.vector.values))
             # A field that the libraries define differently was not compared, and gives no slack.
-            if (gaps <= theirs.vector.slack).all():
-                found[name] = theirs.vector.values, gaps
+            if (gaps <= in_r.vector.slack).all():
+                found[name] = in_r.vector.values, gaps
     with np.errstate(all="ignore"):
         shares = {}
         for name, (values, gaps) in found.items():
@@ -110,7 +112,7 @@ def _derived(
 
 
 def _marked(
-    seen: Observation, known: _Known, share: float, by_column: dict[str, float]
+    observation: Observation, known: _Known, share: float, by_column: dict[str, float]
 ) -> Observation:
     def mark(form: Form, share: float = share) -> Form:
         match form:
@@ -129,7 +131,9 @@ def _marked(
                 return replace(form, fields=fields, details=details)
         return form
 
-    return replace(seen, value=mark(seen.value), unrounded=mark(seen.unrounded))
+    return replace(
+        observation, value=mark(observation.value), unrounded=mark(observation.unrounded)
+    )
 
 
 def _slack(values: np.ndarray, known: _Known, share: float) -> np.ndarray:

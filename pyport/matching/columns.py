@@ -8,27 +8,27 @@ from functools import cached_property
 import numpy as np
 
 from pyport.comparison.forms import Grid
-from pyport.matching.sheets import Column, Sheet, columns_of
+from pyport.matching.tables import Column, FlatTable, columns_of
 from pyport.trace.kinds import MOST_ROWS, Role
 from pyport.trace.model import Observation
 from pyport.values.vectors import Vector
 
 # Two values that share fewer significant digits than this may well do so by chance.
-TELLING_DIGITS = 3
+DISTINCTIVE_DIGITS = 3
 _MOST_HITS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
-    """`column` may be a sample of `size` rows, which then ends with their total."""
+class TracedColumn:
+    """`content` may be a sample of `size` rows, which then ends with their total."""
 
-    seen: Observation
-    column: Column
+    observation: Observation
+    content: Column
     size: int
 
     @property
     def name(self) -> str:
-        return self.column.name
+        return self.content.name
 
     @property
     def is_sample(self) -> bool:
@@ -37,48 +37,52 @@ class Piece:
     @cached_property
     def ordered(self) -> np.ndarray:
         """Its numbers, from the least, less any that are missing."""
-        numbers = self.column.numbers
+        numbers = self.content.numbers
         return np.sort(numbers[~np.isnan(numbers)])
 
     @cached_property
     def error(self) -> float:
-        vector = self.column.vector
+        vector = self.content.vector
         if vector.display_error is None and vector.noise is None:
             return 0.0
-        return float(self.column.errors.max(initial=0))
+        return float(self.content.errors.max(initial=0))
 
     @cached_property
     def weight(self) -> float:
         """One number that equal pieces share, in whatever order they hold their values."""
-        if not self.column.is_number:
-            return float(hash(tuple(sorted(self.column.keys))) % 2**50)
+        if not self.content.is_number:
+            return float(hash(tuple(sorted(self.content.keys))) % 2**50)
         if self.is_sample:
-            return float(np.nan_to_num(self.column.numbers[-1]))
+            return float(np.nan_to_num(self.content.numbers[-1]))
         sizes = np.abs(self.ordered)
         return float(sizes[sizes < np.inf].sum())
 
     @cached_property
     def digits(self) -> int:
-        if not self.column.is_number:
-            return min(2 * len(set(self.column.keys)) - 1 + (self.size > 5), 9)
+        if not self.content.is_number:
+            return min(2 * len(set(self.content.keys)) - 1 + (self.size > 5), 9)
         distinct = np.unique(self.ordered[:: max(1, self.ordered.size // 8)]).tolist()
         is_flags = len(distinct) > 1 and self.size > 12
-        return sum(digits_of(value, self.error) for value in distinct) + TELLING_DIGITS * is_flags
+        return (
+            sum(digits_of(value, self.error) for value in distinct) + DISTINCTIVE_DIGITS * is_flags
+        )
 
-    def equals(self, other: "Piece", rtol: float, in_order: bool = False) -> bool:
-        if self.size != other.size or self.column.is_number != other.column.is_number:
+    def equals(self, other: "TracedColumn", rtol: float, in_order: bool = False) -> bool:
+        if self.size != other.size or self.content.is_number != other.content.is_number:
             return False
-        if not self.column.is_number:
+        if not self.content.is_number:
             return (
-                self.column.keys == other.column.keys if in_order else self.weight == other.weight
+                self.content.keys == other.content.keys if in_order else self.weight == other.weight
             )
         error = self.error + other.error
         if in_order or self.is_sample:
-            if close(self.column.numbers, other.column.numbers, rtol, error) or in_order:
-                return close(self.column.numbers, other.column.numbers, rtol, error)
+            if close(self.content.numbers, other.content.numbers, rtol, error) or in_order:
+                return close(self.content.numbers, other.content.numbers, rtol, error)
             # A total tells nothing of values that are centred.
-            is_telling = abs(self.weight) > np.abs(self.ordered).mean() * 10
-            return bool(is_telling and abs(self.weight - other.weight) <= 1e-12 * abs(self.weight))
+            is_distinctive = abs(self.weight) > np.abs(self.ordered).mean() * 10
+            return bool(
+                is_distinctive and abs(self.weight - other.weight) <= 1e-12 * abs(self.weight)
+            )
         return close(self.ordered, other.ordered, rtol, error)
 
 
@@ -103,89 +107,95 @@ def digits_of(value: float, error: float = 0.0) -> int:
     return len(f"{abs(value):.8e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
-def pieces_of(seen: Observation) -> list[Piece]:
-    if seen.role is Role.CONDITION:
+def traced_columns(observation: Observation) -> list[TracedColumn]:
+    if observation.role is Role.CONDITION:
         # Of a loop's sequence only the length counts, since the two count from different ends.
-        if not (isinstance(seen.value, Grid) and seen.value.shape):
+        if not (isinstance(observation.value, Grid) and observation.value.shape):
             return []
-        count = Vector("integer", np.array([seen.rows or seen.value.shape[0]]))
-        return [Piece(seen, Column("iterations", count), 1)]
-    pieces = []
-    for column in columns_of(seen.value):
-        if column.vector.kind == "complex" or not (size := seen.rows or column.vector.values.size):
+        count = Vector("integer", np.array([observation.rows or observation.value.shape[0]]))
+        return [TracedColumn(observation, Column("iterations", count), 1)]
+    columns = []
+    for column in columns_of(observation.value):
+        if column.vector.kind == "complex" or not (
+            size := observation.rows or column.vector.values.size
+        ):
             continue
-        is_whole = size > MOST_ROWS and not seen.rows
-        pieces.append(
-            Piece(seen, Sheet([column], size).sampled().columns[0] if is_whole else column, size)
+        is_whole = size > MOST_ROWS and not observation.rows
+        columns.append(
+            TracedColumn(
+                observation,
+                FlatTable([column], size).sampled().columns[0] if is_whole else column,
+                size,
+            )
         )
-    return pieces
+    return columns
 
 
-class PieceIndex:
-    def __init__(self, pieces: Iterable[Piece], rtol: float) -> None:
+class ColumnIndex:
+    def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
         self._rtol = rtol
         # Pieces with an error are kept apart, so that they don't widen every search.
-        self._groups: dict[tuple[int, bool], dict[float, list[Piece]]] = {}
-        for piece in pieces:
-            by_error = self._groups.setdefault((piece.size, piece.column.is_number), {})
-            by_error.setdefault(_error_class(piece.error), []).append(piece)
+        self._groups: dict[tuple[int, bool], dict[float, list[TracedColumn]]] = {}
+        for column in columns:
+            by_error = self._groups.setdefault((column.size, column.content.is_number), {})
+            by_error.setdefault(_error_class(column.error), []).append(column)
         for by_error in self._groups.values():
             for group in by_error.values():
                 group.sort(key=_weight)
 
-    def equal_to(self, piece: Piece) -> Iterator[Piece]:
-        for error, group in self._groups.get((piece.size, piece.column.is_number), {}).items():
+    def equal_to(self, column: TracedColumn) -> Iterator[TracedColumn]:
+        for error, group in self._groups.get((column.size, column.content.is_number), {}).items():
             margin = 0.0
-            if piece.column.is_number:
+            if column.content.is_number:
                 scale = (
-                    np.abs(piece.ordered).sum() * piece.size / 500
-                    if piece.is_sample
-                    else piece.weight
+                    np.abs(column.ordered).sum() * column.size / 500
+                    if column.is_sample
+                    else column.weight
                 )
-                margin = (error + piece.error) * piece.size + 2 * self._rtol * float(scale)
-            first = bisect_left(group, piece.weight - margin, key=_weight)
-            last = bisect_right(group, piece.weight + margin, key=_weight)
+                margin = (error + column.error) * column.size + 2 * self._rtol * float(scale)
+            first = bisect_left(group, column.weight - margin, key=_weight)
+            last = bisect_right(group, column.weight + margin, key=_weight)
             found = group[first:last]
             ends = (
                 found
                 if len(found) <= _MOST_HITS
                 else found[: _MOST_HITS // 2] + found[-_MOST_HITS // 2 :]
             )
-            yield from (other for other in ends if piece.equals(other, self._rtol))
+            yield from (other for other in ends if column.equals(other, self._rtol))
 
 
 class CellIndex:
     """Every single number in some pieces."""
 
-    def __init__(self, pieces: Iterable[Piece], rtol: float) -> None:
+    def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
         self._rtol = rtol
-        grouped: dict[float, list[Piece]] = {}
-        for piece in pieces:
-            if piece.column.is_number:
-                grouped.setdefault(_error_class(piece.error), []).append(piece)
+        grouped: dict[float, list[TracedColumn]] = {}
+        for column in columns:
+            if column.content.is_number:
+                grouped.setdefault(_error_class(column.error), []).append(column)
         self._groups = []
         for error, group in grouped.items():
-            sizes = [piece.column.numbers.size for piece in group]
-            values = np.concatenate([piece.column.numbers for piece in group])
+            sizes = [column.content.numbers.size for column in group]
+            values = np.concatenate([column.content.numbers for column in group])
             order = np.argsort(values, kind="stable")
             owners = np.repeat(np.arange(len(group)), sizes)[order]
             rows = order - (np.cumsum(sizes) - sizes)[owners]
             self._groups.append((error, group, values[order], owners, rows))
 
-    def holding(self, value: float, error: float) -> Iterator[tuple[Piece, int]]:
+    def holding(self, value: float, error: float) -> Iterator[tuple[TracedColumn, int]]:
         """Each piece that has the value, with the row."""
         for widest, group, values, owners, rows in self._groups:
             slack = error + (self._rtol * abs(value) if np.isfinite(value) else 0)
             first = values.searchsorted(value - slack - widest)
             last = values.searchsorted(value + slack + widest, "right")
             for at in range(first, min(last, first + 5 * _MOST_HITS)):
-                piece, row = group[owners[at]], int(rows[at])
-                if not widest or not abs(values[at] - value) > slack + piece.column.errors[row]:
-                    yield piece, row
+                column, row = group[owners[at]], int(rows[at])
+                if not widest or not abs(values[at] - value) > slack + column.content.errors[row]:
+                    yield column, row
 
 
-def _weight(piece: Piece) -> float:
-    return piece.weight
+def _weight(column: TracedColumn) -> float:
+    return column.weight
 
 
 def _error_class(error: float) -> float:

@@ -21,7 +21,7 @@ _NEAREST = 3
 
 @dataclass(frozen=True)
 class Fit:
-    seen: Observation
+    observation: Observation
     model: Model
 
     @property
@@ -34,19 +34,23 @@ class Fit:
 
 
 def fits_in(trace: Trace) -> list[Fit]:
-    found = [Fit(seen, model) for seen in trace.observations for model in _models(seen.value)]
+    found = [
+        Fit(observation, model)
+        for observation in trace.observations
+        for model in _models(observation.value)
+    ]
     return [fit for fit in found if "coefficients" in fit.model.fields]
 
 
 def agreeing_fits(r: Trace, python: Trace, tolerance: Tolerance) -> list[tuple[Fit, Fit]]:
     """Each of R's that the port has too, if either of the two leaves anything open."""
-    ours, pairs = [*fits_in(python), *_optimised(python)], []
-    sizes = np.array([fit.size for fit in ours])
-    for fit in fits_in(r) if ours else ():
+    in_python, pairs = [*fits_in(python), *_optimised(python)], []
+    sizes = np.array([fit.size for fit in in_python])
+    for fit in fits_in(r) if in_python else ():
         gaps = np.abs(sizes - fit.size)
         # A fit is observed each time that it is handed on, and those repeats are equally near.
         places = [np.flatnonzero(gaps == gap) for gap in np.unique(gaps)[:_NEAREST]]
-        for other in (ours[at] for equal in places for at in equal[:_NEAREST]):
+        for other in (in_python[at] for equal in places for at in equal[:_NEAREST]):
             is_open = any(m.iterative or m.own_terms for m in (fit.model, other.model))
             if is_open and agree(other.model, fit.model, tolerance):
                 pairs.append((fit, other))
@@ -63,14 +67,16 @@ def agree(python: Form, r: Form, tolerance: Tolerance) -> bool:
 def descendants(trace: Trace, sources: Collection[int]) -> list[Observation]:
     """The sources, and all that was computed from them, in order."""
     reached = set(sources)
-    for seen in trace.observations[min(sources, default=len(trace.observations)) :]:
-        if not reached.isdisjoint(seen.reads):
-            reached.add(seen.index)
+    for observation in trace.observations[min(sources, default=len(trace.observations)) :]:
+        if not reached.isdisjoint(observation.reads):
+            reached.add(observation.index)
     return [trace[at] for at in sorted(reached)]
 
 
 def with_observations(trace: Trace, changed: Mapping[int, Observation]) -> Trace:
-    observations = tuple(changed.get(seen.index, seen) for seen in trace.observations)
+    observations = tuple(
+        changed.get(observation.index, observation) for observation in trace.observations
+    )
     return replace(trace, observations=observations) if changed else trace
 
 
@@ -83,11 +89,17 @@ def _models(form: Form) -> Iterator[Model]:
 
 def _optimised(trace: Trace) -> Iterator[Fit]:
     """In `popt, pcov = curve_fit(...)` the two are observed one after the other."""
-    for seen in trace.observations:
-        if seen.kind is Kind.SHOWN or _OPTIMISERS.isdisjoint(seen.syntax.calls):
+    for observation in trace.observations:
+        if observation.kind is Kind.SHOWN or _OPTIMISERS.isdisjoint(observation.syntax.calls):
             continue
-        following = [step.value for step in trace.observations[seen.index + 1 : seen.index + 2]]
-        parts = seen.value.children if isinstance(seen.value, Items) else [seen.value, *following]
+        following = [
+            step.value for step in trace.observations[observation.index + 1 : observation.index + 2]
+        ]
+        parts = (
+            observation.value.children
+            if isinstance(observation.value, Items)
+            else [observation.value, *following]
+        )
         if isinstance(estimates := parts[0], Grid) and len(estimates.shape) == 1:
             squares = (p for p in parts if isinstance(p, Grid) and p.shape == estimates.shape * 2)
-            yield Fit(seen, fit_of(estimates, next(squares, None)))
+            yield Fit(observation, fit_of(estimates, next(squares, None)))

@@ -2,33 +2,35 @@
 
 import numpy as np
 
+from pyport.diagnosis.locating.suspects import Suspects
+from pyport.matching.columns import TracedColumn
 from pyport.matching.findings import Tie
-from pyport.matching.locating.suspects import Suspects
-from pyport.matching.pieces import Piece
 
 _MOST_SOURCES = 40
 _COMPARISONS = {"strict", "inclusive", "bins", "left closed"}
 
 
-def find_tie(r: Suspects, python: Suspects, theirs: Piece, ours: Piece) -> Tie | None:
+def find_tie(
+    r: Suspects, python: Suspects, in_r: TracedColumn, in_python: TracedColumn
+) -> Tie | None:
     """Only if both compare alike, and enough values fall on the other side to account for it."""
-    if theirs.size != ours.size or not (theirs.column.is_number and ours.column.is_number):
+    if in_r.size != in_python.size or not (in_r.content.is_number and in_python.content.is_number):
         return None
-    apart = abs(float(theirs.ordered.sum()) - float(ours.ordered.sum()))
-    steps = [ours, *python.ancestors(ours)]
+    apart = abs(float(in_r.ordered.sum()) - float(in_python.ordered.sum()))
+    steps = [in_python, *python.ancestors(in_python)]
     statements = python.statements_at(python.steps_of(steps))
-    originals = r.statements_at(r.steps_of([theirs, *r.ancestors(theirs)]))
+    originals = r.statements_at(r.steps_of([in_r, *r.ancestors(in_r)]))
     kinds = [{t for s in side for t in s.traits & _COMPARISONS} for side in (statements, originals)]
     if apart % 1 or not kinds[0] or kinds[0] != kinds[1]:
         return None
-    sources = {source for step in steps for source in python.lineage.sources(step).pieces}
-    numeric = [source for source in sources if source.column.is_number][:_MOST_SOURCES]
+    sources = {source for step in steps for source in python.graph.sources(step).columns}
+    numeric = [source for source in sources if source.content.is_number][:_MOST_SOURCES]
     thresholds = {number for statement in statements for number in statement.numbers}
     thresholds.update(x for source in numeric if source.size <= 50 for x in source.ordered.tolist())
     for source in numeric:
-        for twin in python.program.twins(source):
-            r_values, values = twin.ordered, source.ordered
-            if twin.error or source.is_sample or r_values.shape != values.shape:
+        for equal in python.program.equal_columns(source):
+            r_values, values = equal.ordered, source.ordered
+            if equal.error or source.is_sample or r_values.shape != values.shape:
                 continue
             for side in (np.greater, np.less):
                 flips = [np.flatnonzero(side(r_values, t) != side(values, t)) for t in thresholds]

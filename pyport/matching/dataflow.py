@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pyport.matching.pieces import TELLING_DIGITS, Piece
+from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn
 from pyport.matching.program import Program, Reproduced
 from pyport.matching.vocabulary import key
 from pyport.sources.site import Syntax
@@ -25,7 +25,7 @@ Identity = tuple[int, str]
 
 @dataclass(frozen=True)
 class Sources:
-    pieces: list[Piece]
+    columns: list[TracedColumn]
     opaque: list[Observation]  # on the way to them: groupings, unfitted models, conditions
 
 
@@ -36,7 +36,7 @@ class Ancestry:
     nearest: frozenset[Identity]
     all: frozenset[Identity]
 
-    def kinship(self, other: "Ancestry") -> float:
+    def shared_inputs(self, other: "Ancestry") -> float:
         """1 if both were computed from just the same values, and 0 if they have none in common."""
         if not self.all & other.all:
             return 0.0
@@ -53,26 +53,26 @@ def mentions(syntax: Syntax) -> frozenset[str]:
     return frozenset(map(key, {*syntax.words, *syntax.names, *syntax.strings[:200], *inner}))
 
 
-class Lineage:
+class Graph:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._earlier: dict[tuple[Piece, bool], Piece | None] = {}
-        self._origins: dict[Piece, Piece] = {}
-        self._sources: dict[Piece, Sources] = {}
+        self._earlier: dict[tuple[TracedColumn, bool], TracedColumn | None] = {}
+        self._origins: dict[TracedColumn, TracedColumn] = {}
+        self._sources: dict[TracedColumn, Sources] = {}
         self._ancestries: dict[int, Ancestry] = {}
 
-    def passage(self, piece: Piece, in_order: bool = False) -> Iterator[Piece]:
+    def passage(self, column: TracedColumn, in_order: bool = False) -> Iterator[TracedColumn]:
         """The piece, and then each earlier one that it was merely handed on from."""
-        current: Piece | None = piece
+        current: TracedColumn | None = column
         while current:
             yield current
             if (current, in_order) not in self._earlier:
                 self._earlier[current, in_order] = self._handed_on(current, in_order)
             current = self._earlier[current, in_order]
 
-    def origin(self, piece: Piece) -> Piece:
+    def origin(self, column: TracedColumn) -> TracedColumn:
         walked = []
-        for earlier in self.passage(piece):
+        for earlier in self.passage(column):
             walked.append(earlier)
             if earlier in self._origins:
                 break
@@ -80,60 +80,64 @@ class Lineage:
         self._origins |= dict.fromkeys(walked, origin)
         return origin
 
-    def _handed_on(self, piece: Piece, in_order: bool) -> Piece | None:
-        program, seen = self.program, piece.seen
-        parents = [p for p in program.parents(seen)[-200:] if p.role is not Role.CONDITION]
-        if seen.kind is Kind.WRITTEN:
+    def _handed_on(self, column: TracedColumn, in_order: bool) -> TracedColumn | None:
+        program, observation = self.program, column.observation
+        parents = [p for p in program.parents(observation)[-200:] if p.role is not Role.CONDITION]
+        if observation.kind is Kind.WRITTEN:
             parents = [source for parent in parents for source in self._behind(parent)]
-        candidates = [p for parent in parents[::-1] for p in program.pieces(parent)]
-        same = [other for other in candidates if piece.equals(other, 1e-12, in_order)]
-        if not piece.digits and seen.syntax.calls & {"+", "-", "*", "/", "sum"}:
-            same = [other for other in same if other.name and other.name == piece.name]
+        candidates = [p for parent in parents[::-1] for p in program.columns(parent)]
+        same = [other for other in candidates if column.equals(other, 1e-12, in_order)]
+        if not column.digits and observation.syntax.calls & {"+", "-", "*", "/", "sum"}:
+            same = [other for other in same if other.name and other.name == column.name]
         if same:
-            return next((other for other in same if other.name == piece.name), same[0])
-        if seen.kind is Kind.SHOWN and len(candidates) == 1 == candidates[0].size:
+            return next((other for other in same if other.name == column.name), same[0])
+        if observation.kind is Kind.SHOWN and len(candidates) == 1 == candidates[0].size:
             return candidates[0]
-        if piece.size > 12 or not piece.column.is_number or piece.digits < TELLING_DIGITS - 1:
+        if (
+            column.size > 12
+            or not column.content.is_number
+            or column.digits < DISTINCTIVE_DIGITS - 1
+        ):
             return None
-        if not seen.syntax.calls.isdisjoint(_SUMMARIES):
-            candidates = [other for other in candidates if other.seen.kind is Kind.RETURNED]
+        if not observation.syntax.calls.isdisjoint(_SUMMARIES):
+            candidates = [other for other in candidates if other.observation.kind is Kind.RETURNED]
         # Taken out of something larger, or put together from single values.
         wrong = [
             (value, error)
-            for value, error in zip(piece.column.numbers, piece.column.errors, strict=True)
-            if piece.size == 1 or not program.cell_reproduced(value, error)
+            for value, error in zip(column.content.numbers, column.content.errors, strict=True)
+            if column.size == 1 or not program.cell_reproduced(value, error)
         ]
         for other in candidates if wrong else ():
-            if other.column.is_number and (other.size <= 60 or piece.digits > 6):
+            if other.content.is_number and (other.size <= 60 or column.digits > 6):
                 value, error = wrong[0]
-                holds = np.abs(other.column.numbers - value) <= error + 1e-12 * abs(value)
+                holds = np.abs(other.content.numbers - value) <= error + 1e-12 * abs(value)
                 if holds.any() and program.reproduced(other) is not Reproduced.YES:
                     return other
         return None
 
-    def _behind(self, seen: Observation) -> list[Observation]:
+    def _behind(self, observation: Observation) -> list[Observation]:
         """Itself if it has values, and otherwise the nearest of its sources that have."""
-        found, pending, met = [], [seen], {seen.index}
+        found, pending, met = [], [observation], {observation.index}
         for current in pending:
-            if self.program.pieces(current) and current.role is not Role.CONDITION:
+            if self.program.columns(current) and current.role is not Role.CONDITION:
                 found.append(current)
             elif len(pending) < _MOST_OPAQUE and current.role is not Role.CONDITION:
                 pending += [p for p in self.program.parents(current) if p.index not in met]
                 met.update(current.reads)
         return found
 
-    def sources(self, piece: Piece) -> Sources:
+    def sources(self, column: TracedColumn) -> Sources:
         """Of a table that its statement read, only the columns that the code names."""
-        if piece in self._sources:
-            return self._sources[piece]
-        program, named = self.program, {*mentions(piece.seen.syntax)}
-        pending, met = program.parents(piece.seen), {*piece.seen.reads}
+        if column in self._sources:
+            return self._sources[column]
+        program, named = self.program, {*mentions(column.observation.syntax)}
+        pending, met = program.parents(column.observation), {*column.observation.reads}
         opaque, valued = [], []
         for parent in pending:
-            if program.pieces(parent):
+            if program.columns(parent):
                 valued.append(parent)
             if (
-                parent.role is Role.CONDITION or not program.pieces(parent)
+                parent.role is Role.CONDITION or not program.columns(parent)
             ) and parent.role is not Role.IMPORT:
                 opaque.append(parent)
                 named |= mentions(parent.syntax)
@@ -144,25 +148,27 @@ class Lineage:
         for parent in valued:
             if parent.index in program.inputs and not parent.syntax.calls - {"<-", "=", "c"}:
                 named |= mentions(Syntax(strings=parent.syntax.strings))
-        named |= {key(piece.name)} if piece.name else set()
-        pieces = []
-        siblings = {other.name for other in program.pieces(piece.seen)} - {piece.name, ""}
+        named |= {key(column.name)} if column.name else set()
+        columns = []
+        siblings = {other.name for other in program.columns(column.observation)} - {column.name, ""}
         for parent in valued:
-            own = program.pieces(parent)
+            own = program.columns(parent)
             used = [part for part in own if part.name and key(part.name) in named] or own
             # A summary that keeps the names of its columns makes each from its namesake.
-            if any(part.name == piece.name and part.size != piece.size for part in used):
-                used = [p for p in used if p.name not in siblings or not p.column.is_number]
-            pieces += used
-        self._sources[piece] = Sources(pieces, opaque)
-        return self._sources[piece]
+            if any(part.name == column.name and part.size != column.size for part in used):
+                used = [p for p in used if p.name not in siblings or not p.content.is_number]
+            columns += used
+        self._sources[column] = Sources(columns, opaque)
+        return self._sources[column]
 
-    def doubtful(self, start: list[Piece], limit: int) -> tuple[list[Piece], list[Piece]]:
+    def doubtful(
+        self, start: list[TracedColumn], limit: int
+    ) -> tuple[list[TracedColumn], list[TracedColumn]]:
         """The origins behind these that the other program lacks, and where that ends."""
-        region, border = dict.fromkeys(start), dict[Piece, None]()
+        region, border = dict.fromkeys(start), dict[TracedColumn, None]()
         pending = list(region)
-        for piece in pending:
-            for source in self.sources(piece).pieces:
+        for column in pending:
+            for source in self.sources(column).columns:
                 if self.program.reproduced(source) is Reproduced.YES:
                     border[source] = None
                 elif (origin := self.origin(source)) not in region and len(region) < limit:
@@ -170,41 +176,45 @@ class Lineage:
                     pending.append(origin)
         return list(region), list(border)
 
-    def nearest(self, piece: Piece) -> frozenset[Identity]:
-        return frozenset(map(_identity, self.doubtful([piece], 20)[1]))
+    def nearest(self, column: TracedColumn) -> frozenset[Identity]:
+        return frozenset(map(_identity, self.doubtful([column], 20)[1]))
 
-    def ancestry(self, seen: Observation) -> Ancestry:
-        if seen.index not in self._ancestries:
-            start = [self.origin(piece) for piece in self.program.pieces(seen)[:12]]
+    def ancestry(self, observation: Observation) -> Ancestry:
+        if observation.index not in self._ancestries:
+            start = [self.origin(column) for column in self.program.columns(observation)[:12]]
             start = [p for p in start if self.program.reproduced(p) is not Reproduced.YES] or start
             border = self.doubtful(start, _MOST_ANCESTORS)[1]
             pending, met = list(border[:_MOST_ANCESTORS]), set(border)
-            for piece in pending:
-                for source in self.sources(self.origin(piece)).pieces:
+            for column in pending:
+                for source in self.sources(self.origin(column)).columns:
                     if source not in met and len(pending) < _MOST_ANCESTORS:
                         met.add(source)
                         pending.append(source)
             shared = (p for p in pending if self.program.reproduced(p) is Reproduced.YES)
-            self._ancestries[seen.index] = Ancestry(
+            self._ancestries[observation.index] = Ancestry(
                 frozenset(map(_identity, border)), frozenset(map(_identity, shared))
             )
-        return self._ancestries[seen.index]
+        return self._ancestries[observation.index]
 
-    def steps_behind(self, seen: Observation, limit: int) -> list[Observation]:
+    def steps_behind(self, observation: Observation, limit: int) -> list[Observation]:
         """The observation and its ancestors, nearest first."""
-        steps, met = [seen], {seen.index}
+        steps, met = [observation], {observation.index}
         for step in steps:
             fresh = [at for at in step.reads[::-1] if at not in met][: limit - len(steps)]
             met.update(fresh)
             steps += [self.program.trace[at] for at in fresh]
         return steps
 
-    def names_of(self, seen: Observation) -> set[str]:
+    def names_of(self, observation: Observation) -> set[str]:
         """The variables whose value a result is, or is made up of."""
-        passed = (p.seen for piece in self.program.pieces(seen)[:20] for p in self.passage(piece))
+        passed = (
+            p.observation
+            for column in self.program.columns(observation)[:20]
+            for p in self.passage(column)
+        )
         return {step.name for step in passed if step.kind is Kind.ASSIGNED}
 
 
-def _identity(piece: Piece) -> Identity:
+def _identity(column: TracedColumn) -> Identity:
     # The factor keeps sums of decimal data away from the ties of rounding.
-    return piece.size, f"{piece.weight * np.pi:.6g}"
+    return column.size, f"{column.weight * np.pi:.6g}"

@@ -78,7 +78,7 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class FlatTable:
     columns: list[Column]
     length: int
 
@@ -97,15 +97,15 @@ class Sheet:
     def row_label(self, row: int) -> str:
         return " ".join(column.strings[row] for column in self.labels)
 
-    def transposed(self) -> "Sheet":
+    def transposed(self) -> "FlatTable":
         names = _text_column("", [column.name for column in self.values])
         rows = [
             _joined([column.taken([row]) for column in self.values]) for row in range(self.length)
         ]
         columns = [Column(self.row_label(row), vector) for row, vector in enumerate(rows)]
-        return Sheet([*[names] * any(names.strings), *columns], len(self.values))
+        return FlatTable([*[names] * any(names.strings), *columns], len(self.values))
 
-    def melted(self, by_row: bool) -> "Sheet":
+    def melted(self, by_row: bool) -> "FlatTable":
         """One row for each number."""
         count = len(self.values)
         cells = np.arange(self.size).reshape(count, self.length)
@@ -113,9 +113,9 @@ class Sheet:
         labels = [column.taken(order % self.length) for column in self.labels]
         if count > 1 and any(column.name for column in self.values):
             labels.append(_text_column("", [self.values[at].name for at in order // self.length]))
-        return Sheet([*labels, Column("", _joined(self.values)).taken(order)], self.size)
+        return FlatTable([*labels, Column("", _joined(self.values)).taken(order)], self.size)
 
-    def sampled(self) -> "Sheet":
+    def sampled(self) -> "FlatTable":
         """As a tracer keeps a large value: some of its rows, and then its totals."""
         rows, columns = [*sampled_rows(self.length), self.length - 1], []
         for column in (column for column in self.columns if not column.is_index):
@@ -124,14 +124,14 @@ class Sheet:
                 numbers = np.append(sample.numbers[:-1], np.nansum(column.numbers))
                 sample = Column(column.name, Vector("double", numbers))
             columns.append(sample)
-        return Sheet(columns, len(rows))
+        return FlatTable(columns, len(rows))
 
 
-def sheet_of(form: Form) -> Sheet | None:
+def flat_table(form: Form) -> FlatTable | None:
     """None for what has no one shape. A fit has a row for each term."""
     match form:
         case Grid():
-            return _grid_sheet(form)
+            return _grid_table(form)
         case Table():
             names = _names(form.names, len(form.columns))
             columns = [
@@ -139,12 +139,12 @@ def sheet_of(form: Form) -> Sheet | None:
                 for name, column in zip(names, form.columns, strict=True)
                 if isinstance(column, Grid) and len(column.shape) == 1
             ]
-            return Sheet([*_index(form.rows), *columns], form.length)
+            return FlatTable([*_index(form.rows), *columns], form.length)
         case Items() if not form.library_object or _is_scalars(form):
-            return _items_sheet(form)
+            return _items_table(form)
         case Model() if isinstance(terms := _main_field(form), Grid):
             if len(terms.shape) > 1:
-                return _grid_sheet(terms)
+                return _grid_table(terms)
             parts = {**form.details, **form.fields}
             grids = [(name, parts.get(name)) for name in _PER_TERM]
             columns = [
@@ -153,7 +153,7 @@ def sheet_of(form: Form) -> Sheet | None:
                 if isinstance(grid, Grid) and grid.vector.values.size == terms.vector.values.size
             ]
             index = _index(terms.labels[0] if terms.labels else None)
-            return Sheet([*index, *columns], terms.vector.values.size)
+            return FlatTable([*index, *columns], terms.vector.values.size)
     return None
 
 
@@ -168,8 +168,8 @@ def columns_of(form: Form, prefix: str = "") -> Iterator[Column]:
         parts = [*{**form.fields, **form.details}.items()]
         # For a correlation, scipy's statistic is R's estimate.
         parts += [(name, form.fields[name]) for name in form.fields.keys() & form.details.keys()]
-    elif sheet := None if isinstance(form, Items) and form.as_attributes else sheet_of(form):
-        for column in sheet.columns:
+    elif table := None if isinstance(form, Items) and form.as_attributes else flat_table(form):
+        for column in table.columns:
             if not column.is_index:
                 yield replace(column, name=column.name or prefix) if prefix else column
         return
@@ -217,27 +217,27 @@ def _index(labels: Labels) -> list[Column]:
     ]
 
 
-def _grid_sheet(grid: Grid) -> Sheet:
+def _grid_table(grid: Grid) -> FlatTable:
     shape = grid.shape
     if len(shape) < 2:
         index = _index(grid.labels[0]) if shape else []
-        return Sheet([*index, Column("", _flat(grid))], grid.vector.values.size)
+        return FlatTable([*index, Column("", _flat(grid))], grid.vector.values.size)
     if len(shape) == 2 and shape[1] <= _MOST_COLUMNS:
         columns = [
             Column(name, grid.vector.rearranged(lambda array, at=at: array[:, at]))
             for at, name in enumerate(_names(grid.labels[1], shape[1]))
         ]
-        return Sheet([*_index(grid.labels[0]), *columns], shape[0])
+        return FlatTable([*_index(grid.labels[0]), *columns], shape[0])
     places = np.unravel_index(np.arange(grid.vector.values.size), shape)
     index = [
         column.taken(place)
         for labels, place in zip(grid.labels, places, strict=True)
         for column in _index(labels)
     ]
-    return Sheet([*index, Column("", _flat(grid))], grid.vector.values.size)
+    return FlatTable([*index, Column("", _flat(grid))], grid.vector.values.size)
 
 
-def _items_sheet(items: Items) -> Sheet | None:
+def _items_table(items: Items) -> FlatTable | None:
     if not 0 < len(items.children) <= _MOST_CHILDREN:
         return None
     names = _names(items.names, len(items.children))
@@ -246,7 +246,7 @@ def _items_sheet(items: Items) -> Sheet | None:
         numeric = any(cell.is_number for cell in cells)
         kept = [at for at, cell in enumerate(cells) if cell.is_number == numeric]
         index = [_text_column("", [names[at] for at in kept])] * any(names)
-        return Sheet([*index, Column("", _joined([cells[at] for at in kept]))], len(kept))
+        return FlatTable([*index, Column("", _joined([cells[at] for at in kept]))], len(kept))
     rows = [child for child in items.children if isinstance(child, Items) and _is_scalars(child)]
     if len(rows) == len(names) and len({len(row.children) for row in rows}) == 1:
         headers = _names(rows[0].names, len(rows[0].children))
@@ -255,15 +255,15 @@ def _items_sheet(items: Items) -> Sheet | None:
             Column(name, _joined([Column("", _flat(record[at])) for record in records]))  # type: ignore[arg-type]
             for at, name in enumerate(headers)
         ]
-        return Sheet([*[_text_column("", names)] * any(names), *columns], len(rows))
+        return FlatTable([*[_text_column("", names)] * any(names), *columns], len(rows))
     grids = [c for c in items.children if isinstance(c, Grid) and len(c.shape) == 1]
     if len(grids) < len(names) or len({grid.shape for grid in grids}) > 1:
         return None
     columns = [Column(name, _flat(grid)) for name, grid in zip(names, grids, strict=True)]
-    sheet = Sheet([*_index(grids[0].labels[0]), *columns], grids[0].shape[0])
+    table = FlatTable([*_index(grids[0].labels[0]), *columns], grids[0].shape[0])
     # A list of lists is a matrix by rows, and a dict of lists a table by columns.
-    by_rows = not any(names) and len(sheet.values) == len(grids) and sheet.length <= _MOST_COLUMNS
-    return sheet.transposed() if by_rows and sheet.size <= _MOST_CHILDREN else sheet
+    by_rows = not any(names) and len(table.values) == len(grids) and table.length <= _MOST_COLUMNS
+    return table.transposed() if by_rows and table.size <= _MOST_CHILDREN else table
 
 
 def _in_order_of(headers: list[str], record: Items) -> list[Form]:

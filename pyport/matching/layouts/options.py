@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Leeway:
+class LayoutOptions:
     """What need not be the same. With `spare_rows` a side may have rows that the other lacks."""
 
     rtol: float

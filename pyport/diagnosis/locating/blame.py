@@ -7,12 +7,12 @@ from math import inf, nan
 import numpy as np
 
 from pyport.comparison.forms import Grid
+from pyport.diagnosis.locating.clues import Candidate, Clues
+from pyport.diagnosis.locating.suspects import Suspects, in_order
+from pyport.diagnosis.locating.ties import find_tie
+from pyport.diagnosis.locating.weights import CLUES, weighed
+from pyport.matching.columns import TracedColumn
 from pyport.matching.findings import Finding, Origin
-from pyport.matching.locating.clues import Candidate, Clues
-from pyport.matching.locating.suspects import Suspects, in_order
-from pyport.matching.locating.ties import find_tie
-from pyport.matching.locating.weights import CLUES, weighed
-from pyport.matching.pieces import Piece
 from pyport.trace.model import Observation
 
 _MOST_MISTAKES = 8
@@ -34,7 +34,7 @@ def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[F
         return
     if drawn:
         r, python = (
-            Suspects(side.lineage, {f: side.ways[f] for f in findings}, side is r)
+            Suspects(side.graph, {f: side.ways[f] for f in findings}, side is r)
             for side in (r, python)
         )
     clues, surest = Clues(r, python), -inf
@@ -57,8 +57,8 @@ def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[F
         findings = [finding for finding in findings if finding not in explained]
 
 
-def _moment(seen: Observation) -> int:
-    return seen.index
+def _moment(observation: Observation) -> int:
+    return observation.index
 
 
 def _draws(side: Suspects, finding: Finding) -> list[Observation]:
@@ -71,8 +71,8 @@ def _origin(
     r, python = clues.r, clues.python
     # The earliest value from here on that R has a counterpart of, or else the result itself.
     later = in_order(python.descendants([*best.made, *best.fed]))
-    wrong = next((piece for piece in later if clues.chance(piece) > _LIKELY), None)
-    own = [piece for piece in best.made if clues.chance(piece) > _LIKELY]
+    wrong = next((column for column in later if clues.chance(column) > _LIKELY), None)
+    own = [column for column in best.made if clues.chance(column) > _LIKELY]
     if wrong := next(iter(own), wrong):
         counterpart = clues.counterparts[wrong].piece
     else:
@@ -83,19 +83,19 @@ def _origin(
     others = [c for chance, c in rivals if chance > _POSSIBLE or unchecked.intersection(c.made)]
     original = None if is_own else clues.translation.original(best.statement)
     forms = _form(counterpart), _form(wrong)
-    theirs, ours = r.ways[finding][0], python.ways[finding][0]
+    in_r, in_python = r.ways[finding][0], python.ways[finding][0]
     if (
-        counterpart in theirs
-        and wrong in ours
-        and _gap(theirs[0], ours[0]) < _gap(counterpart, wrong)
+        counterpart in in_r
+        and wrong in in_python
+        and _gap(in_r[0], in_python[0]) < _gap(counterpart, wrong)
     ):
         # The rows were put in the same order only later.
-        forms = _form(theirs[0]), _form(ours[0])
+        forms = _form(in_r[0]), _form(in_python[0])
     return Origin(
-        original.steps[-1] if original else counterpart.seen,
-        wrong.seen if is_own else _step(clues, best),
+        original.steps[-1] if original else counterpart.observation,
+        wrong.observation if is_own else _step(clues, best),
         *forms,
-        None if is_own else wrong.seen,
+        None if is_own else wrong.observation,
         tuple(sorted((_step(clues, other) for other in others[:_MOST_NAMED]), key=_moment)),
         r.steps_of([counterpart, *r.ancestors(counterpart)]),
         python.steps_of([wrong, *python.ancestors(wrong)]),
@@ -103,35 +103,50 @@ def _origin(
     )
 
 
-def _gap(theirs: Piece, ours: Piece) -> float:
-    columns = theirs.column, ours.column
-    if not all(column.is_number for column in columns) or theirs.size != ours.size:
+def _gap(r: TracedColumn, python: TracedColumn) -> float:
+    columns = r.content, python.content
+    if not all(column.is_number for column in columns) or r.size != python.size:
         return nan
-    if theirs.is_sample or ours.is_sample:
+    if r.is_sample or python.is_sample:
         return nan
     return float(np.nansum(np.abs(columns[0].numbers - columns[1].numbers)))
 
 
-def _nearest_turn(r: Suspects, theirs: Piece, ours: Piece) -> Piece:
+def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> TracedColumn:
     """The two programs may go through their groups in different orders."""
-    if theirs.size > 1 or ours.size > 1 or theirs.seen.iteration or not ours.column.is_number:
-        return theirs
-    turns = (piece for seen in r.program.turns(theirs.seen) for piece in r.program.pieces(seen))
-    rivals = [piece for piece in turns if piece.name == theirs.name and piece.size == 1]
-    return min([theirs, *rivals], key=lambda piece: abs(piece.weight - ours.weight))
+    if (
+        in_r.size > 1
+        or python.size > 1
+        or in_r.observation.iteration
+        or not python.content.is_number
+    ):
+        return in_r
+    turns = (
+        column
+        for observation in r.program.turns(in_r.observation)
+        for column in r.program.columns(observation)
+    )
+    rivals = [column for column in turns if column.name == in_r.name and column.size == 1]
+    return min([in_r, *rivals], key=lambda column: abs(column.weight - python.weight))
 
 
 def _step(clues: Clues, candidate: Candidate) -> Observation:
     """The one of its steps that stands for it."""
     first = clues.first(candidate)
-    start = first.seen.index if first and first in candidate.made else candidate.steps[0].index
+    start = (
+        first.observation.index if first and first in candidate.made else candidate.steps[0].index
+    )
     statement = candidate.statement
     whole = (s for s in statement.steps if s.index >= start and s.site == statement.site)
     return next(whole, candidate.steps[0])
 
 
-def _form(piece: Piece) -> Grid:
-    value = piece.seen.value
-    if isinstance(value, Grid) and value.vector.values.size == piece.size and not piece.seen.rows:
+def _form(column: TracedColumn) -> Grid:
+    value = column.observation.value
+    if (
+        isinstance(value, Grid)
+        and value.vector.values.size == column.size
+        and not column.observation.rows
+    ):
         return replace(value, vector=replace(value.vector, display_error=None))
-    return Grid(piece.column.vector, (None,))
+    return Grid(column.content.vector, (None,))

@@ -50,23 +50,29 @@ def is_about_zero(finding: Finding) -> bool:
 def with_measured_noise(trace: Trace, reruns: Sequence[Trace]) -> Trace:
     again = [_with_the_same_draws(trace, dict(_keyed(rerun))) for rerun in reruns]
     limits, observations = _limits(trace), list(trace.observations)
-    for name, seen in _keyed(trace):
+    for name, observation in _keyed(trace):
         others = [found[name] for found in again if name in found]
-        value = _measured(seen.value, [other.value for other in others], limits[seen.index])
-        before = _measured(
-            seen.unrounded, [other.unrounded for other in others], limits[seen.index]
+        value = _measured(
+            observation.value, [other.value for other in others], limits[observation.index]
         )
-        observations[seen.index] = replace(seen, value=value, unrounded=before)
+        before = _measured(
+            observation.unrounded, [other.unrounded for other in others], limits[observation.index]
+        )
+        observations[observation.index] = replace(observation, value=value, unrounded=before)
     return replace(trace, observations=tuple(observations))
 
 
 def _keyed(trace: Trace) -> Iterator[tuple[object, Observation]]:
     """Each observation under a name that is the same in another run."""
     finals, counts = set(trace.variables.values()), Counter[object]()
-    for seen in trace.observations:
-        place = seen.name if seen.index in finals else (seen.kind, seen.site, seen.name)
+    for observation in trace.observations:
+        place = (
+            observation.name
+            if observation.index in finals
+            else (observation.kind, observation.site, observation.name)
+        )
         counts[place] += 1
-        yield (place, counts[place]), seen
+        yield (place, counts[place]), observation
 
 
 def _with_the_same_draws(
@@ -74,11 +80,13 @@ def _with_the_same_draws(
 ) -> dict[object, Observation]:
     """Less what was computed from other random numbers, which moves for another reason."""
     drawn, kept = set[int](), {}
-    for name, seen in _keyed(trace):
-        other = rerun.get(name, seen)
-        is_other = seen.random and not np.isclose(_magnitude(seen.value), _magnitude(other.value))
-        if is_other or not drawn.isdisjoint(seen.reads):
-            drawn.add(seen.index)
+    for name, observation in _keyed(trace):
+        other = rerun.get(name, observation)
+        is_other = observation.random and not np.isclose(
+            _magnitude(observation.value), _magnitude(other.value)
+        )
+        if is_other or not drawn.isdisjoint(observation.reads):
+            drawn.add(observation.index)
         else:
             kept[name] = other
     return kept
@@ -86,9 +94,9 @@ def _with_the_same_draws(
 
 def _limits(trace: Trace) -> list[float]:
     scales: list[float] = []
-    for seen in trace.observations:
-        own = _magnitude(seen.value) if seen.kind is not Kind.SHOWN else 0
-        scales.append(max(1.0, own, *(scales[at] for at in seen.reads)))
+    for observation in trace.observations:
+        own = _magnitude(observation.value) if observation.kind is not Kind.SHOWN else 0
+        scales.append(max(1.0, own, *(scales[at] for at in observation.reads)))
     return [min(_LARGEST, _LARGEST_SHARE * scale) for scale in scales]
 
 
@@ -118,9 +126,9 @@ def _measured(form: Form, others: list[Form], limit: float) -> Form:
             if isinstance(other, Grid) and other.shape == form.shape
         ]
         return replace(form, vector=_with_noise(form.vector, moved, limit))
-    own, theirs = _parts(form), [_parts(other) for other in others]
+    own, r = _parts(form), [_parts(other) for other in others]
     parts = [
-        _measured(part, [other[at] for other in theirs if len(other) == len(own)], limit)
+        _measured(part, [other[at] for other in r if len(other) == len(own)], limit)
         for at, part in enumerate(own)
     ]
     match form:

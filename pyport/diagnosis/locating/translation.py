@@ -3,9 +3,9 @@
 from collections import Counter
 from functools import cached_property
 
-from pyport.matching.locating.statements import Statement
-from pyport.matching.locating.suspects import Suspects
-from pyport.matching.locating.traits import COMMON, FAMILY, implied_by
+from pyport.diagnosis.locating.statements import Statement
+from pyport.diagnosis.locating.suspects import Suspects
+from pyport.matching.traits import COMMON, FAMILY, implied_by
 
 _MOST_STATEMENTS = 150
 _MOST_BEHIND = 1000
@@ -16,11 +16,13 @@ class _Code:
     """`near` are the statements in doubt, and `behind` all that the differing results rest on."""
 
     def __init__(self, side: Suspects) -> None:
-        lacking = [piece for piece in side.pieces if side.is_lacking(piece)]
-        passed = [piece.seen for ways in side.ways.values() for way in ways for piece in way]
+        lacking = [column for column in side.columns if side.is_lacking(column)]
+        passed = [
+            column.observation for ways in side.ways.values() for way in ways for column in way
+        ]
         self.near = _in_order(side.statements_at([*side.steps_of(lacking), *passed]))
-        ends = {way[0].seen for ways in side.ways.values() for way in ways}
-        steps = (step for end in ends for step in side.lineage.steps_behind(end, _MOST_BEHIND))
+        ends = {way[0].observation for ways in side.ways.values() for way in ways}
+        steps = (step for end in ends for step in side.graph.steps_behind(end, _MOST_BEHIND))
         self.behind = side.statements_at(steps) | {*self.near}
         self.near_marks = {mark for statement in self.near for mark in _marks(statement)}
         self.marks = {mark for statement in self.behind for mark in _marks(statement)}

@@ -1,0 +1,12 @@
+"""The fields of a model that must be compared before it can be said to agree."""
+
+from pyport.comparison.forms import TEST, Model
+
+# These follow from the estimates, their errors and the data.
+_IMPLIED = {"fitted_values", "df", "df_residual", "n_obs", "events", "log_lik", "median"}
+_IMPLIED |= {"conf_low", "conf_high"}
+
+
+def essential_fields(model: Model) -> list[str]:
+    implied = _IMPLIED | {"estimate" if model.family == TEST else "p_value"}
+    return [name for name in model.fields if name not in implied] or [*model.fields]
