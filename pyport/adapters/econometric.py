@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from pyport.adapters.family import Family, Reading, Understood, available
+from pyport.adapters.family import Family, Reading, Several, Understood, available
 from pyport.comparison.forms import FIT, Grid
 from pyport.values import lazy_pandas as pd
-from pyport.values.vectors import Vector
+from pyport.values.vectors import Vector, label_text
 
 # Twice 1 - cdf, where the cdf is a double near 1.
 _SUBTRACTION_ERROR = 5e-16
+# Nobody makes dummies of more. runtime/r/adapters has the same limit.
+_MOST_LEVELS = 2000
 
 
 def _by_subtraction(p_values: pd.Series) -> Grid:
@@ -20,12 +22,18 @@ def _by_subtraction(p_values: pd.Series) -> Grid:
     return Grid(Vector("double", p_values.to_numpy(float), display_error=errors), (p_values.index,))
 
 
+def _levels(column: Any) -> tuple[str, ...]:
+    levels = [] if column is None else column.unique()
+    return tuple(map(label_text, levels)) if len(levels) <= _MOST_LEVELS else ()
+
+
 def _linearmodels(fit: Any) -> Reading:
     model = fit.model
-    absorbed = []
-    if hasattr(model, "entity_effects"):
-        swept = zip(model.dependent.index.names, ("entity_effects", "time_effects"), strict=True)
-        absorbed = [str(name) for name, effects in swept if getattr(model, effects)]
+    absorbed = {}
+    for at, effects in enumerate(("entity_effects", "time_effects")):
+        if getattr(model, effects, False):
+            index = model.dependent.index
+            absorbed[str(index.names[at])] = _levels(index.get_level_values(at))
     fields = {
         "coefficients": fit.params,
         "std_errors": fit.std_errors,
@@ -45,7 +53,7 @@ def _linearmodels(fit: Any) -> Reading:
             f_statistic=lambda: fit.f_statistic.stat,
             df_residual=lambda: fit.df_resid,
         ),
-        absorbed=tuple(absorbed),
+        absorbed=absorbed,
         outcome=_dependent(model.dependent),
     )
 
@@ -57,7 +65,8 @@ def _dependent(data: Any) -> str:
 
 def _pyfixest(fit: Any) -> Reading:
     is_linear = fit._method == "feols"
-    absorbed = tuple(name.strip() for name in (fit._fixef or "").split("+") if name.strip())
+    factors = filter(None, map(str.strip, (fit._fixef or "").split("+")))
+    absorbed = {name: _levels(getattr(fit, "_data", {}).get(name)) for name in factors}
     fields = {"coefficients": fit.coef(), "std_errors": fit.se(), "n_obs": fit._N}
     if is_linear:
         fields["p_value"] = _by_subtraction(fit.pvalue())
@@ -91,15 +100,22 @@ FAMILY = Family(
         ),
         Understood("`iv_robust`, `ivreg`", "linearmodels' `IV2SLS`", _COMPARED),
         Understood("`plm`", "linearmodels' `PanelOLS` and its kin", _COMPARED),
-        Understood("`feols`, `fepois`", "pyfixest", _COMPARED),
+        Understood("`feols`, `fepois`, `felm`", "pyfixest", _COMPARED),
+        Understood(
+            "`feols` with several outcomes, `sw` or `split`",
+            "pyfixest's `FixestMulti`",
+            "Each fit, in order of outcome, fixed effects and terms",
+        ),
     ),
     {
         "linearmodels.OLSResults": _linearmodels,
         "linearmodels.PanelResults": _linearmodels,
         "pyfixest.Feols": _pyfixest,
+        "pyfixest.FixestMulti": lambda fits: Several([*fits.all_fitted_models.values()]),
     },
     "R's `lm` keeps its classical errors, and only the table of `coeftest` is robust. Between "
     "programs, a robust fit of the port's is held to that table. If R has no such errors anywhere, "
     "the two fits differ. Where one side absorbs fixed effects and the other has dummies or an "
-    "intercept for them, those terms are listed as not compared.",
+    "intercept for them, those terms are listed as not compared. A dummy is known by its "
+    "level: `state_ohio` is one, and `state_gdp` is not.",
 )

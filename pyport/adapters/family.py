@@ -16,9 +16,16 @@ class Reading:
     method: dict[str, str | None] = field(default_factory=dict)
     definitions: dict[str, str | None] = field(default_factory=dict)
     iterative: bool = False
-    absorbed: tuple[str, ...] = ()
+    absorbed: dict[str, tuple[str, ...]] = field(default_factory=dict)
     own_terms: tuple[str, ...] = ()
     outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Several:
+    """The fits of one call, in an order that is their library's own."""
+
+    fits: list[Any]
 
 
 # Gives a Reading or any plain value, or None for an object that has no numbers yet.

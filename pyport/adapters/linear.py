@@ -61,6 +61,10 @@ def covariance(fit: Any) -> str:
     return "classical" if is_classical else "robust"
 
 
+def link_name(link: Any) -> str | None:
+    return _LINKS.get(type(link).__name__.lower().replace("_", ""))
+
+
 def named(fit: Any, values: Any) -> Any:
     """By the model's terms, unless statsmodels made their names up."""
     names = list(fit.model.exog_names or ())[: len(values)]
@@ -127,7 +131,7 @@ def _least_squares(fit: Any) -> Reading:
 
 def _glm(fit: Any) -> Reading:
     family = _FAMILIES.get(type(fit.family).__name__)
-    link = _LINKS.get(type(fit.family.link).__name__.lower().replace("_", ""))
+    link = link_name(fit.family.link)
     information = EXPECTED if getattr(fit, "method", "IRLS") == "IRLS" else OBSERVED
     reading = _generalised(fit, family, link, information, fit.fittedvalues, None)
     if family == "negative binomial":

@@ -1,4 +1,4 @@
-"""Quantile regression and ARIMA. `curve_fit` gives a plain tuple, which comparison/models reads."""
+"""Quantile regression, beta regression, curves and ARIMA."""
 
 import re
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyport.adapters.family import Family, Reading, Understood
-from pyport.adapters.linear import OBSERVED, details
+from pyport.adapters.linear import EXPECTED, OBSERVED, covariance, details, link_name
 from pyport.comparison.forms import FIT
 from pyport.values import lazy_pandas as pd
 
@@ -23,6 +23,33 @@ def _quantile(fit: Any) -> Reading:
         {"quantile": f"{fit.q:.10g}"},
         {"std_errors": "from a kernel estimate of the density"},
         iterative=True,
+    )
+
+
+def _beta(fit: Any) -> Reading:
+    model, terms = fit.model, fit.model.exog.shape[1]
+    precision, errors = np.asarray(fit.params)[terms:], np.asarray(fit.bse)[terms:]
+    if precision.size == 1 and np.all(model.exog_precision == 1):
+        link = model.link_precision
+        precision, errors = link.inverse(precision), errors * np.abs(link.inverse_deriv(precision))
+    fields = {
+        "coefficients": fit.params[:terms],
+        "std_errors": fit.bse[:terms],
+        "precision": precision,
+        "precision_errors": errors,
+        "log_lik": fit.llf,
+    }
+    # A fit does not keep cov_type="eim", but its covariance tells.
+    expected = np.linalg.pinv(-model.hessian(np.asarray(fit.params), observed=False))
+    is_expected = np.allclose(np.diag(fit.normalized_cov_params), np.diag(expected), 1e-6, 0)
+    return Reading(
+        FIT,
+        fields,
+        lambda: details(fit, terms) | {"fitted_values": fit.fittedvalues},
+        {"family": "beta", "link": link_name(model.link), "covariance": covariance(fit)},
+        dict.fromkeys(("std_errors", "precision_errors"), EXPECTED if is_expected else OBSERVED),
+        iterative=True,
+        own_terms=tuple(model.exog_names[terms:]),
     )
 
 
@@ -49,13 +76,24 @@ def _arima(fit: Any) -> Reading:
 
 
 FAMILY = Family(
-    "Quantiles, curves and time series",
+    "Quantiles, proportions, curves and time series",
     (
         Understood("`rq`", "`QuantReg`", "`coefficients`; the quantile"),
+        Understood(
+            "`betareg`",
+            "`BetaModel`",
+            "`coefficients`, `std_errors`, `precision`, `precision_errors`, `log_lik`; link",
+        ),
         Understood("`nls`", "What `curve_fit` returns", "`coefficients`, `std_errors`"),
         Understood("`arima`", "`ARIMA`, `SARIMAX`", "`coefficients`"),
     ),
-    {"statsmodels.QuantRegResults": _quantile, "statsmodels.SARIMAXResults": _arima},
+    {
+        "statsmodels.QuantRegResults": _quantile,
+        "statsmodels.BetaResults": _beta,
+        "statsmodels.SARIMAXResults": _arima,
+    },
     "The two languages estimate the standard errors of quantile regressions and of ARIMA models "
-    "by other methods, so those are listed as not compared.",
+    "by other methods, so those are listed as not compared. So are those of a `BetaModel`, "
+    'unless it takes them from the expected information as R does, with `cov_type="eim"`. A '
+    "constant precision is compared as itself, whatever its link.",
 )

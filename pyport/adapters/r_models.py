@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from pyport.adapters.family import Reading
+import numpy as np
+
+from pyport.adapters.family import Reading, Several
 from pyport.adapters.registry import users_reading
 from pyport.adapters.users import adapter_for
 from pyport.comparison.forms import FIT, TEST
@@ -23,6 +25,8 @@ def adapted_in_r(handle: Handle) -> Any:
         return users_reading(handle._call(function, handle), users)
     if "parts" in said:
         return {name: _reading(part, {}) for name, part in said["parts"].items()}
+    if "several" in said:
+        return Several(list(said["several"]))
     if "table" in said:
         return said["table"]
     if family := _family_with_fields(handle):
@@ -44,7 +48,13 @@ def _reading(said: dict[str, Any], fields: dict[str, Any]) -> Reading:
         said.get("method", {}),
         said.get("definitions", {}),
         bool(said.get("iterative")),
-        tuple(said.get("absorbed", ())),
+        _absorbed(said.get("absorbed", {})),
         tuple(said.get("own_terms", ())),
         said.get("outcome", ""),
     )
+
+
+def _absorbed(factors: Any) -> dict[str, tuple[str, ...]]:
+    """Older recordings have only the names."""
+    levels = factors if isinstance(factors, dict) else dict.fromkeys(factors, ())
+    return {name: tuple(map(str, np.ravel(own))) for name, own in levels.items()}

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from pyport.adapters.family import Reading
+from pyport.adapters.family import Reading, Several
 from pyport.adapters.r_models import adapted_in_r
 from pyport.adapters.registry import adapted
 from pyport.adapters.variance import as_in_r
 from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table
+from pyport.comparison.models import specification
 from pyport.comparison.reshaping import table_as_grid
 from pyport.errors import ConversionError
 from pyport.values import lazy_pandas as pd
@@ -64,6 +65,8 @@ def _read(value: Any, context: _Context) -> Form:
         value = np.frombuffer(value, np.uint8)
     if isinstance(value, Reading):
         return _model(value, context)
+    if isinstance(value, Several):
+        return Items(sorted((_read(fit, context) for fit in value.fits), key=specification))
     if isinstance(value, Handle):
         return _r_object(value, context)
     if (plain := adapted(value)) is not None:

@@ -10,6 +10,23 @@ from pyport.comparison.forms import CURVE, FIT, TEST
 from pyport.values import lazy_pandas as pd
 
 
+def _ties(method: str, times: Any, events: Any, strata: Any) -> str | None:
+    """With no two events at one time in one stratum, every way to treat ties is the same."""
+    rows = pd.DataFrame({"time": np.asarray(times), "stratum": strata})
+    return method if rows[np.asarray(events, bool)].duplicated().any() else None
+
+
+def _lifelines_ties(fit: Any) -> str | None:
+    """Its tables of rows have the strata in their index."""
+    if hasattr(fit, "start_stop_and_events"):
+        rows = fit.start_stop_and_events.rename(columns={"stop": "T", "event": "E"})
+    elif (rows := getattr(fit, "_predicted_partial_hazards_", None)) is None:
+        return "efron"
+    names = [fit.strata] if isinstance(fit.strata, str) else list(fit.strata or ())
+    strata = rows.groupby(level=names).ngroup().to_numpy() if names else 0
+    return _ties("efron", rows["T"], rows["E"], strata)
+
+
 def _lifelines_cox(fit: Any) -> Reading | None:
     if not hasattr(fit, "params_"):
         return None
@@ -28,14 +45,16 @@ def _lifelines_cox(fit: Any) -> Reading | None:
             ratio_high=lambda: np.exp(fit.confidence_intervals_.iloc[:, 1]),
             concordance=lambda: fit.concordance_index_,
             aic=lambda: fit.AIC_partial_,
+            risk_at_means=lambda: np.exp((fit._norm_mean * fit.params_).sum()),
         ),
-        {"ties": "efron", "covariance": "robust" if is_robust else "classical"},
+        {"ties": _lifelines_ties(fit), "covariance": "robust" if is_robust else "classical"},
         iterative=True,
         outcome=str(getattr(fit, "duration_col", None) or ""),
     )
 
 
 def _statsmodels_cox(fit: Any) -> Reading:
+    model = fit.model
     fields = {"coefficients": named(fit, fit.params), "std_errors": named(fit, fit.bse)}
     return Reading(
         FIT,
@@ -44,10 +63,11 @@ def _statsmodels_cox(fit: Any) -> Reading:
             "statistic": named(fit, fit.tvalues),
             "p_value": named(fit, fit.pvalues),
             "hazard_ratio": named(fit, np.exp(fit.params)),
+            "risk_at_means": np.exp(model.exog.mean(axis=0) @ fit.params),
         },
         {
-            "ties": fit.model.ties,
-            "covariance": "classical" if fit.model.groups is None else "robust",
+            "ties": _ties(model.ties, model.endog, model.status, model.strata),
+            "covariance": "classical" if model.groups is None else "robust",
         },
         iterative=True,
     )
@@ -111,6 +131,7 @@ FAMILY = Family(
         "statsmodels.PHRegResults": _statsmodels_cox,
         "statsmodels.SurvfuncRight": _statsmodels_curve,
     },
+    "The method for ties must be the same only if two events in one stratum have the same time. "
     "A `survfit` with strata is a curve for each. lifelines has log-log limits only, so they are "
     'compared if R was given `conf.type = "log-log"`.',
 )

@@ -70,7 +70,8 @@ class Model:
     method: dict[str, str] = field(default_factory=dict)  # how it was fitted, which must agree
     definitions: dict[str, str] = field(default_factory=dict)  # of fields that libraries vary
     iterative: bool = False
-    absorbed: tuple[str, ...] = ()  # factors whose effects were swept out
+    # The factors whose effects were swept out, each with its levels if those are known and few.
+    absorbed: dict[str, tuple[str, ...]] = field(default_factory=dict)
     own_terms: tuple[str, ...] = ()  # what its library lists among the coefficients, and is none
     components: Items | None = None  # of an R list, for a port that builds the same list
     outcome: str = ""  # the response, as the fit names it. It is not compared

@@ -33,6 +33,11 @@ _RESPELLINGS = [
         (r"(?<=[^\W\d_])[._](?=[^\W_])|(?<=\d)[._](?=[^\W\d_])", ""),
     ]
 ]
+_DUMMY = re.compile(
+    rf"(?P<called>(?:C|factor|as\.factor)\({_ARGUMENT}(?:,{_ARGUMENT})*\))[^:]*"
+    r"|(?P<indexed>[^\[:]+)\[[^\]]*\]"
+)
+_REPEAT = re.compile(r"(\.[1-9]\d*)+$")
 _RESERVED = {"if", "else", "repeat", "while", "function", "for", "next", "break", "in"}
 _RESERVED |= {"TRUE", "FALSE", "NULL", "Inf", "NaN", "NA"}
 _MOST_HEADERS = 200
@@ -63,6 +68,15 @@ def match_labels(python: Labels, r: Labels) -> Match | None:
     match = _match(ours, theirs, ours, theirs)
     if match.complete:
         return match
+    if (drawn := _before_resampling(r, theirs, ours)) is not None:
+        if not (is_counter(python) and all(map(str.isdecimal, drawn))):
+            if (repeated := _match(ours, drawn, ours, theirs)).complete:
+                return repeated
+        elif len(ours) == len(theirs):
+            # If they are not the same numbers, one side has numbered its rows afresh on the way.
+            numbers = [str(number + 1) for number in python.tolist()]
+            repeated = _match(numbers, drawn, ours, theirs)
+            return repeated if repeated.complete else None
     if _are_row_numbers(python, r) or _are_row_numbers(r, python):
         return None
     if _are_some_row_numbers(python, r):
@@ -107,6 +121,12 @@ def canonical(label: str) -> str:
     return ":".join(sorted(factors))
 
 
+def factor_of(term: str) -> str | None:
+    """The factor that a term is a dummy of, if its spelling leaves no doubt."""
+    found = _DUMMY.fullmatch(term)
+    return canonical(found["called"] or found["indexed"]) if found else None
+
+
 def are_years(labels: Iterable[str]) -> bool:
     return all(len(label) == 4 and "1800" < label < "2200" for label in labels)
 
@@ -129,6 +149,15 @@ def _are_some_row_numbers(python: pd.Index, r: pd.Index) -> bool:
         return False
     shifted, labels = {str(number + 1) for number in python.tolist()}, set(texts(r))
     return all(map(str.isdecimal, labels)) and (shifted < labels or labels < shifted)
+
+
+def _before_resampling(r: pd.Index, theirs: list[str], ours: list[str]) -> list[str] | None:
+    """R calls a row that is taken again "3.1", where pandas repeats its label."""
+    if r.name is not None or r.dtype.kind in "iuf" or len({*ours}) == len(ours):
+        return None
+    own = {*ours}
+    drawn = [label if label in own else _REPEAT.sub("", label) for label in theirs]
+    return drawn if drawn != theirs else None
 
 
 def _syntactic(header: str) -> str:

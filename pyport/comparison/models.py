@@ -16,7 +16,7 @@ from pyport.comparison.forms import (
     Table,
 )
 from pyport.comparison.headers import by_meaning
-from pyport.comparison.labels import INTERCEPT, canonical, match_labels, texts
+from pyport.comparison.labels import INTERCEPT, canonical, factor_of, match_labels, texts
 from pyport.comparison.normalising import with_signs_of
 from pyport.comparison.reshaping import plain_values
 from pyport.values import lazy_pandas as pd
@@ -25,7 +25,9 @@ from pyport.values.vectors import Vector
 # An estimate may be off by this part of its standard error, and all else by this part of itself.
 MOST_OF_ERROR, MOST_RELATIVE = 0.01, 1e-3
 ERRORS_OF = {"coefficients": "std_errors", "thresholds": "threshold_errors"}
+ERRORS_OF |= {"precision": "precision_errors"}
 _COUNTS = ("df", "df_residual", "n_obs", "events")
+_RANDOM_EFFECTS = ("variances", "covariances")
 _PER_TERM = ("coefficients", "std_errors", "p_value", "conf_low", "conf_high")
 
 
@@ -80,6 +82,11 @@ def with_bounds(python: Model, r: Model) -> Model:
         slack = MOST_RELATIVE * np.maximum(sizes, MOST_RELATIVE * sizes.max(initial=0))
         if name in ("std_errors", "p_value"):
             slack = MOST_RELATIVE * sizes
+        if name in _RANDOM_EFFECTS and isinstance(sigma := r.fields.get("sigma"), Grid):
+            # One at the boundary, 0, has no size of its own. It is a part of the whole variance,
+            # and the likelihood, which is compared too, says whether both fits got there.
+            whole = MOST_RELATIVE * sigma.vector.values.item() ** 2
+            slack = np.where(sizes <= MOST_RELATIVE * whole, whole, slack)
         if (errors := _errors_of(name, grid, (r, python))) is not None:
             # A fit that has not converged has huge errors, which must not excuse everything.
             slack = MOST_OF_ERROR * np.minimum(errors, np.fmax(sizes.max(initial=0), 1))
@@ -137,11 +144,28 @@ def _terms(model: Model) -> list[str]:
     return [] if labels is None else texts(labels)
 
 
+def specification(fit: Form) -> tuple[str, list[str], list[str]]:
+    """What a fit explains and by what, spelled alike in both languages."""
+    if not isinstance(fit, Model):
+        return "", [], []
+    factors, terms = (sorted(map(canonical, names)) for names in (fit.absorbed, _terms(fit)))
+    return canonical(fit.outcome), factors, terms
+
+
 def _absorbed_terms(model: Model, other: Model) -> list[str]:
+    """The intercept and the dummies that stand for the effects which the other swept out."""
     shared = {*map(canonical, _terms(other))}
-    starts = (INTERCEPT, *map(canonical, other.absorbed)) if other.absorbed and shared else ()
-    terms = (term for term in _terms(model) if canonical(term) not in shared)
-    return [term for term in terms if canonical(term).startswith(starts) and ":" not in term]
+    if not (other.absorbed and shared):
+        return []
+    factors = {name: own for name, own in other.absorbed.items() if name not in model.absorbed}
+    swept = {canonical(f"{name}{level}") for name, own in factors.items() for level in own}
+    names = {*map(canonical, factors)}
+    return [
+        term
+        for term in _terms(model)
+        if canonical(term) not in shared
+        and (canonical(term) in swept or canonical(term) == INTERCEPT or factor_of(term) in names)
+    ]
 
 
 def _without(model: Model, terms: list[str]) -> Model:

@@ -3,6 +3,10 @@ import pytest
 
 from pyport import R, compare
 
+# Beyond those that the migration cases load.
+ADAPTED = ["betareg", "caret", "lfe", "marginaleffects", "margins", "modelsummary", "parsnip"]
+ADAPTED += ["recipes", "stargazer", "texreg", "workflows", "xtable"]
+
 
 @pytest.fixture(scope="session")
 def models_r():
@@ -12,7 +16,7 @@ def models_r():
 
 @pytest.fixture(scope="session")
 def heavy_r():
-    with R(packages=planting.packages()) as r:
+    with R(packages=[*planting.packages(), *ADAPTED]) as r:
         yield r
 
 

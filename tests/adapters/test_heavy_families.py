@@ -2,9 +2,12 @@
 
 from importlib import import_module
 
+import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from statsmodels.othermod.betareg import BetaModel
 
 from pyport import assert_parity, compare
 
@@ -82,6 +85,87 @@ def test_dummies_for_absorbed_effects_are_not_compared(r, firms):
     in_r = r.eval("fixest::feols(inv ~ value | firm, d, vcov = 'iid')", d=firms)
     result = assert_parity(smf.ols("inv ~ value + C(firm)", firms).fit(), in_r)
     assert "value (10 terms that the other absorbs)" in result.uncompared
+
+
+def test_a_term_named_like_an_absorbed_effect_is_compared(r, firms):
+    firms = firms.assign(firm_value=firms.value, firm_worth=firms.value / 1000)
+    in_r = r.eval("fixest::feols(inv ~ capital + firm_value | firm, d, vcov = 'iid')", d=firms)
+    feols = import_module("pyfixest").feols
+    assert_parity(feols("inv ~ capital + firm_value | firm", firms, vcov="iid"), in_r)
+    assert not compare(feols("inv ~ capital + firm_worth | firm", firms, vcov="iid"), in_r)
+    dummies = pd.get_dummies(firms.firm, prefix="firm", dtype=float)
+    right, wrong = (
+        sm.OLS(firms.inv, dummies.join(firms[["capital", term]])).fit()
+        for term in ("firm_value", "firm_worth")
+    )
+    assert "value (10 terms that the other absorbs)" in assert_parity(right, in_r).uncompared
+    assert "firm_worth" in str(compare(wrong, in_r))
+
+
+def test_several_outcomes_in_one_call(r, cars):
+    in_r = r.eval("fixest::feols(c(mpg, hp) ~ sw(wt, disp) | cyl, mtcars, vcov = 'hetero')")
+    right, wrong = (
+        import_module("pyfixest").feols("hp + mpg ~ sw(wt, disp) | cyl", cars, vcov=vcov)
+        for vcov in ("hetero", "iid")
+    )
+    assert assert_parity(right, in_r).values_compared == 16
+    assert not compare(wrong, in_r)
+
+
+def test_felm(r, cars, check):
+    right, wrong = (
+        import_module("pyfixest").feols("mpg ~ hp | cyl | wt ~ disp", cars, vcov=vcov)
+        for vcov in ("iid", "hetero")
+    )
+    in_r = r.eval("summary(lfe::felm(mpg ~ hp | cyl | (wt ~ disp), mtcars))")
+    check(in_r, right, wrong, f"{TESTED} n_obs", "std_errors")
+
+
+@pytest.mark.parametrize("code", ["betareg(y ~ wt, d)", "summary(betareg(y ~ wt | 1, d))"])
+def test_beta_regression(r, cars, check, code):
+    cars = cars.assign(y=cars.mpg / 40)
+    right, observed, wrong = (
+        BetaModel.from_formula("y ~ wt", rows).fit(method="newton", disp=0, **how)
+        for rows, how in [(cars, {"cov_type": "eim"}), (cars, {}), (cars[1:], {"cov_type": "eim"})]
+    )
+    in_r = r.eval(f"library(betareg); {code}", d=cars)
+    check(in_r, right, wrong, "coefficients std_errors precision precision_errors", "precision")
+    left_out = assert_parity(observed, in_r, to_convergence=True).uncompared
+    assert any(part.startswith(".std_errors (in Python from the observed") for part in left_out)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("method", [None, "powell"])
+def test_a_variance_of_zero(r, check, method):
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({"g": np.repeat(range(6), 8), "x": rng.normal(size=48)})
+    noise = pd.Series(rng.normal(size=48))
+    data["y"] = 1 + data.x + noise - noise.groupby(data.g).transform("mean") * 0.5
+    right, wrong = (
+        smf.mixedlm("y ~ x", rows, groups="g").fit(method=method)
+        for rows in (data, data.assign(y=data.y + data.g % 2))
+    )
+    in_r = r.eval("lme4::lmer(y ~ x + (1 | g), d)", d=data)
+    assert r.call("lme4::isSingular", in_r)
+    check(in_r, right, wrong, "coefficients variances log_lik", "variances")
+
+
+@pytest.mark.parametrize("library", ["lifelines", "statsmodels"])
+def test_ties_matter_only_within_a_stratum(r, library):
+    rng = np.random.default_rng(2)
+    data = pd.DataFrame({"t": [*range(1, 21)] * 2, "s": np.repeat([0, 1], 20), "e": 1})
+    data["x"] = rng.normal(size=40) - data.t / 20
+
+    def differences(rows):
+        code = "library(survival); coxph(Surv(t, e) ~ x + strata(s), d, ties = 'breslow')"
+        if library == "lifelines":
+            fit = import_module("lifelines").CoxPHFitter().fit(rows, "t", "e", strata="s")
+        else:
+            fit = smf.phreg("t ~ x", rows, status=rows.e, strata=rows.s, ties="efron").fit()
+        return [d.path for d in compare(fit, r.eval(code, d=rows), to_convergence=True).differences]
+
+    assert differences(data) == []
+    assert ".ties" in differences(data.assign(t=(data.t + 1) // 2))
 
 
 def test_quantile_regression(r, check):

@@ -163,3 +163,12 @@ def test_binary_files_are_compared_as_data(pair, analysts_r, in_r, in_python):
     run = pair(r_code, python, "--r", analysts_r)
     assert (run.status, run.json["coverage"]["agree"]) == (0, 1), run.text
     assert "worst at g = b" in pair(r_code, python.replace("3**", "5**"), "--r", analysts_r).text
+
+
+@pytest.mark.parametrize("data", ["women", "mtcars", "subset(women, height > 60)"])
+def test_rows_that_were_drawn_again(models_r, data):
+    table, drawn = models_r.eval(data), np.array([2, 0, 2, 5, 2, 0])
+    table = table if data == "mtcars" else table.reset_index(drop=True)
+    in_r = models_r.eval(f"{data}[i, ]", i=drawn + 1)
+    assert_parity(table.iloc[drawn], in_r)
+    assert not compare(table.iloc[drawn + 1], in_r)

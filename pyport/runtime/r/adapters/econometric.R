@@ -12,7 +12,7 @@ adapt_lm_robust <- adapt_iv_robust <- adapt_summary.lm_robust <- adapt_summary.i
                list(conf_low = column_of(table, "CI Lower"), conf_high = column_of(table, "CI Upper"),
                     r_squared = fit$r.squared, adj_r_squared = fit$adj.r.squared, f_statistic = unname(fit$fstatistic[1L]),
                     df_residual = fit$df.residual),
-               absorbed = names(fit$felevels))
+               absorbed = fit$felevels)
 }
 
 adapt_fixest <- function(fit) {
@@ -25,11 +25,25 @@ adapt_fixest <- function(fit) {
   details <- list(conf_low = stats::setNames(limits[, 1L], rownames(table)), conf_high = stats::setNames(limits[, 2L], rownames(table)),
                   r_squared = r2[1L], adj_r_squared = r2[2L], within_r_squared = r2[3L],
                   rmse = if (is_linear) sqrt(fit$ssr / fit$nobs), deviance = fit$deviance)
+  absorbed <- sapply(fit$fixef_vars, function(name) attr(fit$fixef_id[[name]], "fixef_names"), simplify = FALSE)
   if (!is_linear) {
-    return(model(c(table_estimates(table), list(n_obs = fit$nobs)), c(table_tests(table), details), iterative = TRUE, absorbed = fit$fixef_vars))
+    return(model(c(table_estimates(table), list(n_obs = fit$nobs)), c(table_tests(table), details), iterative = TRUE, absorbed = absorbed))
   }
   # Several effects are swept out by turns, until nothing moves.
-  tested_model(table, fit$nobs, details, iterative = length(fit$fixef_vars) > 1L, absorbed = fit$fixef_vars)
+  tested_model(table, fit$nobs, details, iterative = length(fit$fixef_vars) > 1L, absorbed = absorbed)
+}
+
+adapt_fixest_multi <- function(fits) list(several = unname(as.list(fits)))
+
+adapt_felm <- function(fit) if (length(fit$lhs) == 1L) adapt_summary.felm(summary(fit))
+
+adapt_summary.felm <- function(summary) {
+  table <- summary$coefficients
+  rownames(table) <- sub("^`(.*)\\(fit\\)`$", "\\1", rownames(table))
+  colnames(table)[2L] <- "Std. Error"
+  tested_model(table, summary$N, list(r_squared = summary$r2, adj_r_squared = summary$r2adj, sigma = summary$rse,
+                                      within_r_squared = summary$P.r.squared, df_residual = summary$rdf),
+               iterative = length(summary$fe) > 1L, absorbed = lapply(summary$fe, levels))
 }
 
 adapt_ivreg <- function(fit) adapt_summary.ivreg(summary(fit, diagnostics = FALSE))
@@ -51,5 +65,5 @@ adapt_summary.plm <- function(summary) {
   # With random effects plm tests by the normal distribution, and has no other.
   if (is_random) return(model(c(table_estimates(table), list(n_obs = length(summary$residuals))), c(table_tests(table), details)))
   tested_model(table, length(summary$residuals), details,
-               absorbed = if (summary$args$model == "within") names(attr(summary$model, "index"))[swept])
+               absorbed = if (summary$args$model == "within") lapply(unclass(attr(summary$model, "index"))[swept], levels))
 }

@@ -1,4 +1,4 @@
-# Quantile regression, nonlinear least squares and ARIMA.
+# Quantile regression, beta regression, nonlinear least squares and ARIMA.
 
 quantile_model <- function(fields, details, tau) {
   model(fields, details, method = list(quantile = format(tau, digits = 10L)),
@@ -11,6 +11,26 @@ adapt_rq <- function(fit) {
 
 adapt_summary.rq <- function(summary) {
   quantile_model(table_estimates(summary$coefficients), table_tests(summary$coefficients), summary$tau)
+}
+
+# A summary has a table in place of each vector of coefficients.
+adapt_betareg <- adapt_summary.betareg <- function(fit) {
+  parts <- lapply(fit$coefficients, function(part) if (is.matrix(part)) column_of(part, 1L) else part)
+  if (length(parts) != 2L) return(any_fit(fit))
+  errors <- unname(sqrt(diag(fit$vcov)))
+  terms <- seq_along(parts[[1L]])
+  precision <- list(precision = unname(parts[[2L]]), precision_errors = errors[-terms])
+  if (all(names(parts[[2L]]) %in% c("(phi)", "(Intercept)"))) {
+    link <- fit$link[[2L]]
+    precision <- list(precision = link$linkinv(precision[[1L]]), precision_errors = precision[[2L]] * abs(link$mu.eta(precision[[1L]])))
+  }
+  fields <- list(coefficients = parts[[1L]], std_errors = stats::setNames(errors[terms], names(parts[[1L]])))
+  information <- paste("from the", if (isTRUE(fit$control$hessian)) "observed" else "expected", "information")
+  model(c(fields, precision, list(log_lik = fit$loglik)),
+        c(wald_details(fields), list(n_obs = fit$nobs, fitted_values = unname(fit$fitted.values))),
+        method = list(family = "beta", link = fit$link[[1L]]$name, covariance = "classical"),
+        definitions = list(std_errors = information, precision_errors = information), iterative = TRUE,
+        own_terms = rownames(fit$vcov)[-terms])
 }
 
 adapt_nls <- function(fit) {

@@ -12,8 +12,11 @@ model <- function(fields, details = NULL, family = "fitted model", method = NULL
   present <- function(parts) parts[lengths(parts) > 0L & !duplicated(names(parts))]
   present(list(family = family, fields = present(fields), details = if (with_details) present(attempt(details)),
                method = present(method), definitions = present(definitions), iterative = iterative,
-               absorbed = as.list(absorbed), own_terms = as.list(own_terms)))
+               absorbed = lapply(absorbed, few_levels), own_terms = as.list(own_terms)))
 }
+
+# Nobody makes dummies of more. adapters/econometric.py has the same limit.
+few_levels <- function(levels) if (length(levels) <= 2000L) as.character(levels) else character()
 
 # Classes that extend another need not support each of its methods.
 attempt <- function(work) tryCatch(suppressMessages(suppressWarnings(work)), error = function(failure) NULL)

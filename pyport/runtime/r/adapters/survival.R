@@ -1,13 +1,13 @@
 # Cox models, survival curves and the log-rank test.
 
-cox_model <- function(summary, ties = NULL) {
+cox_model <- function(summary, ties = NULL, risk_at_means = NULL) {
   fields <- c(table_estimates(summary$coefficients), list(log_lik = summary$loglik[2L]))
   tests <- wald_details(fields)
   model(fields, c(tests, list(hazard_ratio = exp(fields$coefficients), ratio_low = exp(tests$conf_low),
                               ratio_high = exp(tests$conf_high), concordance = unname(summary$concordance[1L]),
                               lr_statistic = unname(summary$logtest[1L]), lr_p_value = unname(summary$logtest[3L]),
                               aic = 2 * (sum(!is.na(fields$coefficients)) - fields$log_lik),
-                              n_obs = summary$n, events = summary$nevent)),
+                              n_obs = summary$n, events = summary$nevent, risk_at_means = risk_at_means)),
         method = list(ties = ties, covariance = if (isTRUE(summary$used.robust)) "robust" else "classical"), iterative = TRUE)
 }
 
@@ -15,9 +15,12 @@ adapt_summary.coxph <- function(summary) cox_model(summary)
 
 adapt_coxph <- function(fit) {
   y <- unclass(fit$y)
-  # With no two events at one time, every way to treat ties is the same.
+  # With no two events at one time, every way to treat ties is the same. A fit does not keep its
+  # strata, so whether there are ties within those is left to Python's side.
   has_ties <- is.null(y) || anyDuplicated(y[y[, ncol(y)] == 1, ncol(y) - 1L]) > 0L
-  cox_model(summary(fit), if (has_ties) fit$method)
+  # A hazard at covariates of 0 is divided by this, and is known no better.
+  risk_at_means <- exp(mean(fit$linear.predictors) + sum(fit$means * fit$coefficients, na.rm = TRUE))
+  cox_model(summary(fit), if (has_ties) fit$method, risk_at_means)
 }
 
 # One for each stratum. `rows` gives the stratum of each time, and `table` has a row for each stratum.
