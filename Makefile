@@ -40,6 +40,7 @@ docs: $(READY)
 bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
+	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

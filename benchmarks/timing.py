@@ -1,13 +1,22 @@
 """Timing and printing for the benchmarks."""
 
+import contextlib
+import json
 import os
 import platform
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 from pyport import R
+
+PYPORT = Path(sys.executable).with_name("pyport")
 
 
 class Timed(NamedTuple):
@@ -41,6 +50,47 @@ def extra_megabytes(work: Callable[[], Any]) -> float:
     finally:
         tracemalloc.stop()
     return (peak - remaining) / 1e6
+
+
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+
+
+def cost_of(command: list[str | Path], folder: str, sample_memory: bool) -> Cost:
+    """Processor time and peak memory are those of all its processes together."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYPORT_MODE"}
+    before, started, peak = os.times(), time.perf_counter(), 0
+    with psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as process:
+        while sample_memory and process.poll() is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.02)
+    assert process.returncode == 0, command
+    seconds, after = time.perf_counter() - started, os.times()
+    used = [times.children_user + times.children_system for times in (before, after)]
+    return Cost(seconds, used[1] - used[0], peak / 1e6)
+
+
+def compare_and_plain(
+    scripts: tuple[str, str], home: Path, folder: str, runs: int, memory: bool
+) -> tuple[Cost, Cost]:
+    """The least cost of `pyport compare`, and of the two scripts together, which must agree."""
+    commands: list[list[str | Path]] = [
+        [PYPORT, "compare", "a.R", "a.py", "--r", home, "--json", "report.json"],
+        [home / "bin" / "Rscript", "a.R"],
+        [sys.executable, "a.py"],
+    ]
+    for name, code in zip(("a.R", "a.py"), scripts, strict=True):
+        Path(folder, name).write_text(code)
+    rounds = [[cost_of(command, folder, memory) for command in commands] for _ in range(runs)]
+    assert json.loads(Path(folder, "report.json").read_text())["coverage"]["agree"]
+    compared, r, python = (
+        Cost(*map(min, zip(*own, strict=True))) for own in zip(*rounds, strict=True)
+    )
+    return compared, Cost(*map(sum, zip(r, python, strict=True)))
 
 
 def duration(seconds: float) -> str:

@@ -1,20 +1,11 @@
 """What `pyport compare` costs, against running its two scripts plainly in the same run."""
 
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-from timing import duration, print_machine, print_table
+from timing import Cost, compare_and_plain, duration, print_machine, print_table
 
 from pyport import R
-
-PYPORT = Path(sys.executable).with_name("pyport")
 
 ANALYSIS = (
     """
@@ -61,43 +52,9 @@ FRAME = (
 )
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-def cost_of(command: list[str | Path], folder: str, sample_memory: bool) -> Cost:
-    """Memory is the peak of all its processes together."""
-    started, peak = time.perf_counter(), 0
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        while sample_memory and process.poll() is None:
-            try:
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            except psutil.NoSuchProcess:
-                continue
-    assert process.returncode == 0, command
-    return Cost(time.perf_counter() - started, peak / 1e6)
-
-
 def costs(scripts: tuple[str, str], home: Path, memory: bool = False) -> tuple[Cost, Cost]:
-    """pyport's, and that of the two scripts. Each is the best of three, and the scripts agree."""
-    commands: list[list[str | Path]] = [
-        [PYPORT, "compare", "a.R", "a.py", "--r", home, "--json", "report.json"],
-        [home / "bin" / "Rscript", "a.R"],
-        [sys.executable, "a.py"],
-    ]
     with tempfile.TemporaryDirectory() as folder:
-        for name, code in zip(("a.R", "a.py"), scripts, strict=True):
-            Path(folder, name).write_text(code)
-        runs = [[cost_of(command, folder, memory) for command in commands] for _ in range(3)]
-        assert json.loads(Path(folder, "report.json").read_text())["coverage"]["agree"]
-    ours, r, python = (
-        Cost(min(run.seconds for run in own), min(run.megabytes for run in own))
-        for own in zip(*runs, strict=True)
-    )
-    return ours, Cost(r.seconds + python.seconds, r.megabytes + python.megabytes)
+        return compare_and_plain(scripts, home, folder, runs=3, memory=memory)
 
 
 def variables(count: int) -> tuple[str, str]:
@@ -109,18 +66,17 @@ def main() -> None:
     with R(r="4.5") as r:
         print_machine(r)
         home = Path(r.call("R.home"))
-    os.environ.pop("PYPORT_MODE", None)
     rows = []
     for work, scripts in (
         ("an analysis with 1,200 model fits", ANALYSIS),
         ("a million turns of a scalar loop", LOOP),
         ("a million calls of a small function", CALLS),
     ):
-        ours, peer = (cost.seconds for cost in costs(scripts, home))
-        rows.append([work, duration(ours), duration(peer), f"{ours / peer:.2f}"])
-    ours, peer = (cost.megabytes for cost in costs(FRAME, home, memory=True))
+        compared, peer = (cost.seconds for cost in costs(scripts, home))
+        rows.append([work, duration(compared), duration(peer), f"{compared / peer:.2f}"])
+    compared, peer = (cost.megabytes for cost in costs(FRAME, home, memory=True))
     work = "peak memory, a million-row frame changed 30 times"
-    rows.append([work, f"{ours:.0f} MB", f"{peer:.0f} MB", f"{ours / peer:.2f}"])
+    rows.append([work, f"{compared:.0f} MB", f"{peer:.0f} MB", f"{compared / peer:.2f}"])
     print_table(["Work", "pyport", "The two scripts", "Ratio"], rows)
     counts = (100, 1000, 3000)
     times = [costs(variables(count), home)[0].seconds for count in counts]

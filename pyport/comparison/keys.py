@@ -6,16 +6,17 @@ from itertools import islice
 import numpy as np
 
 from pyport.comparison.elements import check_elements, comparable
-from pyport.comparison.forms import Grid, Table
+from pyport.comparison.forms import Grid, Labels, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
 from pyport.comparison.result import count_of
 from pyport.comparison.tolerance import Tolerance
 from pyport.values import lazy_pandas as pd
-from pyport.values.vectors import Vector, label_text
+from pyport.values.vectors import Vector, is_counter, label_text
 
 _MOST_KEYS = 6
 _ROWS_SHOWN = 3
+_LONG = 5000
 _FEW_VALUES = 1024  # pandas would start with a table for all rows, which no cache holds
 
 # For each key, its name and its values.
@@ -81,6 +82,16 @@ def are_in_place(python: Table, r: Table, columns: tuple[np.ndarray, np.ndarray]
     """Whether two tables of one length agree, row by row, in all columns that may be keys."""
     pairs = (comparable(ours, theirs) for _, ours, theirs in _candidates(python, r, columns))
     return all(not pair or not check_elements(*pair, Tolerance()).wrong.size for pair in pairs)
+
+
+def are_numbered_alike(python: Labels, r: Labels) -> bool:
+    """Whether rows have the same numbers, counted from 0 and from 1, as after the same filter.
+
+    Only for long tables, where spelling each label is slow and the numbers cannot be years.
+    """
+    if python is None or r is None or len(r) < _LONG:
+        return False
+    return is_counter(python) and is_counter(r) and np.array_equal(python.to_numpy() + 1, r)
 
 
 def index_keys(table: Table) -> Keys:

@@ -273,7 +273,8 @@ class Walk:
         """By their labels, or else by key, or else by position."""
         sizes = python.length, r.length
         is_free = tolerance.unordered_rows and not normalising.named_rows(python, r)
-        match = None if is_free else match_labels(python.rows, r.rows)
+        is_unlabelled = is_free or keys.are_numbered_alike(python.rows, r.rows)
+        match = None if is_unlabelled else match_labels(python.rows, r.rows)
         is_ruled = bool(self._rules) and self._rules.reach_below(path)
         if match and not (match.complete or is_ruled):
             lone = [

@@ -92,6 +92,8 @@ def _summary(node: Node) -> str:
 
 
 def _moved(now: Node, then: Node, rtol: float) -> np.ndarray:
+    if now.kind in ("logical", "integer", "raw"):
+        return np.asarray(now.data != then.data)
     if now.kind not in ("double", "complex"):
         return np.array(now.data, dtype=object) != np.array(then.data, dtype=object)
     new, old = now.data, then.data

@@ -11,6 +11,7 @@ from pyport.runtime import cache, choose
 from pyport.runtime.choose import Choice
 from pyport.runtime.interpreter import Interpreter
 from pyport.runtime.needs import Needs
+from pyport.runtime.outputs import with_contents
 from pyport.runtime.process import Launch
 from pyport.runtime.supply import Supplier
 from pyport.sources.lock import PACKAGE_NAME
@@ -83,7 +84,7 @@ class ScriptInterpreter(Interpreter):
             is_added = question["is_needed"].data[0] and self._add(name)
             reply, more = self._exchange(self._additions() if is_added else record({}), (), timeout)
             output += more
-        reply = self._with_files(reply)
+        reply = with_contents(self._with_files(reply))
         self.close()
         return reply, output
 

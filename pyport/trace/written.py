@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -15,14 +16,13 @@ import numpy as np
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form, Grid, Opaque
+from pyport.runtime.outputs import READABLE, TABLES
+from pyport.trace.layout import Layout
 from pyport.trace.text import numbers_in
 from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
-# runtime/r/answer.R holds the same list and limit.
-_TABLES, _PROSE = {".csv", ".tsv", ".tab"}, {".txt", ".dat", ".md", ".log", ".out"}
-_READ = {*_TABLES, *_PROSE, ".json", ".parquet", ".xlsx"}
-_MOST_BYTES = 200_000_000
+_FRACTION = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
 PICTURES = {".png", ".pdf", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".eps", ".gif", ".bmp"}
 
 
@@ -33,21 +33,17 @@ class WrittenFile:
     writers: Sequence[int]  # the observations of the statements that opened it
     is_new: bool  # whether it was not there before
     value: Form = None  # of an RDS file, which R has read back
-
-
-def content_of(path: Path) -> bytes | None:
-    is_read = path.suffix.lower() in _READ
-    return path.read_bytes() if is_read and path.stat().st_size < _MOST_BYTES else None
+    layout: Layout | None = None  # if a function for writing tables wrote it
 
 
 def read_written(file: WrittenFile) -> dict[str, Form]:
     """By sheet for a workbook of several, and otherwise under no name."""
     suffix = file.path.suffix.lower()
     if file.content is None:
-        reason = "a file of over 200 MB" if suffix in _READ else f"a {suffix or 'binary'} file"
+        reason = "a file of over 1 GB" if suffix in READABLE else f"a {suffix or 'binary'} file"
         return {"": file.value or Opaque(reason)}
     if suffix not in (".xlsx", ".parquet"):
-        return {"": _read_text(file.content, suffix)}
+        return {"": _read_text(file.content, suffix, file.layout)}
     stream = io.BytesIO(file.content)
     try:
         parts = _sheets(stream) if suffix == ".xlsx" else {"": _parquet(stream)}
@@ -73,13 +69,14 @@ def _parquet(stream: io.BytesIO) -> Any:
     return frame if all(frame.index.names) else _with_row_names(frame, False)
 
 
-def _read_text(content: bytes, suffix: str) -> Form:
+def _read_text(content: bytes, suffix: str, layout: Layout | None) -> Form:
     try:
-        text = content.decode("utf-8-sig")
         if suffix == ".json":
-            return observed_form(_tables_in(json.loads(text)))
-        if suffix in _TABLES or "\t" in text.partition("\n")[0]:
-            return observed_form(_table(text))
+            return observed_form(_tables_in(json.loads(content)))
+        first = io.BytesIO(content).readline().decode("utf-8-sig").rstrip("\r\n")
+        if suffix in TABLES or (_is_table(layout) if layout else "\t" in first):
+            return observed_form(_table(content, first, layout or _apparent_layout(content, first)))
+        text = content.decode("utf-8-sig")
     except (ValueError, csv.Error, RecursionError) as error:
         return Opaque(f"a file that cannot be read as {suffix[1:].upper()} ({error})".strip())
     numbers = numbers_in(text)
@@ -89,27 +86,38 @@ def _read_text(content: bytes, suffix: str) -> Form:
     )
 
 
-def _table(text: str) -> pd.DataFrame:
-    first = text.partition("\n")[0]
-    widths = {mark: len(next(csv.reader([first], delimiter=mark), [])) for mark in "\t;,"}
-    separator = max(widths, key=widths.__getitem__) if max(widths.values()) > 1 else ","
-    names = next(csv.reader([first], delimiter=separator), [])
-    headless = all(
-        len(numbers_in(name)) == 1
-        and "." in name
-        and name[-1].isdigit()
-        and name[0] in "-0123456789"
-        for name in names
+def _is_table(layout: Layout) -> bool:
+    """Bare numbers between spaces are read in order, as they are when a loop prints them."""
+    return layout.header or (layout.separator, layout.decimal) != (" ", ".")
+
+
+def _apparent_layout(content: bytes, first: str) -> Layout:
+    """For a table that the program put together line by line, with no writer's arguments."""
+    rows = {mark: next(csv.reader([first], delimiter=mark), []) for mark in "\t;,"}
+    widest = max(rows, key=lambda mark: len(rows[mark]))
+    separator = widest if len(rows[widest]) > 1 else ","
+    has_points = content.find(b".", content.find(b"\n")) >= 0
+    return Layout(
+        separator=separator,
+        decimal="," if separator == ";" and not has_points else ".",
+        header=not all(map(_FRACTION.fullmatch, rows[separator])),
     )
+
+
+def _table(content: bytes, first: str, layout: Layout) -> pd.DataFrame:
+    is_simple = len(layout.separator.encode()) == 1
     frame = pd.read_csv(
-        io.StringIO(text),
-        sep=separator,
-        # write.csv2 goes with a decimal comma.
-        decimal="," if separator == ";" and "." not in text.partition("\n")[2] else ".",
-        header=None if headless else 0,
-        low_memory=False,
+        io.BytesIO(content),
+        sep=layout.separator if is_simple else re.escape(layout.separator),
+        decimal=layout.decimal,
+        header=0 if layout.header else None,
+        **({"low_memory": False} if is_simple else {"engine": "python"}),
     )
-    return _with_row_names(frame, not headless and names[:1] == [""])
+    if layout.header:
+        # Under a header that is one name short, pandas has taken the row names already.
+        return _with_row_names(frame, first.partition(layout.separator)[0] in ("", '""'))
+    frame = _with_row_names(frame, layout.row_names)
+    return frame.set_axis(pd.RangeIndex(frame.shape[1]), axis=1)
 
 
 def _with_row_names(frame: pd.DataFrame, in_first_column: bool) -> pd.DataFrame:

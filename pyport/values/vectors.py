@@ -142,7 +142,11 @@ def _from_column(column: Any) -> Vector | None:
         return _from_array(np.asarray(column))
     missing = np.asarray(pd.isna(column))
     if isinstance(dtype, pd.StringDtype):
-        return Vector("text", column.to_numpy(dtype=object, na_value=""), missing)
+        if dtype.storage == "python":
+            return Vector("text", column.to_numpy(dtype=object, na_value=""), missing)
+        # Equal strings become one object, which saves most of a long column's time and memory.
+        codes, distinct = pd.factorize(pd.array(column, copy=False))
+        return Vector("text", np.append(distinct.to_numpy(dtype=object), "")[codes], missing)
     if dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
         filled = column.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
         return _from_array(np.ma.MaskedArray(filled, missing))

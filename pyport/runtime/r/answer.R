@@ -1,18 +1,20 @@
 # The trace of a script, as it is sent and recorded.
 
-most_file_bytes <- 2e8
+most_rds_bytes <- 2e8
 touches <- new.env(parent = emptyenv())
 
 # A file was written by the statement that touched it last before it changed.
-note_touch <- function(path) {
+note_touch <- function(path, mode = "", writers = NULL) {
   stamp <- stamp_of(path)
   touch <- touches[[path]]
   if (!is.null(touch) && !identical(touch$stamp, stamp)) touch$writers <- utils::tail(c(touch$writers, touch$last), 50L)
   open <- frames[[length(frames)]]$open
   touches[[path]] <- list(stamp = stamp, last = if (length(open)) open[[length(open)]] else list(list()), writers = touch$writers,
-                          is_new = if (is.null(touch)) anyNA(stamp) else touch$is_new)
+                          is_new = if (is.null(touch)) anyNA(stamp) else touch$is_new,
+                          layout = layout_after(touch$layout, writers, mode, stamp[["size"]]))
 }
 
+# runtime/outputs.py adds the content of each.
 written_files <- function() {
   for (open in setdiff(getAllConnections(), baseline$connections)) try(flush(getConnection(open)), silent = TRUE)
   written <- list()
@@ -20,11 +22,9 @@ written_files <- function() {
     note_touch(path)
     writers <- touches[[path]]$writers
     if (!length(writers) || !file.exists(path) || dir.exists(path)) next
-    is_small <- file.size(path) < most_file_bytes
-    is_data <- grepl("\\.(csv|tsv|tab|json|txt|dat|md|log|out|parquet|xlsx)$", path, ignore.case = TRUE)
-    content <- if (is_data && is_small) readBin(path, "raw", file.size(path))
-    saved <- if (is_small && grepl("\\.rds$", path, ignore.case = TRUE)) attempt(crossing_form(readRDS(path)))
-    written[[length(written) + 1L]] <- list(path = enc2utf8(path), content = content, saved = saved, is_new = touches[[path]]$is_new,
+    is_rds <- grepl("\\.rds$", path, ignore.case = TRUE) && file.size(path) < most_rds_bytes
+    saved <- if (is_rds) attempt(crossing_form(readRDS(path)))
+    written[[length(written) + 1L]] <- list(path = enc2utf8(path), layout = touches[[path]]$layout, saved = saved, is_new = touches[[path]]$is_new,
                                             events = as.integer(unlist(lapply(writers, `[[`, "event"))))
   }
   written
@@ -36,8 +36,7 @@ files_read <- function() {
   enc2utf8(paths[utils::file_test("-f", paths) & (startsWith(paths, getwd()) | !grepl("/\\.[^./]", paths))])
 }
 
-# `variables` and `datasets` are as in recordings of format 1. An event that a variable ends with
-# has no value of its own.
+# An event that a variable ends with has no value of its own.
 script_trace <- function() {
   watching_files <<- FALSE
   with_details <<- TRUE

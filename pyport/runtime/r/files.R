@@ -44,7 +44,10 @@ note_files <- function(paths, mode) {
   for (ignored in c(.libPaths(), R.home(), tempdir(), "/dev", "/proc", "/sys", "/etc", "/usr/share")) {
     paths <- paths[!startsWith(paths, paste0(ignored, "/"))]
   }
-  if (tracing) for (path in paths) note_touch(path)
+  if (tracing && length(paths)) {
+    writers <- writers_layout(sys.nframe())
+    for (path in paths) note_touch(path, mode, writers)
+  }
   for (path in setdiff(paths, names(files_touched))) {
     files_touched[[path]] <- list(stamp = stamp_of(path), mode = substr(mode, 1L, 1L))
   }

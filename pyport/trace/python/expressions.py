@@ -7,6 +7,7 @@ import ast
 from collections.abc import Callable
 
 from pyport.trace.kinds import Kind, Role
+from pyport.trace.python.layouts import layout_in_call
 from pyport.trace.python.points import Reference, describe
 
 _SHOW_ALL = {"print", "display", "displayhook", "rprint"}
@@ -134,6 +135,8 @@ class Expressions(ast.NodeTransformer):
         def path(argument: ast.expr) -> ast.expr:
             if isinstance(argument, ast.Starred):
                 return self.visit(argument)
+            if _called(node) in ("write_csv", "sink_csv"):
+                vars(argument)["layout"] = layout_in_call(node)
             return self._tap(argument, kind, role, lambda: self.visit(argument))
 
         node.func = self.visit(node.func)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind, Role
+from pyport.trace.layout import Layout
 
 # A variable, and the attribute of it that is meant, if any.
 Reference = tuple[str, str | None]
@@ -37,6 +38,7 @@ class Point:
     gate: int | None = None  # the loop or function that pays for it
     defaults: dict[str, object] = field(default_factory=dict)  # of a function's parameters
     ends_line: bool = True  # of output, if it is shown
+    layout: Layout | None = None  # of the table that is written to the path that it observes
     is_echo: bool = False  # shown because it ends a cell
     remaining: int = 0  # how many more times an expression is observed
 

@@ -142,13 +142,13 @@ def _save(value: Any, stream: BinaryIO) -> None:
 
 
 def _main(job: dict[str, Any], destination: str) -> None:
-    tracer, files = Tracer(), (set[str](), set[str]())
+    tracer, files = Tracer(), watching.Files()
     module, tracer.edit = main_module(), job["edit"] and Edit(**job["edit"])
     name = os.path.basename(job["files"][0])
     tracer.add(Point(Site(name, 0, 0), Kind.ASSIGNED))  # for what no known statement did
     watching.watch_imports(tracer, job["home"])
     watching.watch_logging(tracer)
-    watching.watch_files(tracer, *files)
+    watching.watch_files(tracer, files)
     os.register_at_fork(after_in_child=tracer.stop)
     # The first to be registered is the last to run, after the script's threads and handlers.
     atexit.register(_save_trace, destination, os.getpid(), module, tracer, files)
@@ -172,7 +172,7 @@ def _save_trace(
     pid: int,
     module: types.ModuleType,
     tracer: Tracer,
-    files: tuple[set[str], set[str]],
+    files: watching.Files,
 ) -> None:
     if os.getpid() != pid:
         return
@@ -193,8 +193,9 @@ def _save_trace(
         "thinned": thinned,
         "troubles": tracer.troubles,
         "lost": sorted(tracer.lost),
-        "files_read": files[0],
-        "files_made": files[1],
+        "files_read": files.read,
+        "files_made": files.made,
+        "layouts": files.layouts,
         "modules": modules - tracer.own_modules,
     }
     with open(destination, "wb") as stream:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pyport.errors import PyportError, output_tail
+from pyport.runtime.outputs import content_of
 from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.trace.assembling import assemble
@@ -14,7 +15,7 @@ from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.python.process import Finished, PythonRun
 from pyport.trace.python.values import form_of_snapshot
-from pyport.trace.written import WrittenFile, content_of
+from pyport.trace.written import WrittenFile
 
 
 def trace_python(
@@ -69,7 +70,13 @@ def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) 
         modules=frozenset(summary["modules"]),
     )
     written = [
-        WrittenFile(Path(path), content_of(Path(path)), events, path in summary["files_made"])
+        WrittenFile(
+            path=Path(path),
+            content=content_of(Path(path)),
+            writers=events,
+            is_new=path in summary["files_made"],
+            layout=summary["layouts"].get(path),
+        )
         for path, events in openings.items()
         if os.path.isfile(path)
     ]

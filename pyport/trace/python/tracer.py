@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from os import PathLike
+from os import O_RDONLY, O_WRONLY, PathLike
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -20,6 +20,7 @@ from pyport.trace.kinds import (
     Kind,
     Role,
 )
+from pyport.trace.layout import Layout
 from pyport.trace.python import snapshots
 from pyport.trace.python.draws import Draws
 from pyport.trace.python.points import Point
@@ -69,7 +70,7 @@ class Tracer:
         self.edit: Edit | None = None  # to be run as if it had been made
         # In a search for a fix nothing is watched, and this rewrites the code instead.
         self.probe: Callable[[ast.Module, str, Site, ast.expr], None] | None = None
-        self.on_opening: Callable[[FrameType, Any, bool], None] = lambda frame, path, writing: None
+        self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
         self._total_spent = self._shown_elements = 0
@@ -121,7 +122,8 @@ class Tracer:
         point = self.points[number]
         if point.kind is Kind.WRITTEN or point.role is Role.SOURCE:
             if isinstance(value, str | PathLike):
-                self.on_opening(frame, value, point.kind is Kind.WRITTEN)
+                flags = O_WRONLY if point.kind is Kind.WRITTEN else O_RDONLY
+                self.on_opening(frame, value, flags, point.layout)
             return
         inside = range(number + 1, point.last_inside + 1)
         reads = [event for at, event in scope.pending if at in inside or at < 0]

@@ -7,10 +7,13 @@ import sys
 import tempfile
 import types
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from pyport.trace.kinds import MOST_SHOWN, Kind
+from pyport.trace.layout import Layout
 from pyport.trace.python.instrument import compile_watched
+from pyport.trace.python.layouts import layout_in_callers
 from pyport.trace.python.tracer import Tracer
 
 _WRITING = os.O_WRONLY | os.O_RDWR
@@ -78,23 +81,39 @@ def watch_logging(tracer: Tracer) -> None:
     logging.setLogRecordFactory(make_and_observe)
 
 
-def watch_files(tracer: Tracer, read: set[str], made: set[str]) -> None:
+@dataclass
+class Files:
+    read: set[str] = field(default_factory=set)
+    made: set[str] = field(default_factory=set)  # those that were not there before
+    layouts: dict[str, Layout | None] = field(default_factory=dict)
+
+
+def watch_files(tracer: Tracer, files: Files) -> None:
     openings: dict[str, int] = {}
 
-    def opened(frame: types.FrameType, given: Any, writing: bool) -> None:
-        if not isinstance(given, int) and is_users(path := os.path.abspath(os.fsdecode(given))):
-            if not writing:
-                read.add(path)
-            elif openings.setdefault(path, 0) < 50:
-                openings[path] += 1
-                made.update([] if os.path.exists(path) else [path])
-                tracer.note(frame, Kind.WRITTEN, path, None)
+    def opened(frame: types.FrameType, given: Any, flags: int, layout: Layout | None) -> None:
+        if isinstance(given, int) or not is_users(path := os.path.abspath(os.fsdecode(given))):
+            return
+        if not flags & _WRITING:
+            files.read.add(path)
+            return
+        layout, exists = layout or layout_in_callers(frame), os.path.exists(path)
+        # Rows that are added keep the layout of the first.
+        if not (layout and flags & os.O_APPEND and exists and os.path.getsize(path)):
+            files.layouts[path] = layout
+        if openings.setdefault(path, 0) < 50:
+            openings[path] += 1
+            files.made.update([] if exists else [path])
+            tracer.note(frame, Kind.WRITTEN, path, None)
+
+    def renamed(frame: types.FrameType, old: Any, new: Any) -> None:
+        opened(frame, new, os.O_WRONLY, files.layouts.get(os.path.abspath(os.fsdecode(old))))
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
-            tracer.guarded(opened, sys._getframe(0), arguments[0], bool(arguments[2] & _WRITING))
+            tracer.guarded(opened, sys._getframe(0), arguments[0], arguments[2], None)
         elif event == "os.rename":
-            tracer.guarded(opened, sys._getframe(0), arguments[1], True)
+            tracer.guarded(renamed, sys._getframe(0), *arguments[:2])
 
     sys.addaudithook(audit)
     tracer.on_opening = opened

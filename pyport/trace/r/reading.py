@@ -11,6 +11,7 @@ from pyport.comparison.forms import Form, Opaque
 from pyport.sources.site import Site, Syntax
 from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
+from pyport.trace.layout import Layout
 from pyport.trace.model import Observation, Trace
 from pyport.trace.r.format_1 import read_format_1
 from pyport.trace.r.values import Sites, form_of_crossing
@@ -94,11 +95,12 @@ def _form(value: Node, owner: Owner) -> Form:
 def _written(files: Node, offset: int, owner: Owner) -> Iterator[WrittenFile]:
     for file in (node.fields() for node in files.data):
         content = None if file["content"].kind == "null" else file["content"].data.tobytes()
+        given = {name: value for name, (value,) in file.get("layout", NULL).plain().items()}
         writers = [at + offset for at in file["events"].elements()]
         saved = file.get("saved", NULL)
         value = None if saved.kind == "null" else form_of_crossing(saved, owner)
         path, is_new = Path(file["path"].data[0]), bool(file["is_new"].data[0])
-        yield WrittenFile(path, content, writers, is_new, value)
+        yield WrittenFile(path, content, writers, is_new, value, Layout(**given) if given else None)
 
 
 def _split(table: dict[str, list[Any]], part: str, counts: str) -> list[list[Any]]:
