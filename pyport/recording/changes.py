@@ -50,8 +50,7 @@ def reply_change(now: Node, then: Node, rtol: float, only_results: bool = False)
             fields["lost"] = fields["lost"].fields()["kind"]
     if only_results and "value" in new and "value" in old:
         traces = new["value"].fields(), old["value"].fields()
-        # Format 1 holds only the variables.
-        parts = ["variables", *["shown"] * ("shown" in traces[1])]
+        parts = ["variables"] if "only_variables" in traces[1] else ["variables", "shown"]
         new["value"], old["value"] = (record({part: t[part] for part in parts}) for t in traces)
     for key in ("error", "refusal", "lost", "value", *["warnings"] * (not only_results)):
         if found := change(new.get(key, NULL), old.get(key, NULL), rtol, f"R's {key}"):

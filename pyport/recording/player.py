@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pyport.errors import RCrash, RecordingError, RTimeout
 from pyport.recording import store
 from pyport.recording.changes import describe_request, reply_change, request_change
-from pyport.recording.format_1 import request_in_format_1
 from pyport.recording.recorder import Recorder
 from pyport.recording.store import Call, RecordingFile
+from pyport.recording.upgrade import request_as_recorded
 from pyport.sources.digests import change_of, moved_lines
 from pyport.values.tree import Node
 
@@ -33,8 +33,8 @@ class Player:
         self, request: Node, released: Sequence[int], timeout: float | None
     ) -> tuple[Node, str]:
         portable = self._file.anchors.request(request)
-        if self._recording and self._recording.format == 1:
-            portable = request_in_format_1(request, portable)
+        if self._recording:
+            portable = request_as_recorded(self._recording.format, request, portable)
         call = self._next(portable)
         if self._live:
             try:

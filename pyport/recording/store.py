@@ -9,10 +9,11 @@ from typing import Any
 from pyport.errors import DamagedData, RecordingError
 from pyport.files import write_whole
 from pyport.recording.portable import Anchors
+from pyport.recording.upgrade import upgraded_provenance, upgraded_reply
 from pyport.values.readable import from_json, to_json
 from pyport.values.tree import Node
 
-FORMAT = 2
+FORMAT = 3
 _FORMAT_KEY = "pyport_recording"
 
 
@@ -28,7 +29,7 @@ class Recording:
     name: str
     provenance: dict[str, str]
     calls: list[Call]
-    format: int = FORMAT
+    format: int = FORMAT  # that it was written in
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,10 @@ def load(path: Path, command: str) -> Recording:
             )
         if document.pop("checksum") != _checksum(document):
             raise DamagedData("its checksum does not match")
-        calls = [
-            Call(from_json(call["request"]), dict(call["files"]), from_json(call["reply"]))
-            for call in document["calls"]
-        ]
-        return Recording(document["name"], dict(document["provenance"]), calls, version)
+        calls = [_call(call, version) for call in document["calls"]]
+        is_script = any(_runs_script(call.request) for call in calls)
+        provenance = upgraded_provenance(version, dict(document["provenance"]), is_script)
+        return Recording(document["name"], provenance, calls, version)
     except OSError as error:
         raise RecordingError(f"Cannot read the recording {path}: {error.strerror}.") from None
     except (DamagedData, ValueError, KeyError, TypeError, RecursionError) as error:
@@ -65,6 +65,16 @@ def load(path: Path, command: str) -> Recording:
             f"The recording {path} is damaged ({error}). Restore it from version control, or "
             f"record it again: {command}"
         ) from None
+
+
+def _call(recorded: dict[str, Any], version: int) -> Call:
+    request = from_json(recorded["request"])
+    reply = upgraded_reply(version, from_json(recorded["reply"]), _runs_script(request))
+    return Call(request, dict(recorded["files"]), reply)
+
+
+def _runs_script(request: Node) -> bool:
+    return bool(request.fields()["op"].data == ["script"])
 
 
 class NewerFormat(RecordingError):

@@ -60,7 +60,7 @@ class Trace:
     files_made: frozenset[str] = frozenset()  # those that were not there before
     packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
     modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
-    only_variables: bool = False  # as in recordings of format 1
+    only_variables: bool = False  # whether nothing was kept of what it showed or wrote
 
     def __getitem__(self, index: int) -> Observation:
         return self.observations[index]

@@ -149,7 +149,7 @@ def test_drift_in_an_answer(then, now, has_drifted, have_results_drifted):
         assert bool(reply_change(first, second, 1e-8, only_results=True)) is have_results_drifted
 
 
-def test_a_trace_of_format_1_is_held_to_its_variables():
-    then = tree({"value": {"variables": 1.5}})
+def test_a_trace_of_only_variables_is_held_to_those():
+    then = tree({"value": {"variables": 1.5, "only_variables": True}})
     assert reply_change(tree(trace()), then, 1e-8, only_results=True) is None
     assert reply_change(tree(trace(variables=2.5)), then, 1e-8, only_results=True)

@@ -217,7 +217,9 @@ def test_how_far_an_answer_may_move(moved, is_drift, is_kept, tmp_path):
 
 def test_verifying_a_script_holds_its_results_and_not_its_steps(tmp_path):
     def traced(variables, steps):
-        return recorder_in(tmp_path, record({"value": texts(variables=variables, steps=steps)}))
+        return recorder_in(
+            tmp_path, record({"value": texts(variables=variables, shown="", steps=steps)})
+        )
 
     script, recorder = texts(op="script", file="a.R", code="x <- 1"), traced("1", "1")
     recorder.ask(script, [], None)

@@ -30,6 +30,15 @@ def test_format_replays(version, cli, no_r, tmp_path):
     if version > 1:
         results = run.results["A third of the median"], run.results["roots.csv"]
         assert [row["verdict"] for row in results] == ["ok", "ok"]
+    if version > 2:
+        assert run.results["bare.csv"]["verdict"] == "ok"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_live_r_has_not_drifted_from_a_format(version, cli, tmp_path):
+    shutil.copytree(Path(__file__).with_name(f"format_{version}"), tmp_path, dirs_exist_ok=True)
+    run = cli("compare", "script.R", "script.py", "--mode", "verify", "--r", "4.5")
+    assert run.rows["spread"]["cause"]["id"] == "ddof", run.text
 
 
 def test_a_document_of_format_1_replays_until_its_code_changes(cli, no_r, tmp_path):

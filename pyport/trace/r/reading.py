@@ -13,7 +13,6 @@ from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.layout import Layout
 from pyport.trace.model import Observation, Trace
-from pyport.trace.r.format_1 import read_format_1
 from pyport.trace.r.values import Sites, form_of_crossing
 from pyport.trace.written import WrittenFile
 from pyport.values.from_r import Owner
@@ -27,9 +26,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         for key in ("variables", "datasets")
     )
     seed = next(iter(parts["seed"].data), None)
-    if "events" not in parts:
-        return replace(read_format_1(parts["assignments"], variables, datasets, sites), seed=seed)
-    nowhere = sites.at(str(sites.script), 0, 0)
+    nowhere = sites.at("", 0, 0)
     # The data that comes with R is there before the script starts.
     observations = [
         Observation(index, nowhere, Kind.STEP, name, form)
@@ -84,6 +81,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         seed,
         files_read=frozenset(parts["read"].data),
         signatures=dict(zip(headers.attribute("names"), headers.data, strict=True)),
+        only_variables="only_variables" in parts,
     )
     return assemble(seen, line_ends, [*_written(parts["written"], offset, owner)], folder)
 

@@ -46,10 +46,12 @@ class Sites:
     """
 
     def __init__(self, script: Script, moved: Mapping[str, Mapping[int, int]]) -> None:
-        self.script, self._home, self._moved = script.paths[-1], script.home, moved
+        self._script, self._home, self._moved = script.paths[-1], script.home, moved
         self._files: dict[str, tuple[str, list[str], list[tuple[int, int | None]]]] = {}
 
     def at(self, file: str, line: int, last_line: int) -> Site:
+        """With no `file`, in the script itself."""
+        file = file or str(self._script)
         if file not in self._files:
             self._files[file] = self._read(Path(file))
         name, lines, starts = self._files[file]
