@@ -1,11 +1,11 @@
 """Read users' text files, and write ours so that none is ever seen half-written."""
 
 import contextlib
+import os
 import uuid
 from pathlib import Path
 
 from pyport.errors import ConfigError
-from pyport.system import create_whole
 
 
 def read_text(path: Path) -> str:
@@ -34,7 +34,10 @@ def replace_whole(path: Path, content: bytes, keep_mode: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")
     try:
-        create_whole(draft, content)
+        with draft.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
         if keep_mode:
             draft.chmod(path.stat().st_mode)
         draft.replace(path)

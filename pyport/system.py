@@ -1,4 +1,4 @@
-"""All that depends on the operating system: processes, locks, files and locales."""
+"""All that depends on the operating system: processes and locales."""
 
 import contextlib
 import os
@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pyport.errors import SetupError
@@ -34,11 +34,11 @@ class Child:
     """A process in a group of its own, with a private temp folder and its output captured.
 
     Ctrl-C doesn't reach it: its owner decides, and calls `stop`. If we are killed, the command
-    `aftermath` is run to undo its work, and `locks` are held until that is done.
+    `aftermath` is run to undo its work.
     """
 
-    def __init__(self, aftermath: Sequence[str] = (), locks: Sequence[int] = ()) -> None:
-        self._aftermath, self._locks = aftermath, locks
+    def __init__(self, aftermath: Sequence[str] = ()) -> None:
+        self._aftermath = aftermath
         _require_posix()
         try:
             # R refuses to start if the path of its temp folder has a space in it.
@@ -62,7 +62,6 @@ class Child:
     ) -> None:
         guard = subprocess.Popen(
             ["/bin/sh", "-c", _GUARD, "pyport-guard", self.folder, *self._aftermath],
-            pass_fds=self._locks,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -139,33 +138,6 @@ class Child:
                 del self._output[:-_KEPT_OUTPUT]
             else:
                 self._output_fd = None
-
-
-def lock(fd: int, on_wait: Callable[[], None]) -> None:
-    """Lock a file until every process that shares `fd` has closed it."""
-    _require_posix()
-    import fcntl
-
-    try:
-        fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        on_wait()
-        fcntl.flock(fd, fcntl.LOCK_EX)
-
-
-def create_whole(path: Path, content: bytes) -> None:
-    """Create a file. On Linux it gets its name only when complete, so a kill leaves nothing."""
-    try:
-        unnamed = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
-    except (AttributeError, OSError):  # another system, or a file system that cannot
-        unnamed = None
-    with open(path if unnamed is None else unnamed, "wb") as stream:
-        stream.write(content)
-        stream.flush()
-        os.fsync(stream.fileno())
-        if unnamed is not None:
-            # Any dir_fd makes Python call linkat, which alone follows the link in /proc.
-            os.link(f"/proc/self/fd/{unnamed}", path, src_dir_fd=unnamed)
 
 
 def _require_posix() -> None:

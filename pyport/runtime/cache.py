@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from pyport.errors import SetupError
-from pyport.system import Child, lock
+from pyport.system import Child
 
 _READY = "pyport-ready"
 _FULL = ("No space left", "Disk quota exceeded")
@@ -53,22 +53,30 @@ def ensure(folder: Path, what: str, build: Callable[[Child], None]) -> None:
     check_installing()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with open(cache_folder() / "install.lock", "wb") as held:
-            lock(held.fileno(), lambda: announce("waiting for another install to finish"))
+        with _turn(lambda: announce("waiting for another install to finish")):
             if not is_ready(folder):
-                _build(folder, build, held.fileno())
+                _build(folder, build)
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         raise (disk_full(what) if full else unwritable(what, error.strerror)) from None
 
 
-def _build(folder: Path, build: Callable[[Child], None], held: int) -> None:
+def _turn(on_wait: Callable[[], None]) -> contextlib.AbstractContextManager[object]:
+    import filelock  # slow, and R's start waits for this module
+
+    lock = filelock.FileLock(cache_folder() / "install.lock")
+    try:
+        return lock.acquire(timeout=0)
+    except filelock.Timeout:
+        on_wait()
+        return lock.acquire()
+
+
+def _build(folder: Path, build: Callable[[Child], None]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
-    child = Child(aftermath=[sys.executable, "-m", __name__, str(folder)], locks=[held])
+    child = Child(aftermath=[sys.executable, "-m", __name__, str(folder)])
     try:
         build(child)
-        # Stopped first, or its guard could remove a folder that others already see as ready.
-        child.stop()
         (folder / _READY).touch()
     finally:
         child.stop()
@@ -122,4 +130,7 @@ def announce(news: str) -> None:
 
 
 if __name__ == "__main__":
-    _discard(Path(sys.argv[1]))
+    # After a kill. Another install may have had its turn since, and finished this very folder.
+    with _turn(lambda: None):
+        if not is_ready(Path(sys.argv[1])):
+            _discard(Path(sys.argv[1]))

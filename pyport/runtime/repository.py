@@ -1,18 +1,24 @@
-"""Source packages from a repository that is laid out as CRAN is.
-
-R's start waits for this module, so each function imports the slow modules that it needs.
-"""
+"""Source packages from a repository that is laid out as CRAN is. R itself fetches them."""
 
 import csv
+import math
 import re
-import shutil
 from pathlib import Path
 
-from pyport.errors import SetupError
+from pyport.errors import SetupError, output_tail
 from pyport.runtime import cache
+from pyport.runtime.installation import Installation
 from pyport.runtime.needs import BASE_PACKAGES
 from pyport.runtime.network import read_network_settings
-from pyport.sources.lock import PACKAGE_NAME, VERSION, is_same_version
+from pyport.sources.lock import PACKAGE_NAME
+from pyport.system import Child
+
+ARCHIVE = "package.tar.gz"
+# How fetch.R ends.
+_NO_INDEX, _NOT_THERE, _DAMAGED = 3, 4, 5
+# Any of curl's complaints but that of a file which isn't there.
+_DOWNLOAD_FAILURE = re.compile(r"curl: \((\d+)\)(?!.*\b404\b).*")
+_TIMED_OUT = "28"
 
 
 def default_repository(r_home: Path) -> str:
@@ -21,67 +27,49 @@ def default_repository(r_home: Path) -> str:
         return next(csv.DictReader(mirrors))["URL"]
 
 
-def download(repository: str, name: str, version: str | None, folder: Path) -> Path | None:
-    """The newest version, if none is given. None if the repository doesn't have it."""
-    base = repository.rstrip("/") if "://" in repository else Path(repository).absolute().as_uri()
-    what = f"the R package {name}"
-    if not (index := _fetch(f"{base}/src/contrib/PACKAGES", folder / "PACKAGES", what)):
+def download(
+    r: Installation, repository: str, name: str, version: str | None, folder: Path
+) -> bool:
+    """Whether the repository has it: the newest version, if none is given.
+
+    `folder` then holds ARCHIVE, and the package's DESCRIPTION in a folder of its name.
+    """
+    address = (
+        repository.rstrip("/") if "://" in repository else f"file://{Path(repository).absolute()}"
+    )
+    network, child, what = read_network_settings(), Child(), f"the R package {name}"
+    arguments = [address, name, str(math.ceil(network.patience)), *filter(None, [version])]
+    script = Path(__file__).with_name("fetch.R")
+    try:
+        command: list[str | Path] = [r.program.with_name("Rscript"), "--vanilla", script]
+        child.start([*command, *arguments], {**r.environment(), **network.variables}, cwd=folder)
+        status, output = child.wait(None), child.take_output()
+    finally:
+        child.stop()
+    if status == 0:
+        return True
+    if failure := _DOWNLOAD_FAILURE.search(output):
+        if failure[1] == _TIMED_OUT:
+            raise cache.stalled(what, network.patience)
+        raise cache.explain_failure(what, f"{repository}: {failure[0]}")
+    if status == _NOT_THERE:
+        return False
+    if status == _NO_INDEX:
         raise SetupError(
             f"Cannot install {what}: {repository} has no src/contrib/PACKAGES. "
             "Set `repository` to one that is laid out as CRAN is."
         )
-    entry = rf"(?m)^Package: {re.escape(name)}\r?\nVersion: ({VERSION})"
-    listed = re.findall(entry, index.read_text("utf-8", "replace"))
-    wanted = [v for v in listed if not version or is_same_version(v, version)]
-    places = [f"{name}_{v}.tar.gz" for v in wanted[:1]]
-    places += [f"Archive/{name}/{name}_{version}.tar.gz"] * bool(version)
-    files = (_fetch(f"{base}/src/contrib/{at}", folder / f"{name}.tar.gz", what) for at in places)
-    return next(filter(None, files), None)
-
-
-def _fetch(url: str, file: Path, what: str) -> Path | None:
-    import http.client
-    import ssl
-    import urllib.request
-
-    network = read_network_settings()
-    own = {k[:-6]: v for k, v in network.variables.items() if k.endswith("_proxy")}
-    context = ssl.create_default_context(cafile=network.variables.get("SSL_CERT_FILE"))
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler(urllib.request.getproxies() | own),
-        urllib.request.HTTPSHandler(context=context),
-    )
-    try:
-        with opener.open(url, timeout=network.patience) as source, file.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-    except (OSError, http.client.HTTPException) as error:
-        reason = getattr(error, "reason", error)
-        if getattr(error, "code", None) == 404 or isinstance(reason, FileNotFoundError):
-            return None
-        if isinstance(reason, TimeoutError):
-            raise cache.stalled(what, network.patience) from None
-        raise cache.explain_failure(what, f"{url}: {reason}") from None
-    return file
-
-
-def description_in(archive: Path, name: str) -> bytes:
-    import tarfile
-
-    try:
-        with tarfile.open(archive) as files:
-            description = files.extractfile(f"{name}/DESCRIPTION")
-            return description.read() if description else b""
-    except (tarfile.TarError, KeyError, EOFError, OSError) as error:
+    if status == _DAMAGED:
         raise SetupError(
-            f"The download of the R package {name} is damaged ({error}). Try again, or set "
-            "another `repository`."
-        ) from None
+            f"The download of {what} is damaged. Try again, or set another `repository`."
+        )
+    raise SetupError(f"Cannot install {what}: R could not fetch it.{output_tail(output)}")
 
 
-def dependencies(description: bytes) -> list[str]:
-    import email
+def dependencies(description: Path) -> list[str]:
+    import email  # slow, and R's start waits for this module
 
-    fields = email.message_from_string(description.decode("utf-8", "replace"))
-    listed = ",".join(fields.get(field, "") for field in ("Depends", "Imports", "LinkingTo"))
+    fields = email.message_from_bytes(description.read_bytes())
+    listed = ",".join(str(fields.get(field, "")) for field in ("Depends", "Imports", "LinkingTo"))
     names = re.findall(rf"(?:^|,)\s*({PACKAGE_NAME})", listed)
     return [name for name in dict.fromkeys(names) if name not in {"R", *BASE_PACKAGES}]

@@ -94,24 +94,23 @@ class Supplier:
     def _build(self, name: str, version: str | None) -> None:
         library = self._built(name, version)
         with tempfile.TemporaryDirectory(prefix="pyport-") as folder:
-            if cache.is_ready(library):
-                description = (library / name / "DESCRIPTION").read_bytes()
-            else:
+            source = library if cache.is_ready(library) else Path(folder)
+            if source != library:
                 cache.check_installing()
-                archive = repository.download(self._repository, name, version, Path(folder))
-                if archive is None:
+                if not repository.download(
+                    self.installation, self._repository, name, version, source
+                ):
                     raise SetupError(
                         f"Nor does {self._repository} have it. Check the spelling, set "
                         "`repository`, or install it in your own R and use --r system."
                     )
-                description = repository.description_in(archive, name)
             self._building.add(name)
             try:
-                for needed in repository.dependencies(description):
+                for needed in repository.dependencies(source / name / "DESCRIPTION"):
                     self.provide_locked(needed)
             finally:
                 self._building.remove(name)
-            archive = Path(folder, f"{name}.tar.gz")
+            archive = Path(folder, repository.ARCHIVE)
             cache.ensure(library, name, lambda child: self._compile(child, name, archive, library))
         self._add(library)
 

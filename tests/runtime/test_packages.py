@@ -25,7 +25,7 @@ SOURCES = [
 
 @pytest.fixture
 def repository(tmp_path_factory, monkeypatch):
-    top = tmp_path_factory.mktemp("cran")
+    top = tmp_path_factory.mktemp("cran") / "Ünal's packages"
     contrib, index = top / "src" / "contrib", {}
     for name, version, imports, body in SOURCES:
         source = top / version / name
@@ -176,3 +176,27 @@ def test_an_environment_is_activated(tmp_path):
     assert activated(tmp_path, {})["PROJ_DATA"] == f"{tmp_path}/share/proj"
     with R(r="4.5") as r:
         assert r.eval("Sys.getenv('CC')").endswith("-conda-linux-gnu-cc")
+
+
+@pytest.mark.parametrize(
+    ("spoiled", "content", "message"),
+    [
+        ("PACKAGES", None, "has no src/contrib/PACKAGES"),
+        ("ptbase_1.0.tar.gz", None, "Nor does"),
+        ("ptbase_1.0.tar.gz", b"half a download", "is damaged"),
+    ],
+)
+@pytest.mark.parametrize("is_served", [False, True], ids=["folder", "server"])
+def test_a_spoiled_repository(
+    pair, repository, condarc, monkeypatch, spoiled, content, message, is_served
+):
+    file = repository / "src" / "contrib" / spoiled
+    file.write_bytes(content) if content else file.unlink()
+    handler = partial(SimpleHTTPRequestHandler, directory=repository)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        if is_served:
+            monkeypatch.setenv("PYPORT_REPOSITORY", f"http://127.0.0.1:{server.server_port}")
+        run = pair("library(ptbase)", "")
+        server.shutdown()
+    assert message in run.json["error"]
