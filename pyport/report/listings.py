@@ -1,11 +1,11 @@
 """The text of a program's files, with the statements that a comparison has marked."""
 
-import importlib.util
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyport.files import read_text
 from pyport.report.marks import Statement
 from pyport.settings import Script
 from pyport.sources.notebooks import NOTEBOOK, read_notebook
@@ -50,6 +50,4 @@ def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -
 def _cells(path: Path) -> list[tuple[int | None, str]]:
     if path.suffix.lower() == NOTEBOOK:
         return [(cell.number, cell.code) for cell in read_notebook(path).cells]
-    if path.suffix.lower() == ".py":
-        return [(None, importlib.util.decode_source(path.read_bytes()))]
-    return [(None, path.read_text(encoding="utf-8-sig", errors="replace"))]
+    return [(None, read_text(path, "replace"))]

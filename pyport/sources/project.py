@@ -90,7 +90,7 @@ def _python_code(pair: ScriptPair) -> list[str]:
                 for file in {folder / f"{name}.py" for folder in folders} - seen:
                     if file.is_file() and len(seen) < _MOST_MODULES:
                         seen.add(file)
-                        code.append(file.read_text("utf-8", "replace"))
+                        code.append(read_text(file, "replace"))
     return [re.sub(r"(?m)^\s*#.*", "", text) for text in code]
 
 

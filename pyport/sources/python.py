@@ -1,17 +1,16 @@
 """The code of a Python script, notebook or document."""
 
 import ast
-import importlib.util
 import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from pyport.errors import ConfigError, PyportError
-from pyport.files import not_utf8
+from pyport.files import read_text
 from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK, Cell, python_chunks, read_notebook
 
-_IMPORTED = re.compile(rb"(?m)^\s*(?:import|from) +(\w*)")
+_IMPORTED = re.compile(r"(?m)^\s*(?:import|from) +(\w*)")
 
 
 def is_in_cells(path: Path) -> bool:
@@ -21,10 +20,10 @@ def is_in_cells(path: Path) -> bool:
 def imports_only_numpy(paths: Sequence[Path]) -> bool:
     """And the standard library, as far as a quick look at scripts can tell."""
     try:
-        sources = [path.read_bytes() for path in paths]
-    except OSError:
+        sources = [read_text(path) for path in paths]
+    except ConfigError:
         return False
-    names = {name.decode() for source in sources for name in _IMPORTED.findall(source)}
+    names = {name for source in sources for name in _IMPORTED.findall(source)}
     return names - sys.stdlib_module_names <= {"numpy"} and not any(map(is_in_cells, paths))
 
 
@@ -36,15 +35,7 @@ def read_python(path: Path) -> list[Cell]:
 
 
 def _read_script(path: Path) -> str:
-    """As Python itself reads it: UTF-8, unless its first lines declare another encoding."""
-    try:
-        code = importlib.util.decode_source(path.read_bytes())
-    except OSError as error:
-        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
-    except (SyntaxError, UnicodeDecodeError):
-        raise not_utf8(path) from None
-    if "\0" in code:
-        raise not_utf8(path)
+    code = read_text(path)
     try:
         ast.parse(code)
     except SyntaxError as error:

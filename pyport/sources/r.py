@@ -86,7 +86,7 @@ def document_parts(document: str) -> Iterator[tuple[str, str]]:
 
 def code_in(path: Path) -> str:
     """Without comments, prose and the chunks that are plainly switched off."""
-    text = r_text(path) if path.suffix.lower() == NOTEBOOK else path.read_text("utf-8", "replace")
+    text = r_text(path) if path.suffix.lower() == NOTEBOOK else read_text(path, "replace")
     if path.suffix.lower() not in DOCUMENTS:
         return _uncommented(text)
     code, opening = [], ""

@@ -18,6 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from pyport.files import read_text
 from pyport.runtime.worker import ROUNDING_VARIABLE, round_towards
 from pyport.sources.edits import Edit
 from pyport.sources.python import is_in_cells
@@ -47,7 +48,7 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
             source = Path(script).read_bytes()
             code = compile_watched(source, script, os.path.relpath(script, home), tracer)
             module.__file__ = script
-            _find_imports(script, source, module)
+            _find_imports(script, module)
             if job["gate"]:
                 import_libraries(source, script)
             _wait_at_gate(job)
@@ -74,10 +75,10 @@ def _wait_at_gate(job: dict[str, Any]) -> None:
         importlib.invalidate_caches()
 
 
-def _find_imports(script: str, source: bytes, module: types.ModuleType) -> None:
+def _find_imports(script: str, module: types.ModuleType) -> None:
     """As `python script` does, and as `python -m` from where it runs, or from above its package."""
     folder = top = Path(script).resolve().parent
-    is_relative = re.search(rb"(?m)^\s*from +\.", source)
+    is_relative = re.search(r"(?m)^\s*from +\.", read_text(Path(script)))
     while (top / "__init__.py").is_file() or (is_relative and top == folder):
         top = top.parent
     module.__package__ = ".".join(folder.relative_to(top).parts) if is_relative else None

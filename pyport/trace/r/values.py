@@ -7,6 +7,7 @@ from pathlib import Path
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form, Opaque
 from pyport.errors import ConversionError
+from pyport.files import read_text
 from pyport.settings import Script
 from pyport.sources.notebooks import NOTEBOOK, read_notebook
 from pyport.sources.site import Site
@@ -65,7 +66,7 @@ class Sites:
         """Its name, its lines, and how many of those stand before each cell."""
         name = Path(os.path.relpath(path, self._home)).as_posix()
         if path.suffix.lower() != NOTEBOOK:
-            code = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+            code = read_text(path, "replace") if path.is_file() else ""
             return name, code.split("\n"), []
         lines, starts = list[str](), []
         for cell in read_notebook(path).cells:
