@@ -1,4 +1,7 @@
-"""R code as a tree, with no R at hand. The precedences are those of R's help page on syntax."""
+"""R code as a tree, with no R at hand. The precedences are those of R's help page on syntax.
+
+The ports read their formulas with it too, so it imports nothing of the harness.
+"""
 
 import re
 from collections.abc import Iterator
@@ -39,6 +42,7 @@ _LEVELS = ["=", "<- <<- :=", "-> ->>", "~", "| ||", "& &&", "!", "< > <= >= == !
 _LEVELS += ["% |>", ":", "±", "^ **"]
 _POWER = {operator: at for at, level in enumerate(_LEVELS, 1) for operator in level.split()}
 _FROM_RIGHT = {"=", "<-", "<<-", ":=", "^", "**"}
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _CONSTANTS = {"TRUE": True, "FALSE": False, "T": True, "F": False, "NULL": None}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -52,6 +56,22 @@ def parse_r(code: str) -> list[Expression]:
     except (SyntaxError, RecursionError):
         pass
     return statements
+
+
+def parse_verbatim(code: str) -> Expression:
+    """One expression, in which `T`, `TRUE` and `NULL` stay names and `-1` stays a call.
+
+    Raises SyntaxError.
+    """
+    parser = _Parser(code, is_verbatim=True)
+    tree = parser.expression(_POWER["~"])
+    parser.expect_end()
+    return tree
+
+
+def r_tokens(code: str) -> list[str]:
+    """Without spaces and comments."""
+    return [found["token"] for found in _TOKEN.finditer(code) if found["token"]]
 
 
 def call(function: str, *values: Expression) -> Call:
@@ -91,9 +111,9 @@ def deparse(code: Expression | None) -> str:
 
 
 class _Parser:
-    def __init__(self, code: str) -> None:
-        self._tokens = [m["token"] for m in _TOKEN.finditer(code) if m["token"]][::-1]
-        self._in_brackets = [False]
+    def __init__(self, code: str, is_verbatim: bool = False) -> None:
+        self._tokens, self._is_verbatim = r_tokens(code)[::-1], is_verbatim
+        self._in_brackets = [is_verbatim]
 
     def skip(self, *tokens: str) -> bool:
         """Whether anything is left."""
@@ -106,8 +126,16 @@ class _Parser:
 
     def _take(self, expected: str = "") -> str:
         if not self.skip("\n") or self._tokens[-1] != (expected or self._tokens[-1]):
-            raise SyntaxError(expected)
+            raise self._unexpected(expected or "a variable")
         return self._tokens.pop()
+
+    def expect_end(self) -> None:
+        if self.skip("\n"):
+            raise self._unexpected("the end")
+
+    def _unexpected(self, wanted: str) -> SyntaxError:
+        found = self._tokens[-1] if self._tokens else "the end"
+        return SyntaxError(f"expected {wanted} but found {found}")
 
     def expression(self, least: int = 1) -> Expression:
         left = self._postfix(self._operand())
@@ -117,17 +145,19 @@ class _Parser:
                 break
             self._take()
             left = _joined(operator, left, self.expression(power + (operator not in _FROM_RIGHT)))
+            if operator in COMPARISONS and self._peek() in COMPARISONS:
+                raise SyntaxError("comparisons cannot be chained; join them with &")
         return left
 
     def _operand(self) -> Expression:
         token = self._take()
         if token in ("-", "+", "!", "~"):
             match value := self.expression(_POWER["±" if token in "+-" else token]):
-                case Constant(float(number)) if token == "-":
+                case Constant(float(number)) if token == "-" and not self._is_verbatim:
                     return Constant(-number)
             return call(token, value)
         if token == "(":
-            return Call("(", self._arguments(")", 1))
+            return self._bracketed()
         if token == "{":
             return self._block()
         if token in ("function", "\\", "if", "for", "while"):
@@ -138,8 +168,16 @@ class _Parser:
         if re.match(r"\.?\d", token):
             return Constant(float(token.removesuffix("L")))
         if not re.match(r"[\w.`]", token):
-            raise SyntaxError(token)
-        return Constant(_CONSTANTS[token]) if token in _CONSTANTS else Symbol(token.strip("`"))
+            raise SyntaxError(f"expected a variable but found {token}")
+        is_constant = token in _CONSTANTS and not self._is_verbatim
+        return Constant(_CONSTANTS[token]) if is_constant else Symbol(token.strip("`"))
+
+    def _bracketed(self) -> Call:
+        self._in_brackets.append(True)
+        inner = self.expression()
+        self._in_brackets.pop()
+        self._take(")")
+        return call("(", inner)
 
     def _block(self) -> Call:
         self._in_brackets.append(False)
@@ -178,14 +216,15 @@ class _Parser:
                 value = name if token[0] == ":" else call("$", value, name)
         return value
 
-    def _arguments(self, closing: str, least: int = 2) -> tuple[tuple[str, Expression | None], ...]:
+    def _arguments(self, closing: str) -> tuple[tuple[str, Expression | None], ...]:
         self._in_brackets.append(True)
         arguments: list[tuple[str, Expression | None]] = []
         while arguments or self._peek() != closing:
             name, is_empty = "", (",", closing)
-            if self._peek() and least > 1 and self._tokens[-2:-1] == ["="]:
+            if self._peek() and self._tokens[-2:-1] == ["="]:
                 name, _ = self._take().strip("`\"'"), self._take()
-            arguments.append((name, None if self._peek() in is_empty else self.expression(least)))
+            value = None if self._peek() in is_empty else self.expression(_POWER["<-"])
+            arguments.append((name, value))
             if self._peek() != ",":
                 break
             self._take()

@@ -14,13 +14,14 @@ from pyport.ports.formula.functions import (
     UNARY,
     TransformState,
 )
-from pyport.ports.formula.syntax import Call, Constant, FormulaError, Name, Node, deparse
+from pyport.ports.formula.syntax import OPERATORS, FormulaError, deparse
 from pyport.ports.formula.values import Numbers, Value, from_column, from_text
+from pyport.sources.r_syntax import Call, Constant, Expression, Symbol
 
 _CONSTANTS = {"TRUE": 1.0, "T": 1.0, "FALSE": 0.0, "F": 0.0, "pi": math.pi}
 
 
-def evaluate_variable(node: Node, frame: pd.DataFrame, state: TransformState) -> Value:
+def evaluate_variable(node: Expression, frame: pd.DataFrame, state: TransformState) -> Value:
     """As in R, `poly` and `scale` keep their state only as a variable's outermost call."""
     with np.errstate(all="ignore"):
         value = _evaluate(node, frame, state)
@@ -29,18 +30,19 @@ def evaluate_variable(node: Node, frame: pd.DataFrame, state: TransformState) ->
     return value
 
 
-def _evaluate(node: Node, frame: pd.DataFrame, state: TransformState) -> Value:
+def _evaluate(node: Expression, frame: pd.DataFrame, state: TransformState) -> Value:
     match node:
         case Constant(value):
             return from_text([value]) if isinstance(value, str) else Numbers(np.array([value]))
-        case Name(name):
+        case Symbol(name):
             return _look_up(name, frame)
-        case Call():
+        case Call(function) if function not in OPERATORS:
             return _call(node, frame, state)
-    operators = UNARY if len(node.operands) == 1 else BINARY
-    if node.operator not in operators:
-        raise FormulaError(f"{node.operator} is not supported in {deparse(node)}")
-    return operators[node.operator](*(_evaluate(operand, frame, {}) for operand in node.operands))
+    operator, operands = str(node.function), node.values
+    operators = UNARY if len(operands) == 1 else BINARY
+    if operator not in operators:
+        raise FormulaError(f"{operator} is not supported in {deparse(node)}")
+    return operators[operator](*(_evaluate(operand, frame, {}) for operand in operands))
 
 
 def _look_up(name: str, frame: pd.DataFrame) -> Value:
@@ -54,16 +56,15 @@ def _look_up(name: str, frame: pd.DataFrame) -> Value:
 
 
 def _call(node: Call, frame: pd.DataFrame, state: TransformState) -> Value:
-    if node.function in STATEFUL_TRANSFORMS:
-        function = partial(STATEFUL_TRANSFORMS[node.function], state)
-    elif node.function in FUNCTIONS:
-        function = partial(FUNCTIONS[node.function])
+    name = node.function if isinstance(node.function, str) else deparse(node.function)
+    if name in STATEFUL_TRANSFORMS:
+        function = partial(STATEFUL_TRANSFORMS[name], state)
+    elif name in FUNCTIONS:
+        function = partial(FUNCTIONS[name])
     else:
         known = ", ".join(sorted([*FUNCTIONS, *STATEFUL_TRANSFORMS]))
-        raise FormulaError(
-            f"{node.function}() is not supported; compute that column first, or use {known}"
-        )
-    values = [(key, _evaluate(argument, frame, {})) for key, argument in node.arguments]
+        raise FormulaError(f"{name}() is not supported; compute that column first, or use {known}")
+    values = [(key, _evaluate(part, frame, {})) for key, part in node.arguments if part]
     named = {key: value for key, value in values if key}
     unnamed = [value for key, value in values if not key]
     try:

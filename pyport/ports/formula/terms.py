@@ -3,26 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pyport.ports.formula.syntax import (
-    COMPARISONS,
-    Call,
-    Constant,
-    FormulaError,
-    Name,
-    Node,
-    Operation,
-    deparse,
-    names_in,
-    parse,
-)
+from pyport.ports.formula.syntax import OPERATORS, FormulaError, deparse, parse
+from pyport.sources.r_syntax import COMPARISONS, Call, Constant, Expression, Symbol, parts_of
 
 Term = frozenset[int]  # positions in `Terms.variables`
 
 
 @dataclass(frozen=True)
 class Terms:
-    response: Node
-    variables: tuple[Node, ...]  # of the right-hand side, also those that no term uses
+    response: Expression
+    variables: tuple[Expression, ...]  # of the right-hand side, also those that no term uses
     terms: tuple[Term, ...]
     offsets: tuple[int, ...]
     intercept: bool
@@ -30,11 +20,11 @@ class Terms:
 
 def read_formula(formula: str, columns: Sequence[str]) -> Terms:
     match parse(formula):
-        case Operation("~", (response, right)):
+        case Call("~", ((_, response), (_, right))) if response and right:
             pass
         case _:
             raise FormulaError(f"{formula!r} must have the form 'response ~ terms'")
-    in_response = set(names_in(response))
+    in_response = {part.name for part in parts_of(response) if isinstance(part, Symbol)}
     expander = _Expander([column for column in columns if column not in in_response])
     terms = sorted(expander.expand(right), key=len)
     variables = tuple(expander.variables)
@@ -45,18 +35,18 @@ def read_formula(formula: str, columns: Sequence[str]) -> Terms:
     return Terms(response, variables, tuple(terms), offsets, expander.intercept)
 
 
-def _is_offset(node: Node) -> bool:
+def _is_offset(node: Expression) -> bool:
     return isinstance(node, Call) and node.function == "offset"
 
 
-def _summands(node: Node) -> list[tuple[bool, Node]]:
+def _summands(node: Expression) -> list[tuple[bool, Expression]]:
     """The parts of a + b - c, and whether each is added. A loop, as there may be thousands."""
     parts = []
-    while isinstance(node, Operation) and node.operator in ("(", "+", "-"):
-        parts.append((node.operator != "-", node.operands[-1]))
-        if len(node.operands) == 1:
+    while isinstance(node, Call) and node.function in ("(", "+", "-"):
+        parts.append((node.function != "-", node.values[-1]))
+        if len(node.values) == 1:
             return parts[::-1]
-        node = node.operands[0]
+        node = node.values[0]
     return [(True, node), *reversed(parts)]
 
 
@@ -71,34 +61,37 @@ def _crossed(left: list[Term], right: list[Term]) -> list[Term]:
 class _Expander:
     def __init__(self, dot: list[str]) -> None:
         self.dot = dot
-        self.variables: dict[Node, int] = {}
+        self.variables: dict[Expression, int] = {}
         self.intercept = True
 
-    def expand(self, node: Node, adding: bool = True, in_product: bool = False) -> list[Term]:
+    def expand(self, node: Expression, adding: bool = True, in_product: bool = False) -> list[Term]:
         match node:
             case Constant(0 | 1 as value) if not in_product:
                 self.intercept = bool(value) == adding
                 return []
-            case Name("."):
-                return [self.variable(Name(column)) for column in self.dot]
+            case Symbol("."):
+                return [self.variable(Symbol(column)) for column in self.dot]
             case Call("offset") if in_product or not adding:
                 raise FormulaError(f"{deparse(node)} can only be added, as a term of its own")
-            case Name() | Call():
+            case Symbol():
                 return [self.variable(node)]
-            case Operation(operator) if operator in COMPARISONS:
+            case Call(function) if function not in OPERATORS or function in COMPARISONS:
                 return [self.variable(node)]
-            case Operation("(" | "+" | "-"):
+            case Call("(" | "+" | "-"):
                 return self.summed(node, adding, in_product)
-            case Operation("^", (base, Constant(float(power)))) if power >= 2 and power % 1 == 0:
+            case Call("^", ((_, base), (_, Constant(float(power))))) if (
+                base and power >= 2 and power % 1 == 0
+            ):
                 terms = factors = self.factors(base, adding)
                 for _ in range(min(int(power), len(factors) + 1) - 1):
                     terms = _crossed(factors, terms)
                 return terms
-            case Operation(":" | "*" | "/" | "%in%" as operator, (one, other)):
+            case Call(":" | "*" | "/" | "%in%" as operator):
+                one, other = node.values
                 return _product(operator, self.factors(one, adding), self.factors(other, adding))
         raise FormulaError(f"{deparse(node)} is not a supported term; put arithmetic inside I()")
 
-    def summed(self, node: Node, adding: bool, in_product: bool) -> list[Term]:
+    def summed(self, node: Expression, adding: bool, in_product: bool) -> list[Term]:
         terms: dict[Term, None] = {}
         for plus, part in _summands(node):
             for term in self.expand(part, adding == plus, in_product):
@@ -108,12 +101,12 @@ class _Expander:
                     terms.pop(term, None)
         return list(terms)
 
-    def factors(self, node: Node, adding: bool) -> list[Term]:
+    def factors(self, node: Expression, adding: bool) -> list[Term]:
         if terms := self.expand(node, adding, in_product=True):
             return terms
         raise FormulaError(f"{deparse(node)} has no terms, so it cannot be part of an interaction")
 
-    def variable(self, node: Node) -> Term:
+    def variable(self, node: Expression) -> Term:
         return frozenset([self.variables.setdefault(node, len(self.variables))])
 
 
