@@ -102,7 +102,7 @@ def _is_foreign(folder: Path) -> bool:
 def _code(path: Path, language: str) -> str:
     if language == "r":
         r_text(path)  # refuses what `pyport compare` would
-        return code_in(path).removeprefix("\ufeff")
+        return code_in(path)
     code = "\n".join(cell.code for cell in read_python(path))
     return re.sub(rf"({STRING})|#.*", lambda found: found[1] or "", code)
 
