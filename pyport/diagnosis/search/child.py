@@ -13,15 +13,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pyport.diagnosis.search.bench import Bench, Guard
-from pyport.diagnosis.search.code import Code
+from asttokens import LineNumbers
+
+from pyport.diagnosis.search.code import Code, span_of
 from pyport.diagnosis.search.gains import Gains
 from pyport.diagnosis.search.imports import Imports
 from pyport.diagnosis.search.options import effective_call, option_pairs, single_options
 from pyport.diagnosis.search.rewrites import recipe_options, recipe_rewrites
-from pyport.diagnosis.search.slips import omissions, slips
 from pyport.diagnosis.search.task import Hit, Suspect, Task, Tried, Variant
 from pyport.diagnosis.search.translation import Translator
+from pyport.diagnosis.search.trials import Guard, TrialRunner
+from pyport.diagnosis.search.typos import omissions, typos
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 from pyport.trace.python import runner, watching
@@ -78,24 +80,24 @@ class _Search(Tracer):
         """Whether an edit here gives the result itself."""
         if (code := _code_of(place)) is None:
             return False
-        bench = Bench(code, place.later, scope, self._guard)
-        if (baseline := bench.baseline(max(deadline - time.monotonic(), 0.1))) is None:
+        runner = TrialRunner(code, place.later, scope, self._guard)
+        if (baseline := runner.baseline(max(deadline - time.monotonic(), 0.1))) is None:
             return False
         gains, imports = Gains(self._task, baseline), Imports(scope, place.code, place.tree)
         translator = Translator(self._task.names, scope, imports.names, code)
-        variants = _Budget(_variants(code, bench, place.suspect, translator), deadline)
+        variants = _Budget(_variants(code, runner, place.suspect, translator), deadline)
         met, best = {code.text}, None
         for variant in (variant for variant in variants if variant.code not in met):
             met.add(variant.code)
             with variants.paused():
                 libraries = imports.values(variant.libraries)
-            gain = gains.of(bench.run(variant.code, libraries) or (), variant)
+            gain = gains.of(runner.run(variant.code, libraries) or (), variant)
             if gain and (best is None or gain.score > best.gain.score):
                 best = Hit(place.suspect.site, _edit(place, code, variant, imports), variant, gain)
                 self._send(best)
                 if gain.has_result or gain.has_counterpart:
                     break
-        call = effective_call(code, bench.callees)
+        call = effective_call(code, runner.callees)
         self._send(Tried(place.suspect.site, len(met) - 1, call, not variants.is_cut))
         return bool(best and best.gain.has_result and not best.variant.is_guess)
 
@@ -134,16 +136,16 @@ class _Budget:
 
 
 def _variants(
-    code: Code, bench: Bench, suspect: Suspect, translator: Translator
+    code: Code, runner: TrialRunner, suspect: Suspect, translator: Translator
 ) -> Iterator[tuple[float, Iterator[Variant]]]:
     """The best founded come first."""
-    originals, callees = suspect.originals, bench.callees
+    originals, callees = suspect.originals, runner.callees
     yield 0.5, recipe_options(code, callees, originals, translator)
-    yield 0.3, (v for v in slips(code, originals, translator) if not v.is_guess)
+    yield 0.3, (v for v in typos(code, originals, translator) if not v.is_guess)
     yield 0.4, (v for v in recipe_rewrites(code, originals[:1], translator) if not v.is_guess)
     yield 0.6, single_options(code, callees)
-    yield 0.3, slips(code, originals, translator)
-    yield 0.3, omissions(code, bench.names)
+    yield 0.3, typos(code, originals, translator)
+    yield 0.3, omissions(code, runner.names)
     yield 0.5, recipe_rewrites(code, originals, translator)
     yield 1.0, option_pairs(code, callees)
 
@@ -162,15 +164,9 @@ def _statement_at(tree: ast.Module, line: int) -> tuple[list[ast.stmt], int] | N
 
 def _lines_of(place: _Place) -> tuple[str, str, str]:
     """The statement's text, with what stands before it and after it in its lines."""
-    statement = place.statement
-    lines = [
-        line.encode()
-        for line in place.code.split("\n")[statement.lineno - 1 : statement.end_lineno]
-    ]
-    whole = b"\n".join(lines)
-    end = len(whole) - len(lines[-1]) + (statement.end_col_offset or 0)
-    start = statement.col_offset
-    return whole[:start].decode(), whole[start:end].decode(), whole[end:].decode()
+    code = place.code
+    start, end = span_of(place.statement, LineNumbers(code))
+    return code[:start].rpartition("\n")[2], code[start:end], code[end:].partition("\n")[0]
 
 
 def _code_of(place: _Place) -> Code | None:

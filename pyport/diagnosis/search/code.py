@@ -4,6 +4,9 @@ import ast
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from asttokens import LineNumbers
+from asttokens.util import replace
+
 _ATOMS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.List, ast.ListComp, ast.Dict)
 _HOLDERS = (ast.stmt, ast.keyword, ast.List, ast.Tuple, ast.Dict, ast.FormattedValue, ast.Lambda)
 _STRENGTH = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.MatMult: 2, ast.Pow: 3}
@@ -32,8 +35,8 @@ class Code:
         return [node for node in self.nodes if isinstance(node, ast.Call)]
 
     @cached_property
-    def _lines(self) -> list[bytes]:
-        return self.text.encode().splitlines(keepends=True)
+    def _lines(self) -> LineNumbers:
+        return LineNumbers(self.text)
 
     def _is_placed(self, node: ast.expr) -> bool:
         inside: ast.AST | None = node
@@ -47,22 +50,16 @@ class Code:
             return False
 
     def span(self, node: ast.expr | ast.keyword) -> tuple[int, int]:
-        """In bytes, as the tree counts."""
-        places = (node.lineno, node.col_offset), (node.end_lineno or 1, node.end_col_offset or 0)
-        start, end = (sum(map(len, self._lines[: line - 1])) + column for line, column in places)
-        return start, end
+        return span_of(node, self._lines)
 
     def of(self, node: ast.expr | ast.keyword) -> str:
         return self.between(*self.span(node))
 
     def between(self, start: int, end: int) -> str:
-        return self.text.encode()[start:end].decode()
+        return self.text[start:end]
 
     def spliced(self, changes: Mapping[tuple[int, int], str]) -> str:
-        text = self.text.encode()
-        for (start, end), new in sorted(changes.items(), reverse=True):
-            text = text[:start] + new.encode() + text[end:]
-        return text.decode()
+        return replace(self.text, [(*span, new) for span, new in changes.items()])
 
     def replaced(self, changes: Mapping[ast.expr, str]) -> str:
         return self.spliced({self.span(n): self._fitted(n, new) for n, new in changes.items()})
@@ -91,11 +88,7 @@ class Code:
         closing = self.span(call)[1] - 1
         # The last argument may end in a bracket of its own.
         tail = self.between(ends[-1], closing) if ends else ""
-        at = (
-            ends[-1] + len(tail[: tail.partition("#")[0].rfind(")") + 1].encode())
-            if ends
-            else closing
-        )
+        at = ends[-1] + tail.partition("#")[0].rfind(")") + 1 if ends else closing
         if added:
             changes[at, at] = ", " * bool(ends) + ", ".join(added)
         return changes
@@ -127,6 +120,13 @@ class Code:
         if isinstance(inner, _ATOMS) or (is_free and is_whole and not is_broken):
             return new
         return f"({new})"
+
+
+def span_of(node: ast.expr | ast.keyword | ast.stmt, lines: LineNumbers) -> tuple[int, int]:
+    """In characters, where the tree counts bytes."""
+    places = (node.lineno, node.col_offset), (node.end_lineno or 1, node.end_col_offset or 0)
+    start, end = (lines.line_to_offset(line, lines.from_utf8_col(line, at)) for line, at in places)
+    return start, end
 
 
 def called(call: ast.Call) -> str:

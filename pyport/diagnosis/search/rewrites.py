@@ -44,7 +44,7 @@ def recipe_rewrites(
                 recipe = recipe or next(iter(python.recipes), None)
                 variant = Variant(
                     code.replaced({node: python.text}),
-                    Way.RECIPE if recipe else Way.SLIP,
+                    Way.RECIPE if recipe else Way.TYPO,
                     _why(recipe) if recipe else "R's statement computes it in another way.",
                     bool(python.guesses),
                     original.site,

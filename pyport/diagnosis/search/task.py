@@ -14,7 +14,7 @@ class Way(StrEnum):
     """Where an edit comes from. These are also the ids of causes, and in order of preference."""
 
     RECIPE = "recipe"
-    SLIP = "slip"
+    TYPO = "slip"  # as the JSON and the manual name this cause
     OPTION = "option"
 
 

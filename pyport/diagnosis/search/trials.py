@@ -57,7 +57,7 @@ class Guard:
             raise PermissionError(f"a trial may not use {event}")
 
 
-class Bench:
+class TrialRunner:
     def __init__(
         self, code: Code, later: Sequence[ast.stmt], names: dict[str, Any], guard: Guard
     ) -> None:

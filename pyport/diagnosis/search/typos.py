@@ -59,15 +59,15 @@ _SHARED_ARGUMENTS = {"offset", "strata", "weights", "alternative", "method", "df
 _NEAR = (-1, 1)
 
 
-def slips(code: Code, originals: Sequence[RStatement], translator: Translator) -> Iterator[Variant]:
-    """What is nowhere in R's statements is the likeliest slip. The rest are guesses."""
+def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -> Iterator[Variant]:
+    """What is nowhere in R's statements is the likeliest typo. The rest are guesses."""
     everywhere = [part for original in originals for part in parts_of(original.code)]
     names = {name for part in everywhere for name in _names_in(part, translator)}
     for kind in (_operators, _constants, _functions, _formulas, _arguments, _columns):
         for original in originals:
             for text, old, has, is_guess in kind(code, [*parts_of(original.code)], translator):
                 is_guess = is_guess or (kind is _columns and old in names)
-                yield Variant(text, Way.SLIP, f"R's statement has {has}.", is_guess, original.site)
+                yield Variant(text, Way.TYPO, f"R's statement has {has}.", is_guess, original.site)
 
 
 def _names_in(part: Expression, translator: Translator) -> Iterator[str]:
@@ -87,23 +87,23 @@ def omissions(code: Code, scope: Mapping[str, Any]) -> Iterator[Variant]:
                 code.parents[node], ast.Expr
             ):
                 text = code.replaced({node: code.of(owner)})
-                yield Variant(text, Way.SLIP, f"R has no step like {name}.", is_guess=True)
+                yield Variant(text, Way.TYPO, f"R has no step like {name}.", is_guess=True)
             case ast.Name(name, ast.Load()) if _is_array(own := scope.get(name)):
                 alike = (n for n, v in scope.items() if type(v) is type(own) and n[0] != "_")
                 for other in [n for n in alike if n != name and scope[n].shape == own.shape][-8:]:
                     why = f"It needs {other}, not {name}."
-                    yield Variant(code.replaced({node: other}), Way.SLIP, why, is_guess=True)
+                    yield Variant(code.replaced({node: other}), Way.TYPO, why, is_guess=True)
             case ast.Constant(int(number)) if not isinstance(number, bool) and abs(number) < 100:
                 for step in _NEAR:
                     text = code.replaced({node: str(number + step)})
-                    yield Variant(text, Way.SLIP, f"{number} is off by one.", is_guess=True)
+                    yield Variant(text, Way.TYPO, f"{number} is off by one.", is_guess=True)
     if isinstance(code.tree, ast.Expr) and isinstance(call := code.tree.value, ast.Call):
         owner = call.func
         while isinstance(owner, ast.Attribute):
             owner = owner.value
         if isinstance(owner, ast.Name) and owner is not call.func:
             why = "This gives a new value, and leaves the old one as it is."
-            yield Variant(f"{owner.id} = {code.text}", Way.SLIP, why, is_guess=True)
+            yield Variant(f"{owner.id} = {code.text}", Way.TYPO, why, is_guess=True)
 
 
 def _is_array(value: object) -> TypeGuard[np.ndarray | pd.Series | pd.DataFrame]:
@@ -111,10 +111,10 @@ def _is_array(value: object) -> TypeGuard[np.ndarray | pd.Series | pd.DataFrame]
 
 
 # The new text, what it replaces, what R has, and whether that is a guess.
-_Slip = tuple[str, str, str, bool]
+_Typo = tuple[str, str, str, bool]
 
 
-def _operators(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Slip]:
+def _operators(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
     in_r = {OPERATORS.get(str(p.function), "") for p in parts if isinstance(p, Call)}
     in_r |= {_MIRRORED[name] for name in in_r & _MIRRORED.keys()}
     for node in code.nodes:
@@ -141,7 +141,7 @@ def _operators(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
                 )
 
 
-def _constants(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Slip]:
+def _constants(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
     in_r = [part.value for part in parts if isinstance(part, Constant)]
     nodes = [node for node in code.nodes if isinstance(node, ast.Constant)]
     ours = {node.value for node in nodes}
@@ -167,7 +167,7 @@ def _constants(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
                 )
 
 
-def _functions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Slip]:
+def _functions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
     calls = [part for part in parts if isinstance(part, Call)]
     in_r = {str(call.function) for call in calls} | {n for call in calls for n, _ in call.arguments}
     in_r |= {part.name for part in parts if isinstance(part, Symbol)}
@@ -192,7 +192,7 @@ def _functions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
                     yield code.spliced({(start, end): head + new + tail}), old, has, False
 
 
-def _formulas(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Slip]:
+def _formulas(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
     formulas = [part for part in parts if isinstance(part, Call) and part.function == "~"]
     for node in code.nodes:
         if isinstance(node, ast.Constant) and isinstance(old := node.value, str) and "~" in old:
@@ -218,7 +218,7 @@ def _terms(code: Expression) -> Iterator[Expression]:
             yield code
 
 
-def _arguments(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Slip]:
+def _arguments(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
     """One that R's call has and the port's lacks, under the same name."""
     calls = [part for part in parts if isinstance(part, Call)]
     given = [(name, value) for call in calls for name, value in call.arguments if name and value]
@@ -233,7 +233,7 @@ def _arguments(code: Code, parts: list[Expression], translator: Translator) -> I
             yield changed, "", f"{name} = {deparse(value)}", False
 
 
-def _columns(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Slip]:
+def _columns(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
     """And variables."""
     fields = (p.values[1] for p in parts if isinstance(p, Call) and p.function == "$")
     symbols = [*dict.fromkeys(part for part in (*parts, *fields) if isinstance(part, Symbol))]
