@@ -48,10 +48,10 @@ def seconds_to_run(*command: str | Path, runs: int = 5, status: int = 0, **optio
 
 
 def trivial_call(r: R, rscript: Path) -> list[str]:
-    ours = best_of(5, lambda: [r.call("identity", 1.0) for _ in range(1000)]).seconds / 1000
+    measured = best_of(5, lambda: [r.call("identity", 1.0) for _ in range(1000)]).seconds / 1000
     peer = seconds_to_run(rscript, "-e", "identity(1)")
     work = "a trivial `r.call`, against one `Rscript`"
-    return [work, duration(ours), duration(peer), f"{peer / ours:.0f}x faster"]
+    return [work, duration(measured), duration(peer), f"{peer / measured:.0f}x faster"]
 
 
 def small_tests(home: Path) -> list[str]:
@@ -63,10 +63,10 @@ def small_tests(home: Path) -> list[str]:
         Path(folder, "test_ours.py").write_text(OUR_TESTS)
         Path(folder, "test_bare.py").write_text(BARE_TESTS)
         pytest = [sys.executable, "-m", "pytest", "-q"]
-        ours = seconds_to_run(*pytest, "test_ours.py", "--r", "4.5", cwd=folder)
+        measured = seconds_to_run(*pytest, "test_ours.py", "--r", "4.5", cwd=folder)
         peer = seconds_to_run(*pytest, "test_bare.py", "-p", "no:pyport", cwd=folder, env=bare)
     work = "200 live tests, against in-process rpy2"
-    return [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time"]
+    return [work, duration(measured), duration(peer), f"{measured / peer:.2f} of its time"]
 
 
 def long_comparison() -> list[list[str]]:
@@ -76,7 +76,7 @@ def long_comparison() -> list[list[str]]:
         lambda: assert_parity(python, in_r),
         lambda: np.testing.assert_allclose(python, in_r, rtol=1e-8),
     ]
-    ours, peer = (best_of(5, check).seconds for check in checks)
+    measured, peer = (best_of(5, check).seconds for check in checks)
     our_memory, peer_memory = map(extra_megabytes, checks)
     work = "10 million doubles, against `assert_allclose`"
     memory = [
@@ -85,7 +85,7 @@ def long_comparison() -> list[list[str]]:
         f"{our_memory / peer_memory:.2f} of it",
     ]
     return [
-        [work, duration(ours), duration(peer), f"{ours / peer:.2f} of its time"],
+        [work, duration(measured), duration(peer), f"{measured / peer:.2f} of its time"],
         ["the same, extra memory", *memory],
     ]
 
@@ -97,13 +97,13 @@ def keyed_comparison() -> list[str]:
     in_r = in_r.assign(total=random.normal(size=count), rate=random.random(count))
     python = in_r.sample(count - 3, random_state=1).reset_index(drop=True)
     python.loc[:1, "total"] += 1
-    ours = best_of(5, lambda: compare(python, in_r))
-    assert ours.result.differences[0].message.startswith("3 rows only in R")
-    assert ours.result.differences[1].count == 2
+    measured = best_of(5, lambda: compare(python, in_r))
+    assert measured.result.differences[0].message.startswith("3 rows only in R")
+    assert measured.result.differences[1].count == 2
     peer = best_of(5, lambda: python.merge(in_r, "outer", ["site", "week"])).seconds
     work = "two million-row frames by key, against a pandas merge"
-    ratio = f"{ours.seconds / peer:.2f} of its time"
-    return [work, duration(ours.seconds), duration(peer), ratio]
+    ratio = f"{measured.seconds / peer:.2f} of its time"
+    return [work, duration(measured.seconds), duration(peer), ratio]
 
 
 def generated_inputs(r: R, rscript: Path) -> list[str]:
@@ -111,11 +111,11 @@ def generated_inputs(r: R, rscript: Path) -> list[str]:
     plan = Plan("spread", lambda x: np.nanstd(x, ddof=1), examples=3000)
     timed = best_of(3, lambda: check_functions(r, plan))
     assert not timed.result.smallest
-    ours = timed.seconds / len(timed.result.trials)
+    measured = timed.seconds / len(timed.result.trials)
     peer = seconds_to_run(rscript, "-e", "sd(c(1, 2.5, 4))")
     work = "one generated input of a small function, against one `Rscript`"
-    ratio = f"{peer / ours:.0f}x faster, {1 / ours:.0f} a second"
-    return [work, duration(ours), duration(peer), ratio]
+    ratio = f"{peer / measured:.0f}x faster, {1 / measured:.0f} a second"
+    return [work, duration(measured), duration(peer), ratio]
 
 
 def frame_round_trip(r: R) -> list[str]:
@@ -154,21 +154,21 @@ def small_pair(rscript: Path) -> list[list[str]]:
         for _ in range(15):
             for name, (command, status) in commands.items():
                 times[name].append(seconds_to_run(*command, runs=1, status=status, cwd=folder))
-    ours = {name: median(seconds) for name, seconds in times.items()}
-    peer = ours.pop("R") + ours.pop("Python")
+    measured = {name: median(seconds) for name, seconds in times.items()}
+    peer = measured.pop("R") + measured.pop("Python")
     return [
         [
             f"a small pair {which}, against its two scripts",
             *(duration(seconds), duration(peer), f"{seconds / peer:.1f} times"),
         ]
-        for which, seconds in ours.items()
+        for which, seconds in measured.items()
     ]
 
 
 def start_up() -> list[str]:
-    ours, peer = seconds_to_run(PYPORT, "--help"), seconds_to_run(sys.executable, "-c", "")
+    measured, peer = seconds_to_run(PYPORT, "--help"), seconds_to_run(sys.executable, "-c", "")
     work = "`pyport --help`, against bare Python"
-    return [work, duration(ours), duration(peer), f"{ours / peer:.1f} times"]
+    return [work, duration(measured), duration(peer), f"{measured / peer:.1f} times"]
 
 
 def main() -> None:

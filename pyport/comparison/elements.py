@@ -32,7 +32,7 @@ class Outcome:
 
 
 def comparable(python: Vector, r: Vector) -> tuple[Vector, Vector] | None:
-    """Both flat and of kinds that can be set side by side, or None if theirs cannot."""
+    """Both flat and of kinds that can be set side by side, or None if they cannot be."""
     python, r = (vector.rearranged(np.ravel) for vector in (python, r))
     if r.value_labels and python.kind in ("text", "factor"):
         labels = {label_text(code): label for code, label in r.value_labels}
@@ -111,10 +111,10 @@ def describe_outcome(
             return found
         seconds = np.abs(python.values[wrong] - r.values[wrong]) / np.timedelta64(1, "s")
         return replace(found, diff=_finite(seconds.max()))
-    ours, theirs = (_doubles(vector, wrong) for vector in (python, r))
+    in_python, in_r = (_doubles(vector, wrong) for vector in (python, r))
     with np.errstate(all="ignore"):
-        gap = np.abs(ours - theirs)
-        relative = gap / np.abs(theirs)
+        gap = np.abs(in_python - in_r)
+        relative = gap / np.abs(in_r)
     ranked = np.nan_to_num(relative, nan=np.inf, posinf=np.inf)
     top = np.argpartition(-ranked, min(_SAMPLED // 4, ranked.size) - 1)[: _SAMPLED // 4]
     top = top[np.lexsort((top, -ranked[top]))]
@@ -128,7 +128,7 @@ def describe_outcome(
     ]
     message = f"{by_key}, worst at {row_of(wrong[top[0]])}" if row_of else message
     # No tolerance applies to whole numbers, so none would have passed.
-    tolerable = not _held_exact(python, r, ours, theirs).any()
+    tolerable = not _held_exact(python, r, in_python, in_r).any()
     bounds = [_finite(errors.max()) if tolerable else None for errors in (relative, gap)]
     rtol, atol = (round_up(bound) if bound else None for bound in bounds)
     picked = np.union1d(wrong[top], np.linspace(0, total - 1, min(total, _SAMPLED), dtype=np.intp))
@@ -150,14 +150,14 @@ def _check_numbers(
     with np.errstate(all="ignore"):
         for start in range(0, python.values.size, _BLOCK):
             block = slice(start, start + _BLOCK)
-            ours, theirs = _doubles(python, block), _doubles(r, block)
-            gap, size = np.abs(ours - theirs), np.abs(theirs)
+            in_python, in_r = _doubles(python, block), _doubles(r, block)
+            gap, size = np.abs(in_python - in_r), np.abs(in_r)
             relative = gap / size
             # NaN, from gaps, infinities and zeros, fails this and takes the careful way.
             if (peak := relative.max()) <= rtol and all_doubles:
                 worst = max(worst, peak)
                 continue
-            same = (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
+            same = (in_python == in_r) | (np.isnan(in_python) & np.isnan(in_r))
             if tolerance.strict_na:
                 kinds = [
                     side.rearranged(lambda a, b=block: a[b]).is_true_nan() for side in (python, r)
@@ -169,7 +169,7 @@ def _check_numbers(
             noise = np.zeros(gap.shape, bool)
             if scales is not None:
                 columns = np.arange(start, start + gap.size) % scales.size
-                noise = is_noise(ours, theirs, scales[columns])
+                noise = is_noise(in_python, in_r, scales[columns])
             if r.noise is not None:
                 noise |= gap <= r.noise[block]
             if python.noise is not None:
@@ -177,7 +177,7 @@ def _check_numbers(
                 noise |= (gap <= python.noise[block]) & (r.noise is None or size <= r.noise[block])
             noise &= ~same & ~close & (not tolerance.exact)
             if not all_doubles:
-                loose = ~_held_exact(python, r, ours, theirs)
+                loose = ~_held_exact(python, r, in_python, in_r)
                 same &= _same_wide_integers(python.values[block], r.values[block], size)
                 close, noise = close & loose, noise & loose
             failed = ~(same | close | noise)
@@ -205,17 +205,17 @@ def _display_error(python: Vector, r: Vector, block: slice) -> np.ndarray | None
     return np.asarray(np.where(errors[0] == errors[1], 0, errors[0] + errors[1]))
 
 
-def _held_exact(python: Vector, r: Vector, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+def _held_exact(python: Vector, r: Vector, in_python: np.ndarray, in_r: np.ndarray) -> np.ndarray:
     """An integer against a whole double is a count against a count."""
     if "integer" not in (python.kind, r.kind):
-        return np.zeros(ours.shape, bool)
-    return (ours == np.round(ours)) & (theirs == np.round(theirs))
+        return np.zeros(in_python.shape, bool)
+    return (in_python == np.round(in_python)) & (in_r == np.round(in_r))
 
 
-def _same_wide_integers(ours: np.ndarray, theirs: np.ndarray, size: np.ndarray) -> np.ndarray:
+def _same_wide_integers(python: np.ndarray, r: np.ndarray, size: np.ndarray) -> np.ndarray:
     """Past 2**53 an integer can round to a double that it doesn't equal."""
     same, wide = np.ones(size.shape, bool), size >= 2**53
-    same[wide] = ours[wide].astype(object) == theirs[wide].astype(object)
+    same[wide] = python[wide].astype(object) == r[wide].astype(object)
     return same
 
 

@@ -40,8 +40,8 @@ def paired_by_key(python: Table, r: Table, columns: tuple[np.ndarray, np.ndarray
     """Keys are the first exact columns, text before numbers, that tell one side's rows apart."""
     keys: tuple[Keys, Keys] = [], []
     codes, count, most = np.zeros(python.length + r.length, np.int64), 1, 1
-    for name, ours, theirs in _candidates(python, r, columns):
-        own, size = _codes(ours, theirs)
+    for name, in_python, in_r in _candidates(python, r, columns):
+        own, size = _codes(in_python, in_r)
         if not _is_mostly_shared(own, size, python.length):
             continue
         joined, joint_count = codes * size + own, count * size
@@ -53,8 +53,8 @@ def paired_by_key(python: Table, r: Table, columns: tuple[np.ndarray, np.ndarray
         # A column that only tells Python's rows from R's is one that differs, and no key.
         if (groups := max(map(np.count_nonzero, repeats))) > most:
             codes, count, most = joined, joint_count, int(groups)
-            keys[0].append((name, ours))
-            keys[1].append((name, theirs))
+            keys[0].append((name, in_python))
+            keys[1].append((name, in_r))
             if any(side.max() == 1 for side in repeats):
                 is_shared = _is_mostly_shared(codes, count, python.length)
                 return _paired(keys, *sides, count) if is_shared else None
@@ -80,7 +80,7 @@ def without_text_keys(python: Table, r: Table, keyed: Keyed) -> tuple[Table, Tab
 
 def are_in_place(python: Table, r: Table, columns: tuple[np.ndarray, np.ndarray]) -> bool:
     """Whether two tables of one length agree, row by row, in all columns that may be keys."""
-    pairs = (comparable(ours, theirs) for _, ours, theirs in _candidates(python, r, columns))
+    pairs = (comparable(in_python, in_r) for _, in_python, in_r in _candidates(python, r, columns))
     return all(not pair or not check_elements(*pair, Tolerance()).wrong.size for pair in pairs)
 
 
@@ -142,10 +142,10 @@ def _candidates(
     if not (python.length and r.length) or python.names is None:
         return []
     found, names = [], texts(python.names)
-    for ours, theirs in zip(*map(np.ndarray.tolist, columns), strict=True):
-        a, b = python.columns[ours], r.columns[theirs]
+    for python_at, r_at in zip(*map(np.ndarray.tolist, columns), strict=True):
+        a, b = python.columns[python_at], r.columns[r_at]
         if isinstance(a, Grid) and isinstance(b, Grid) and _is_exact(a) and _is_exact(b):
-            found.append((names[ours], a.vector, b.vector))
+            found.append((names[python_at], a.vector, b.vector))
     # A first column is a key whatever its kind, and a later one of numbers more often a count.
     first = [key for key in found[:1] if key[0] == names[0]]
     return first + sorted(found[len(first) :], key=lambda key: key[1].kind in ("integer", "double"))
@@ -177,14 +177,14 @@ def _is_mostly_shared(codes: np.ndarray, count: int, python_length: int) -> bool
     return bool(2 * (held[0] & held[1]).sum() >= min(held[0].sum(), held[1].sum()))
 
 
-def _paired(keys: tuple[Keys, Keys], ours: np.ndarray, theirs: np.ndarray, count: int) -> Keyed:
+def _paired(keys: tuple[Keys, Keys], python: np.ndarray, r: np.ndarray, count: int) -> Keyed:
     """A repeated key pairs once, and its other rows are left over."""
     first = [np.full(count, -1), np.full(count, -1)]
-    for places, codes in zip(first, (ours, theirs), strict=True):
+    for places, codes in zip(first, (python, r), strict=True):
         places[codes[::-1]] = np.arange(codes.size)[::-1]
-    is_paired = (first[0][ours] == np.arange(ours.size)) & (first[1][ours] >= 0)
-    rows = np.flatnonzero(is_paired), first[1][ours[is_paired]]
-    is_left = np.ones(theirs.size, bool)
+    is_paired = (first[0][python] == np.arange(python.size)) & (first[1][python] >= 0)
+    rows = np.flatnonzero(is_paired), first[1][python[is_paired]]
+    is_left = np.ones(r.size, bool)
     is_left[rows[1]] = False
     return Keyed(keys, rows, (np.flatnonzero(~is_paired), np.flatnonzero(is_left)))
 

@@ -22,9 +22,9 @@ def same_container(python: Form, r: Form) -> tuple[Form, Form]:
     if type(python) is type(r):
         return python, r
     for convert in (_towards_grid, _towards_table, _towards_items):
-        ours, theirs = convert(python, r), convert(r, python)
-        if type(ours) is type(theirs):
-            return same_container(ours, theirs)
+        in_python, in_r = convert(python, r), convert(r, python)
+        if type(in_python) is type(in_r):
+            return same_container(in_python, in_r)
     return python, r
 
 

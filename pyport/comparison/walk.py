@@ -160,14 +160,14 @@ class Walk:
             r = models.with_bounds(python, r)
         for name in {**r.fields, **python.fields}:
             place = path.step(f".{name}", name)
-            ours, theirs = (model.definitions.get(name) for model in (python, r))
+            in_python, in_r = (model.definitions.get(name) for model in (python, r))
             if name not in python.fields or name not in r.fields:
                 side = "R" if name in r.fields else "Python"
                 self._leave_out(f"{place.code} (only {side} has it)", name in essential)
-            elif ours and theirs and ours != theirs and not self._rules.has(place):
+            elif in_python and in_r and in_python != in_r and not self._rules.has(place):
                 # A test's p-value speaks for its statistic, however that is defined.
                 is_unchecked = name in essential and r.family != TEST
-                self._leave_out(f"{place.code} (in Python {ours}, in R {theirs})", is_unchecked)
+                self._leave_out(f"{place.code} (in Python {in_python}, in R {in_r})", is_unchecked)
             else:
                 self.visit(python.fields[name], r.fields[name], place, tolerance)
 
@@ -189,8 +189,8 @@ class Walk:
         pairs = self._pair(match_labels(python.names, r.names), sizes, path, "element", tolerance)
         if pairs is None:
             return self._mismatch(python, r, path, "shape")
-        for ours, theirs in zip(*map(np.ndarray.tolist, pairs), strict=True):
-            self.visit(python.children[ours], r.children[theirs], place(ours), tolerance)
+        for python_at, r_at in zip(*map(np.ndarray.tolist, pairs), strict=True):
+            self.visit(python.children[python_at], r.children[r_at], place(python_at), tolerance)
 
     def _pair(
         self,
@@ -246,13 +246,13 @@ class Walk:
             return (lambda row: keys.row_words(own, rows[0][row])) if own else None
 
         in_order, wrong = replace(tolerance, unordered_rows=False), {}
-        for at, (ours, theirs) in enumerate(zip(*map(np.ndarray.tolist, columns), strict=True)):
+        for at, (python_at, r_at) in enumerate(zip(*map(np.ndarray.tolist, columns), strict=True)):
             before = len(self._differences), len(self.mismatches)
-            place = path.item(ours if python.names is None else python.names[ours])
-            column = python.columns[ours]
+            place = path.item(python_at if python.names is None else python.names[python_at])
+            column = python.columns[python_at]
             if isinstance(column, Grid):
                 column, self._row_names = replace(column, labels=(python.rows,)), row_names
-            self.visit(column, r.columns[theirs], place, in_order)
+            self.visit(column, r.columns[r_at], place, in_order)
             self._row_names = None
             if len(self._differences) > before[0]:
                 own = self.mismatches[-1].alignment if len(self.mismatches) > before[1] else None
@@ -335,12 +335,12 @@ class Walk:
         if not same_levels(python.vector, r.vector):
             levels = [list(side.vector.levels[:_LABELS_SHOWN]) for side in (python, r)]
             self._differ(path, "levels", "Python has levels {}, R has {}".format(*levels))
-        ours = (
+        in_python = (
             normalising.with_signs_of(python.vector, r.vector)
             if tolerance.up_to_sign
             else python.vector
         )
-        if (vectors := elements.comparable(ours, r.vector)) is None:
+        if (vectors := elements.comparable(in_python, r.vector)) is None:
             self._mismatch(given, given_r, path, "type")
             return None
         place = partial(element_path, path, given, python.shape, origins)
@@ -362,17 +362,19 @@ class Walk:
         wrong = [np.empty(0, np.intp)]
 
         def check(at: np.ndarray | None, where: Path, tolerance: Tolerance) -> None:
-            ours, theirs = (v if at is None else v.rearranged(lambda a: a[at]) for v in (python, r))
+            in_python, in_r = (
+                v if at is None else v.rearranged(lambda a: a[at]) for v in (python, r)
+            )
             own = scales if scales is None or at is None else scales[at % scales.size]
-            outcome = elements.check_elements(ours, theirs, tolerance, own)
-            self._values += ours.values.size
+            outcome = elements.check_elements(in_python, in_r, tolerance, own)
+            self._values += in_python.values.size
             self._near_zero += outcome.near_zero
             self._converged += outcome.converged
             self._rounding = max(self._rounding, outcome.rounding)
             self._digits = min(self._digits, outcome.digits)
             if outcome.wrong.size:
                 difference = elements.describe_outcome(
-                    ours, theirs, outcome.wrong, where,
+                    in_python, in_r, outcome.wrong, where,
                     lambda flat: place(int(flat if at is None else at[flat])).code,
                     self._row_names() if self._row_names and at is None else None,
                 )  # fmt: skip

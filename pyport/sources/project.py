@@ -82,14 +82,14 @@ def _candidates(script: Script) -> list[Path]:
 def _python_code(pair: ScriptPair) -> list[str]:
     """With the modules beside it that it imports."""
     code = [cell.code for file in pair.python.files for cell in read_python(file)]
-    seen, folders = {*pair.python.paths}, _candidates(pair.python)
+    visited, folders = {*pair.python.paths}, _candidates(pair.python)
     for text in code:
         for line in re.findall(r"(?m)^\s*(?:from +\.*([\w.]*) +)?import +([\w., ]+)", text):
             names = [line[0], *(f"{line[0]}.{name}" for name in re.findall(r"[\w.]+", line[1]))]
             for name in filter(None, (name.strip(".").replace(".", "/") for name in names)):
-                for file in {folder / f"{name}.py" for folder in folders} - seen:
-                    if file.is_file() and len(seen) < _MOST_MODULES:
-                        seen.add(file)
+                for file in {folder / f"{name}.py" for folder in folders} - visited:
+                    if file.is_file() and len(visited) < _MOST_MODULES:
+                        visited.add(file)
                         code.append(read_text(file, "replace"))
     return [re.sub(r"(?m)^\s*#.*", "", text) for text in code]
 

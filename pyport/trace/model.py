@@ -66,4 +66,4 @@ class Trace:
         return self.observations[index]
 
     def of_kind(self, kind: Kind) -> list[Observation]:
-        return [seen for seen in self.observations if seen.kind is kind]
+        return [observation for observation in self.observations if observation.kind is kind]

@@ -31,9 +31,9 @@ def each_vector(form: Form, change: Callable[[Vector], Vector]) -> Form:
     return form
 
 
-def as_rounded(seen: Observation, observations: Sequence[Observation]) -> Form:
+def as_rounded(observation: Observation, observations: Sequence[Observation]) -> Form:
     """The value, marked with the errors of any rounding that was done on its way here."""
-    level, rounders, met = [seen], [], {seen.index}
+    level, rounders, met = [observation], [], {observation.index}
     for _ in range(_DEPTH):
         rounders += [step.syntax for step in level if _rounds(step.syntax)]
         # A table that is filled row by row reads its own earlier self, however long ago.
@@ -41,8 +41,10 @@ def as_rounded(seen: Observation, observations: Sequence[Observation]) -> Form:
         met.update(reads)
         level = [observations[at] for at in reads]
     if not rounders:
-        return seen.value
-    return each_vector(seen.value, lambda vector: _marked(vector, rounders, _rounds(seen.syntax)))
+        return observation.value
+    return each_vector(
+        observation.value, lambda vector: _marked(vector, rounders, _rounds(observation.syntax))
+    )
 
 
 def as_written(value: Form, writer: Syntax) -> Form:

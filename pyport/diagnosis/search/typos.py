@@ -144,7 +144,7 @@ def _operators(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
 def _constants(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
     in_r = [part.value for part in parts if isinstance(part, Constant)]
     nodes = [node for node in code.nodes if isinstance(node, ast.Constant)]
-    ours = {node.value for node in nodes}
+    in_python = {node.value for node in nodes}
     numbers = [abs(value) for value in in_r if isinstance(value, float)]
     for node in nodes[:60]:
         choices: list[tuple[float | str, bool]] = []
@@ -157,7 +157,7 @@ def _constants(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
             choices += [(float(f"{number:.12g}"), True) for number in others if number > 0]
         is_foreign = node.value not in (*in_r, *numbers)
         for value, is_guess in [*dict.fromkeys(choices)][:40]:
-            if value != node.value and (is_foreign or value not in ours):
+            if value != node.value and (is_foreign or value not in in_python):
                 has = f"{literal(value)}, not {code.of(node)}"
                 yield (
                     code.replaced({node: literal(value)}),

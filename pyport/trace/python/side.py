@@ -58,7 +58,7 @@ def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) 
                 event.snapshot.rows,
             )
         )
-    seen = Trace(
+    trace = Trace(
         tuple(observations),
         summary["variables"],
         summary["main_variables"],
@@ -80,4 +80,4 @@ def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) 
         for path, events in openings.items()
         if os.path.isfile(path)
     ]
-    return assemble(seen, line_ends, written, folder)
+    return assemble(trace, line_ends, written, folder)

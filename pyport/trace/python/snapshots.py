@@ -116,8 +116,8 @@ def is_same(first: Any, second: Any) -> bool:
         return is_same(vars(first), vars(second))
     if str(type(first).__module__).partition(".")[0] in _REFITTED:
         # Fitting replaces their attributes.
-        ours, theirs = attributes_of(first), attributes_of(second)
-        return ours.keys() == theirs.keys() and all(ours[name] is theirs[name] for name in ours)
+        before, after = attributes_of(first), attributes_of(second)
+        return before.keys() == after.keys() and all(before[name] is after[name] for name in before)
     if isinstance(first, dict):
         return is_same(list(first.items()), list(second.items()))
     if isinstance(first, list | tuple):

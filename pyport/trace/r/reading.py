@@ -32,7 +32,10 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         Observation(index, nowhere, Kind.STEP, name, form)
         for index, (name, form) in enumerate(datasets.items())
     ]
-    built_in, offset = {seen.name: seen.index for seen in observations}, len(observations) - 1
+    built_in, offset = (
+        {observation.name: observation.index for observation in observations},
+        len(observations) - 1,
+    )
     finals, main_finals = (
         dict(zip(node.attribute("names"), [at + offset for at in node.elements()], strict=True))
         for node in (parts["finals"], parts["main_finals"])
@@ -71,7 +74,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
             Observation(finals[name], nowhere, Kind.ASSIGNED, name, variables[name])
         )
     headers = parts.get("signatures", NULL)
-    seen = Trace(
+    trace = Trace(
         tuple(observations),
         finals,
         main_finals,
@@ -83,7 +86,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         signatures=dict(zip(headers.attribute("names"), headers.data, strict=True)),
         only_variables="only_variables" in parts,
     )
-    return assemble(seen, line_ends, [*_written(parts["written"], offset, owner)], folder)
+    return assemble(trace, line_ends, [*_written(parts["written"], offset, owner)], folder)
 
 
 def _form(value: Node, owner: Owner) -> Form:
