@@ -1,5 +1,7 @@
 """Where scripts run, their arguments, and sides of several files."""
 
+from pathlib import Path
+
 import pytest
 
 READERS = {
@@ -73,3 +75,23 @@ def test_a_missing_folder_is_refused(write, cli):
         2,
         "cwd: nowhere is no folder. Give one that exists.",
     )
+
+
+def test_files_as_windows_saves_them_give_the_same_report(cli):
+    files = {
+        "a.R": "source('hilfe ä.R')\nstreuung <- größe(c(1, 2, 4))\n",
+        "hilfe ä.R": "größe <- function(x) {\n  sd(x)  # n − 1\n}\n",
+        "a.py": "from .maße import größe\nstreuung = größe([1, 2, 4])\n",
+        "maße.py": "import numpy as np\ndef größe(x):\n    return np.std(x)  # n\n",
+        "__init__.py": "",
+    }
+    differences = []
+    for folder, encoding, end in (("clean", "utf-8", "\n"), ("Größen 2", "utf-8-sig", "\r\n")):
+        Path(folder).mkdir()
+        for name, code in files.items():
+            Path(folder, name).write_text(code, encoding, newline=end)
+        run = cli("compare", f"{folder}/a.R", f"{folder}/a.py", "--search", "20")
+        assert run.status == 1, run.text
+        differences.append(run.text.partition("First difference")[2].partition("\n\n")[0])
+    assert "+ return np.std(x, ddof=1)" in differences[0]
+    assert differences[1] == differences[0]

@@ -156,13 +156,17 @@ def _parsed(header: str) -> dict[str, Expression | None]:
 
 
 def _bound(code: Call, formals: dict[str, Expression | None]) -> Arguments:
-    """By whole names, then by their starts, and then by position. The rest go by number."""
+    """By whole names, then by their starts, and then by position. The rest go by number.
+
+    This is R's match.call, which cannot be asked: recipes are matched in replay too, with no R.
+    """
     listed = [*formals]
     leading = listed[: listed.index("...")] if "..." in listed else listed
     bound: Arguments = {}
+    unnamed = [formal for formal in leading if formal not in dict(code.arguments)]
     for name, value in code.arguments:
         if name and value is not None:
-            starts = [formal for formal in leading if formal.startswith(name)]
+            starts = [formal for formal in unnamed if formal.startswith(name)]
             bound[starts[0] if name not in formals and len(starts) == 1 else name] = value
     free = [formal for formal in leading if formal not in bound]
     for at, value in enumerate(value for name, value in code.arguments if not name):

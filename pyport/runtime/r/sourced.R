@@ -8,8 +8,15 @@ watch_sourced_files <- function() {
     eval(expr, envir)
   }
   watching <- base::source
-  environment(watching) <- list2env(list(eval = watched_eval), parent = .BaseNamespaceEnv)
+  environment(watching) <- list2env(list(eval = watched_eval, file = file_after_mark), parent = .BaseNamespaceEnv)
   replace_in_base("source", watching)
+}
+
+# A project saved on Windows may have byte order marks, at which source() would stop on Linux.
+file_after_mark <- function(description, open = "", ..., encoding = getOption("encoding")) {
+  is_plain <- encoding %in% c("native.enc", "UTF-8") && utils::file_test("-f", description) && file.size(description) >= 3
+  is_marked <- is_plain && identical(readBin(description, "raw", 3L), as.raw(c(0xef, 0xbb, 0xbf)))
+  file(description, open, ..., encoding = if (is_marked) "UTF-8-BOM" else encoding)
 }
 
 sourced_statement <- function(expr, sourcing) {
