@@ -13,12 +13,13 @@ from pyport import progress
 from pyport.comparison.result import count_of
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
-from pyport.diagnosis.findings import diagnose, first_of, without_vague_cause
+from pyport.diagnosis.findings import diagnose, roots_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
+from pyport.diagnosis.locating.roots import locate
 from pyport.errors import PyportError, RCrash, RError, RTimeout
 from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
 from pyport.matching.findings import Finding
-from pyport.matching.match import Matching, match_traces
+from pyport.matching.stages import Matching, match_traces
 from pyport.report.evidence import Criteria, Evidence, digests, versions_of
 from pyport.report.listings import files_of
 from pyport.report.model import Report
@@ -61,10 +62,11 @@ def compare_scripts(pair: ScriptPair, settings: Settings, extras: Extra = Extra.
     criteria = Criteria(tolerance, pairing, settings.rerun)
     report = Report(
         title,
-        "variable",
+        "result",
         settings.mode,
         strict=pairing.strict,
-        complete=pairing.complete,
+        complete=pairing.complete is not False,
+        is_of_programs=True,
         evidence=Evidence(code=code, criteria=criteria),
         homes=(pair.r.home, pair.python.home),
     )
@@ -115,8 +117,8 @@ def _run_and_match(
                 match, r_side, (r, python), pair, measure, run_python
             )
             criteria = replace(criteria, is_noise_measured=is_measured)
-    diagnoses, outcome = [diagnose(f, matching.graphs) for f in matching.findings], None
-    if settings.rerun and settings.search and (first := first_of(diagnoses)):
+    diagnoses, outcome = [diagnose(f, matching.graphs) for f in locate(matching)], None
+    if settings.rerun and settings.search and (first := next(iter(roots_of(diagnoses)), None)):
         # What is noise is measured once the edit has been made.
         rematch = partial(match, r, assume_noise=True)
         port = Port(
@@ -143,7 +145,7 @@ def _run_and_match(
     if Extra.LISTINGS in extras:
         report = with_listings(report, [d.finding for d in diagnoses], pair, matching.graphs)
     idle = matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
-    if report.status == 0 and idle:
+    if report.status in (0, 3) and idle:
         return replace(
             report, error=f"{min(idle)!r} has an option, but nothing of that name was compared."
         )

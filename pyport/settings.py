@@ -28,7 +28,8 @@ class Pairing:
     strict: bool = False
     tolerances: Mapping[str, Any] = field(default_factory=dict)
     known: Mapping[str, Any] = field(default_factory=dict)
-    complete: bool = False
+    complete: bool | None = None  # unless it is False, an incomplete run fails
+    not_ported: Mapping[str, str] = field(default_factory=dict)
 
     def extended(self, more: "Pairing") -> "Pairing":
         return Pairing(
@@ -41,7 +42,8 @@ class Pairing:
                 for path in {**self.tolerances, **more.tolerances}
             },
             {**self.known, **more.known},
-            self.complete or more.complete,
+            self.complete if more.complete is None else more.complete,
+            {**self.not_ported, **more.not_ported},
         )
 
     def bounded(self, bounds: Mapping[str, float | None]) -> "Pairing":
@@ -177,6 +179,7 @@ _PAIRING_RULES: dict[str, Rule] = {
     "ignore": _NAMES,
     "strict": _SWITCH,
     "complete": _SWITCH,
+    "not_ported": ('a table of reasons, such as { "plot(fit)" = "why" }', _each(dict, _is_text)),
     "tolerances": (
         "a table such as { fit = { rtol = 1e-6 } }",
         _each(dict, lambda value: isinstance(value, dict) or is_tolerance(value)),

@@ -101,7 +101,9 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     ]:
         add(flag, type=kind, action="extend", default=[], metavar=metavar, help=summary)
     add("--strict", action="store_true", help="fail on variables that were not compared")
-    add("--complete", action="store_true", help="fail on results of R's that were not compared")
+    incomplete = "exit 3 if any result of R's was not checked; this is the default"
+    add("--complete", action=argparse.BooleanOptionalAction, help=incomplete)
+    add("--accept", type=_reason, metavar="REASON", help="record what is unchecked as not ported")
     add("--fix", action="store_true", help="make each edit that gives R's value, and go on")
     add(
         "--search", type=_number, metavar="SECONDS", help="for trying edits; default 10, 0 for none"
@@ -128,6 +130,12 @@ def _add_fuzz(parser: argparse.ArgumentParser) -> None:
     add("--atol", type=_number, metavar="X", help="absolute tolerance; default 0")
     add("--timeout", type=_seconds, default=5.0, metavar="SECONDS", help="for one call; default 5")
     add("--search", type=_number, metavar="SECONDS", help="for trying edits; default 10")
+
+
+def _reason(given: str) -> str:
+    if not given.strip():
+        raise argparse.ArgumentTypeError("give the reason why these results are not ported")
+    return given.strip()
 
 
 def _jobs(given: str) -> int:

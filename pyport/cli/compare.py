@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
         from pyport.cli.output import deliver
         from pyport.report.model import Report
 
-        report = Report("pyport compare", "variable", "live", error=str(error))
+        report = Report("pyport compare", "result", "live", error=str(error))
         return deliver([report], started(options))
     # Two pairs may share the module that a fix is made in.
     jobs = 1 if options.fix else min(options.jobs, len(pairs))
@@ -108,7 +108,12 @@ def _compared(
     }
     extras = Extra(sum(extra.value for extra, is_wanted in wanted.items() if is_wanted))
     compare = fix_scripts if options.fix else compare_scripts
-    return compare_pairs(partial(compare, settings=settings, extras=extras), pairs, jobs)
+    reports = compare_pairs(partial(compare, settings=settings, extras=extras), pairs, jobs)
+    if not options.accept:
+        return reports
+    from pyport.accepting import accept
+
+    return [accept(*own, settings, options.accept) for own in zip(reports, pairs, strict=True)]
 
 
 def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
@@ -173,5 +178,10 @@ def _pairing(options: argparse.Namespace) -> Pairing:
             tolerances.setdefault(name, {})[option] = True
     only, ignore = tuple(options.only), tuple(options.ignore)
     return Pairing(
-        dict(options.map), only, ignore, options.strict, tolerances, {}, options.complete
+        map=dict(options.map),
+        only=only,
+        ignore=ignore,
+        strict=options.strict,
+        tolerances=tolerances,
+        complete=options.complete,
     )

@@ -19,6 +19,9 @@ class Verdict(StrEnum):
     DIFFER = "differ"
     FOLLOWS = "follows"  # differs, as it was computed from something that does
     KNOWN = "known"  # differs, and is expected to
+    PARTIAL = "partial"  # agrees as far as it was compared
+    ACCEPTED = "accepted"  # was not wholly compared, for a reason that the user gave
+    IGNORED = "ignored"
     UNCOMPARED = "uncompared"
     R_ONLY = "r-only"
     PYTHON_ONLY = "python-only"
@@ -26,7 +29,8 @@ class Verdict(StrEnum):
 
 
 DIFFERING = (Verdict.DIFFER, Verdict.FOLLOWS)
-COMPARED = (Verdict.OK, *DIFFERING)
+COMPARED = (Verdict.OK, Verdict.PARTIAL, *DIFFERING)
+UNCHECKED = (Verdict.PARTIAL, Verdict.UNCOMPARED, Verdict.R_ONLY)
 
 
 @dataclass(frozen=True)
@@ -182,9 +186,9 @@ class Result:
         ]
         if self.near_zero:
             remarks.append(f"{count_of(self.near_zero, 'value')} passed as noise around zero.")
-        if self.uncompared:
-            more = ", ..." if len(self.uncompared) > _SHOWN_DIFFERENCES else ""
-            remarks.append(f"Not compared: {', '.join(self.uncompared[:_SHOWN_DIFFERENCES])}{more}")
+        if parts := [*dict.fromkeys(self.unchecked + self.uncompared)]:
+            more = ", ..." if len(parts) > _SHOWN_DIFFERENCES else ""
+            remarks.append(f"Not compared: {', '.join(parts[:_SHOWN_DIFFERENCES])}{more}")
         return remarks
 
 

@@ -44,18 +44,24 @@ def diagnose(finding: Finding, graphs: tuple[Graph, Graph]) -> Diagnosis:
     walk = Walk(Rules({}, {}))
     walk.visit(origin.python_value, origin.r_value, Path(), Tolerance())
     step = explain(walk.result(), walk.mismatches, context)
-    causes = [found.cause for found in (*result.differences, *step.differences) if found.cause]
-    own = _cause_of_origin(origin, context.seed)
-    cause = own or next(iter(causes), None)
-    if cause and (own or not any(found.cause for found in result.differences)):
-        plain = [replace(found, cause=None) for found in result.differences]
-        result = replace(result, differences=(replace(plain[0], cause=cause), *plain[1:]))
+    cause = _cause_of_origin(origin, context.seed) or _main_cause(result) or _main_cause(step)
+    first, *rest = (replace(found, cause=None) for found in result.differences)
+    result = replace(result, differences=(replace(first, cause=cause), *rest))
     return Diagnosis(replace(finding, result=result), step, cause)
 
 
-def first_of(diagnoses: Sequence[Diagnosis]) -> Diagnosis | None:
-    traced = {d.finding.origin.precedence: d for d in diagnoses[::-1] if d.finding.origin}
-    return traced[min(traced)] if traced else None
+def _main_cause(result: Result) -> Cause | None:
+    """That of the first part that differs. One that fits only a later part leaves that unexplained."""
+    return next((found.cause for found in result.differences if found.kind != "method"), None)
+
+
+def roots_of(diagnoses: Sequence[Diagnosis]) -> list[Diagnosis]:
+    """One for each statement at which a difference starts. The first difference comes first."""
+    traced = [(d.finding.origin, d) for d in diagnoses if d.finding.origin]
+    roots: dict[object, Diagnosis] = {}
+    for origin, diagnosis in sorted(traced, key=lambda found: found[0].precedence):
+        roots.setdefault(origin.python.site, diagnosis)
+    return [*roots.values()]
 
 
 def without_vague_cause(diagnosis: Diagnosis) -> Diagnosis:

@@ -11,7 +11,7 @@ from pyport.diagnosis.search.planning import task_for
 from pyport.diagnosis.search.task import Hit, Task, Tried, Way
 from pyport.experiments.rounding import could_be_noise
 from pyport.matching.findings import Finding
-from pyport.matching.match import Matching
+from pyport.matching.stages import Matching
 from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.sources.r_syntax import Call, parts_of

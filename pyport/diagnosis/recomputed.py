@@ -32,7 +32,8 @@ def listwise(e: Evidence) -> str | None:
         return "R dropped the incomplete rows, and Python kept them. Call dropna() first."
     for data in e.datasets if p.size and e.has_gaps else ():
         gappy = [name for name, column in data.items() if column.isna().any()]
-        if not gappy or not _among(p, _summaries(data)):
+        # What R has from all rows too, such as a minimum, is not explained by dropping some.
+        if not gappy or not _among(p, whole := _summaries(data)) or _among(r, whole):
             continue
         subsets = (s for size in range(len(gappy), 0, -1) for s in combinations(gappy, size))
         for subset in islice(subsets, _MOST_TRIED):

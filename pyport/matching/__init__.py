@@ -1,1 +1,1 @@
-"""Two Traces in, Findings out. Runs nothing and reads no file."""
+"""Two traces in, findings out. It runs nothing. `stages.match_traces` is the whole of it."""

@@ -7,15 +7,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from pyport.comparison.sides import Sides
 from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn
-from pyport.matching.program import Program, Reproduced
+from pyport.matching.program import Program, Reproduced, has_values
 from pyport.matching.vocabulary import key
 from pyport.sources.site import Syntax
 from pyport.trace.kinds import Kind, Role
-from pyport.trace.model import Observation
+from pyport.trace.model import Observation, Trace
 
 _MOST_OPAQUE = 300
 _MOST_ANCESTORS = 150
+_MOST_DESCENDANTS = 400
 # What these give may be one of the values that they got, and is their work all the same.
 _SUMMARIES = {"quantile", "percentile", "median", "max", "min", "mean", "sum"}
 
@@ -54,12 +56,16 @@ def mentions(syntax: Syntax) -> frozenset[str]:
 
 
 class Graph:
+    other: "Graph"
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self._earlier: dict[tuple[TracedColumn, bool], TracedColumn | None] = {}
         self._origins: dict[TracedColumn, TracedColumn] = {}
         self._sources: dict[TracedColumn, Sources] = {}
-        self._ancestries: dict[int, Ancestry] = {}
+        self._mentions: dict[Observation, frozenset[str]] = {}
+        self._reused: dict[tuple[str, str], bool] = {}
+        self._ancestries: dict[Observation, Ancestry] = {}
 
     def passage(self, column: TracedColumn, in_order: bool = False) -> Iterator[TracedColumn]:
         """The piece, and then each earlier one that it was merely handed on from."""
@@ -180,7 +186,7 @@ class Graph:
         return frozenset(map(_identity, self.doubtful([column], 20)[1]))
 
     def ancestry(self, observation: Observation) -> Ancestry:
-        if observation.index not in self._ancestries:
+        if observation not in self._ancestries:
             start = [self.origin(column) for column in self.program.columns(observation)[:12]]
             start = [p for p in start if self.program.reproduced(p) is not Reproduced.YES] or start
             border = self.doubtful(start, _MOST_ANCESTORS)[1]
@@ -191,10 +197,29 @@ class Graph:
                         met.add(source)
                         pending.append(source)
             shared = (p for p in pending if self.program.reproduced(p) is Reproduced.YES)
-            self._ancestries[observation.index] = Ancestry(
+            self._ancestries[observation] = Ancestry(
                 frozenset(map(_identity, border)), frozenset(map(_identity, shared))
             )
-        return self._ancestries[observation.index]
+        return self._ancestries[observation]
+
+    def is_verified(self, columns: list[TracedColumn]) -> bool:
+        """Whether something that the other program has too was computed from these."""
+        program, origins = self.program, {self.origin(column) for column in columns}
+        pending = sorted({origin.observation.index for origin in origins})
+        met = set(pending)
+        for at in pending:
+            for column in program.columns(program.trace[at]):
+                if self.origin(column) is not column or column in origins:
+                    continue
+                if not origins.isdisjoint(map(self.origin, self.sources(column).columns)):
+                    if program.reproduced(column) is Reproduced.YES:
+                        return True
+                    origins.add(column)
+            fresh = [reader for reader in program.readers[at] if reader not in met]
+            if len(pending) < _MOST_DESCENDANTS:
+                met.update(fresh)
+                pending += fresh
+        return False
 
     def steps_behind(self, observation: Observation, limit: int) -> list[Observation]:
         """The observation and its ancestors, nearest first."""
@@ -205,6 +230,23 @@ class Graph:
             steps += [self.program.trace[at] for at in fresh]
         return steps
 
+    def is_reused(self, variable: Observation) -> bool:
+        """Whether its name is a scratch name, which statements give to unrelated values."""
+        place, program = (variable.scope, variable.name), self.program
+        if place not in self._reused:
+            assignments = program.assignments.get(place, [])
+            sites = {s.site for s in assignments if has_values(s) and not program.is_input(s)}
+            count = len(program.trace.observations) if len(sites) > 1 else 1
+            behind = self.steps_behind(assignments[-1], count) if sites else []
+            self._reused[place] = len(sites) > 1 and not sites <= {step.site for step in behind}
+        return self._reused[place]
+
+    def mentioned_behind(self, observation: Observation) -> frozenset[str]:
+        if observation not in self._mentions:
+            steps = self.steps_behind(observation, _MOST_ANCESTORS)
+            self._mentions[observation] = frozenset().union(*(mentions(s.syntax) for s in steps))
+        return self._mentions[observation]
+
     def names_of(self, observation: Observation) -> set[str]:
         """The variables whose value a result is, or is made up of."""
         passed = (
@@ -213,6 +255,14 @@ class Graph:
             for p in self.passage(column)
         )
         return {step.name for step in passed if step.kind is Kind.ASSIGNED}
+
+
+def dataflow(traces: Sides[Trace], rtol: float) -> Sides[Graph]:
+    # Steps are told apart at least as finely as results, and never more finely than is sound.
+    r, python = traces.map(lambda trace: Graph(Program(trace, min(max(rtol, 1e-9), 1e-3))))
+    r.other, python.other = python, r
+    r.program.other, python.program.other = python.program, r.program
+    return Sides(r, python)
 
 
 def _identity(column: TracedColumn) -> Identity:

@@ -1,19 +1,23 @@
 """What matching two traces finds."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from pyport.comparison.forms import Form
 from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.result import Result, Verdict
+from pyport.comparison.sides import Sides
+from pyport.matching.assignment import PairedBy
+from pyport.sources.site import Site
 from pyport.trace.model import Observation
 
 
-class PairedBy(StrEnum):
-    MAP = "map"
-    NAME = "name"
-    VALUE = "value"
-    POSITION = "position"
+@dataclass(frozen=True)
+class Suggestion:
+    """A likely partner that differs. `map` is the option's value that would pair the two."""
+
+    site: Site
+    reason: str
+    map: str
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,9 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """The verdict on one result, which both programs have or only one.
+    """The verdict on one result or final variable, which both programs have or only one.
 
-    `is_variable` if it is a top-level variable, and `is_input` if it is a literal or a file as
-    read. `r_step` and `python_step` gave it the part that differs.
+    `r_step` and `python_step` gave it the part that differs.
     """
 
     name: str
@@ -60,13 +63,18 @@ class Finding:
     r: Observation | None = None
     python: Observation | None = None
     paired_by: PairedBy | None = None
+    reason: str = ""  # for pairing them
     result: Result = field(default_factory=Result)
     mismatches: tuple[Mismatch, ...] = ()
+    wrong: Sides[tuple[str, ...]] = Sides((), ())  # the columns that differ  # noqa: RUF009
     note: str = ""
-    is_variable: bool = False
-    is_input: bool = False
-    is_result: bool = True  # a function and the variable of a loop are not
-    is_hidden: bool = False  # whether both have values, and one side's cannot be read
+    is_variable: bool = False  # of the top level
+    is_input: bool = False  # a literal, or a file as read
+    is_result: bool = True
+    is_beside: bool = False  # numbers that only the port has, beside some that were compared
+    suggestion: Suggestion | None = None
+    key: str = ""  # by which it is accepted, if it was not wholly checked
+    acceptance: str = ""  # the user's reason for that
     follows: tuple[str, ...] = ()
     r_step: Observation | None = None
     python_step: Observation | None = None

@@ -1,275 +1,285 @@
-"""Compare two results that may be a pair, as wholes or by one number of each."""
+"""Compare two things that may be a pair: as wholes, as variables, or by one cell of each."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 import numpy as np
 
-from pyport.comparison.forms import Form, Grid, Model
+from pyport.comparison.forms import Form, Grid, Model, Opaque, Table, describe
 from pyport.comparison.mismatch import Mismatch
+from pyport.comparison.models import as_model
 from pyport.comparison.paths import Path
+from pyport.comparison.reshaping import same_container
 from pyport.comparison.result import Difference, Result
 from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
-from pyport.matching.columns import close
-from pyport.matching.dataflow import Graph
-from pyport.matching.entries import Cell, Entry
-from pyport.matching.layouts import Layout, layouts
-from pyport.matching.layouts.columns import in_one_unit
+from pyport.matching import equivalence, row_order
+from pyport.matching.cells import Cell, Cells
+from pyport.matching.layouts import layouts
+from pyport.matching.layouts.columns import in_one_unit, lone_columns
 from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.tables import FlatTable, columns_of, flat_table
-from pyport.matching.vocabulary import label_of
+from pyport.matching.vocabulary import name_of
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 
 NO_RULES = Rules({}, {})
 # Two numbers that are shown alike and lie further apart than this differ all the same.
 _MOST_HIDDEN = Tolerance(rtol=1e-3, atol=1e-10)
-_SORTS = {"arrange", "order", "sort", "sort_values", "sorted", "argsort", "setorder", "rev"}
-_SORTS |= {"nlargest", "nsmallest", "slice_max", "slice_min"}
-_REGROUPINGS = {"group_by", "groupby", "summarise", "summarize", "aggregate", "agg", "count"}
-_REGROUPINGS |= {"value_counts", "merge", "join", "unique", "pivot", "pivot_table", "dcast"}
-_DEFAULT_EXCERPTS = {"r": 6, "python": 5}
+_ALL: Sides[np.ndarray | None] = Sides(None, None)
+
+
+class Whole(Enum):
+    """Tables that are shown may be laid out in any way. Two variables must have one shape."""
+
+    IN_ANY_LAYOUT = auto()
+    AS_VARIABLES = auto()
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """`cells` are those of each side that were compared, R's first. Without them, all were."""
+class Columns:
+    """Two tables in which these columns go together, besides those that evidently do."""
+
+    pairs: tuple[Sides[int], ...]
+
+
+Scope = Whole | Columns | Sides[Cell]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`cells` are the positions that were compared on each side, or None for all."""
 
     result: Result = field(default_factory=Result)
     mismatches: tuple[Mismatch, ...] = ()
-    cells: tuple[np.ndarray, np.ndarray] | None = None
+    cells: Sides[np.ndarray | None] = _ALL
     shared_labels: float = 0.0
-    # The columns or fields that differ, by each side's names, R's first.
-    wrong: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    wrong: Sides[tuple[str, ...]] = Sides((), ())  # the columns or fields that differ  # noqa: RUF009
     notes: tuple[str, ...] = ()
 
     @property
-    def is_complete(self) -> bool:
-        return self.cells is None or all(side.all() for side in self.cells)
+    def kinds(self) -> set[str]:
+        return {difference.kind for difference in self.result.differences}
 
 
-def name_of(r: Observation | None, python: Observation | None) -> str:
-    """Python's name for a result, or else R's. A shown one goes by the words before it."""
-    for observation in filter(None, (python, r)):
-        if observation.kind is Kind.SHOWN and (label := label_of(observation)):
-            first = (
-                observation.caption.line.split()[:1] if observation.caption.line != label else []
-            )
-            return " ".join([*first, *label.split()]).strip(" :=,;([|-").replace(": ", " ")[-60:]
-        if observation.kind is not Kind.STEP or not r:
-            return (
-                observation.name if len(observation.name) <= 60 else f"{observation.name[:57]}..."
-            )
-    return ""
-
-
+@dataclass(frozen=True)
 class Judge:
-    def __init__(self, r: Graph, python: Graph, tolerance: Tolerance, assume_noise: bool) -> None:
-        self.graphs, self.tolerance, self._assume_noise = (r, python), tolerance, assume_noise
+    tolerance: Tolerance
+    assume_noise: bool = False
+    strict: bool = False
+    columns: tuple[Sides[int], ...] = ()
 
-    def forms(
-        self, r: Form, python: Form, name: str, rules: Rules, tolerance: Tolerance | None = None
-    ) -> Attempt:
-        walk = Walk(rules, self._assume_noise)
-        walk.visit(python, r, Path(name), tolerance or self.tolerance)
+    def __call__(self, sides: Sides[Cells], scope: Scope, rules: Rules = NO_RULES) -> Outcome:
+        if scope is Whole.AS_VARIABLES:
+            return self._variables(sides, rules)
+        observations = sides.map(lambda cells: cells.observation)
+        if isinstance(scope, Sides):
+            return _as_displayed(observations, lambda *how: self._cells(scope, rules, *how))
+        judge = replace(self, columns=scope.pairs) if isinstance(scope, Columns) else self
+        return _as_displayed(observations, lambda *how: judge._wholes(sides, rules, *how))
+
+    def _forms(
+        self, forms: Sides[Form], name: str, rules: Rules, tolerance: Tolerance | None = None
+    ) -> Outcome:
+        walk = Walk(rules, self.assume_noise, any_flags=True)
+        walk.visit(forms.python, forms.r, Path(name), tolerance or self.tolerance)
         result = walk.result()
         keys = (found.place.keys for found in result.differences)
         wrong = tuple(dict.fromkeys(str(key[0]) for key in keys if key))
-        return Attempt(result, tuple(walk.mismatches), wrong=(wrong, wrong))
+        return Outcome(result, tuple(walk.mismatches), wrong=Sides(wrong, wrong))
 
-    def cells(self, r: Cell, python: Cell, rules: Rules = NO_RULES) -> Attempt:
-        name = name_of(r.entry.observation, python.entry.observation)
+    def _cells(
+        self, cells: Sides[Cell], rules: Rules, unrounded: bool, tolerance: Tolerance | None
+    ) -> Outcome:
+        r, python = (
+            (own.unrounded_columns if unrounded else own.columns)[column].taken([row])
+            for own, column, row in cells
+        )
+        python, r = in_one_unit(python, r)
+        scalars: Sides[Form] = Sides(r, python).map(
+            lambda column: Grid(column.vector.rearranged(lambda array: array.reshape(())), ())
+        )
+        name = name_of(cells.r.cells.observation, cells.python.cells.observation)
+        return replace(
+            self._forms(scalars, name, rules, tolerance),
+            cells=cells.map(lambda cell: np.array([cell.position])),
+            wrong=cells.map(lambda cell: (cell.column_key,)),
+        )
 
-        def attempt(unrounded: bool, tolerance: Tolerance | None) -> Attempt:
-            in_python, in_r = (
-                (
-                    cell.entry.unrounded_columns
-                    if unrounded and cell.entry.observation.unrounded
-                    else cell.entry.columns
-                )[cell.column].taken([cell.row])
-                for cell in (python, r)
-            )
-            grids = [
-                Grid(column.vector.rearranged(lambda array: array.reshape(())), ())
-                for column in in_one_unit(in_python, in_r)
-            ]
-            return self.forms(grids[1], grids[0], name, rules, tolerance)
+    def _wholes(
+        self, sides: Sides[Cells], rules: Rules, unrounded: bool, tolerance: Tolerance | None
+    ) -> Outcome:
+        name = name_of(sides.r.observation, sides.python.observation)
+        given = sides.map(lambda c: (unrounded and c.observation.unrounded) or c.observation.value)
+        forms = equivalence.in_one_form(given)
+        if all(isinstance(form, Model) for form in forms):
+            return self._models(sides.r, forms, name, rules, tolerance)
+        r, python = (
+            cells.table if form is cells.observation.value else flat_table(form)
+            for cells, form in zip(sides, forms, strict=True)
+        )
+        if not (r and python):
+            return self._forms(forms, name, rules, tolerance)
+        found = self._tables(
+            sides,
+            equivalence.under_one_name(Sides(r, python), self.columns),
+            name,
+            rules,
+            tolerance,
+        )
+        return found if forms is given else replace(found, cells=_ALL)
 
-        found = _as_displayed(r.entry.observation, python.entry.observation, attempt)
-        return replace(found, wrong=((r.column_label,), (python.column_label,)))
-
-    def wholes(self, r: Entry, python: Entry, rules: Rules = NO_RULES) -> Attempt:
-        """In whichever layout makes them agree, or else in the likeliest."""
-        name = name_of(r.observation, python.observation)
-
-        def attempt(unrounded: bool, tolerance: Tolerance | None) -> Attempt:
-            values = [
-                (unrounded and e.observation.unrounded) or e.observation.value for e in (r, python)
-            ]
-            tables = [
-                entry.sheet if value is entry.observation.value else flat_table(value)
-                for entry, value in zip((r, python), values, strict=True)
-            ]
-            models = all(isinstance(value, Model) for value in values)
-            if models or not (tables[0] and tables[1]):
-                plain = self.forms(values[0], values[1], name, rules, tolerance)
-                if plain.result.ok or not (tables[0] and tables[1]):
-                    return plain
-                # The terms may only be called otherwise.
-                fields = [
-                    replace(value, details={}) for value in values if isinstance(value, Model)
-                ]
-                tables = [flat_table(model) for model in fields]
-            assert tables[0]
-            assert tables[1]
-            found = self._tables(r, python, (tables[0], tables[1]), rules, tolerance)
-            if not models:
-                return found
-            is_relabelled = all(d.kind == "labels" for d in plain.result.differences)
-            return replace(found, cells=None) if found.result.ok and is_relabelled else plain
-
-        return _as_displayed(r.observation, python.observation, attempt)
+    def _models(
+        self, r: Cells, forms: Sides[Form], name: str, rules: Rules, tolerance: Tolerance | None
+    ) -> Outcome:
+        """A field that the port's fit lacks stays open, since it may have that apart."""
+        found = self._forms(forms, name, rules, tolerance)
+        if "labels" in found.kinds and (relabelled := equivalence.with_terms_of_r(forms)):
+            again = self._forms(relabelled, name, rules, tolerance)
+            found = found if "coefficients" in again.wrong.r else again
+        lacking = {f"{name}.{part.field} (only R has it)": part.field for part in r.parts}
+        if not (fields := {lacking[u] for u in found.result.unchecked if u in lacking}):
+            return found
+        compared = np.repeat([part.field not in fields for part in r.parts], np.diff(r.starts))
+        unchecked = tuple(part for part in found.result.unchecked if part not in lacking)
+        result = replace(found.result, unchecked=unchecked)
+        return replace(found, result=result, cells=Sides(np.flatnonzero(compared), None))
 
     def _tables(
         self,
-        r: Entry,
-        python: Entry,
-        tables: tuple[FlatTable, FlatTable],
+        sides: Sides[Cells],
+        tables: Sides[FlatTable],
+        name: str,
         rules: Rules,
         tolerance: Tolerance | None,
-    ) -> Attempt:
-        name = name_of(r.observation, python.observation)
+    ) -> Outcome:
+        """In whichever layout makes them agree, or else in the likeliest."""
         notes: tuple[str, ...] = ()
-        if r.observation.rows or python.observation.rows:
-            lengths = [
-                e.observation.rows or table.length
-                for e, table in zip((r, python), tables, strict=True)
-            ]
-            if lengths[0] != lengths[1]:
-                message = f"Python has {lengths[1]:,} rows, R has {lengths[0]:,}"
-                return Attempt(Result((Difference(name, "shape", message),), digits=0))
-            first, second = (
-                s if e.observation.rows else s.sampled()
-                for e, s in zip((r, python), tables, strict=True)
-            )
-            tables = first, second
-            notes = (f"compared by {first.length - 1} of {lengths[0]:,} rows, and by totals",)
+        if any(cells.observation.rows for cells in sides):
+            r, python = (c.observation.rows or t.length for c, t in zip(sides, tables, strict=True))
+            if r != python:
+                message = f"Python has {python:,} rows, R has {r:,}"
+                return Outcome(Result((Difference(name, "shape", message),), digits=0))
+            sampled = zip(sides, tables, strict=True)
+            tables = Sides(*(t if c.observation.rows else t.sampled() for c, t in sampled))
+            notes = (f"compared by {tables.r.length - 1} of {r:,} rows, and by totals",)
         own = rules.tolerance(Path(name), tolerance or self.tolerance)
-        one_model = r.is_model != python.is_model
         options = LayoutOptions(
             own.rtol,
-            is_file=r.observation.kind is python.observation.kind is Kind.WRITTEN,
-            r_spare_rows=(one_model and r.is_model and bool(tables[1].labels))
-            or self._is_excerpt(python, r),
-            python_spare_rows=(one_model and python.is_model and bool(tables[0].labels))
-            or self._is_excerpt(r, python),
+            is_file=all(cells.observation.kind is Kind.WRITTEN for cells in sides),
+            r_spare_rows=row_order.may_have_more_rows(sides.r, sides.python),
+            python_spare_rows=row_order.may_have_more_rows(sides.python, sides.r),
             any_order=own.unordered_rows,
         )
-        first_try = None
-        for layout in layouts(tables[1], tables[0], options):
-            found = self.forms(layout.r, layout.python, name, rules, tolerance)
-            in_r = tuple(layout.r_names.get(column, column) for column in found.wrong[1])
-            cells = None if notes else (layout.r_cells, layout.python_cells)
-            found = Attempt(
-                found.result,
-                found.mismatches,
-                cells,
-                layout.shared_labels,
-                (in_r, found.wrong[1]),
-                notes,
+        first = None
+        for layout in layouts(tables.python, tables.r, options):
+            found = self._forms(Sides(layout.r, layout.python), name, rules, tolerance)
+            masks = Sides(layout.r_cells, layout.python_cells)
+            in_r = tuple(layout.r_names.get(column, column) for column in found.wrong.python)
+            found = replace(
+                found,
+                cells=masks.map(lambda mask: np.flatnonzero(mask)) if not notes else _ALL,
+                shared_labels=layout.shared_labels,
+                wrong=Sides(in_r, found.wrong.python),
+                notes=notes,
             )
-            if found.result.ok:
-                return (
-                    found if own.unordered_rows else self._in_order(found, layout, r, python, name)
-                )
-            if found.result.known and not found.result.differences and first_try is None:
+            if not found.result.differences and options.is_file:
+                found = _with_lone_columns(found, lone_columns(tables, masks), name, rules)
+            if found.result.ok and layout.reordered and not own.unordered_rows:
+                return _in_another_order(found, sides, name)
+            if not found.result.differences and (found.result.ok or found.result.known):
                 return found
-            if first_try is None or not first_try.result.values_compared:
-                first_try = found
-        return first_try or Attempt(Result())
+            first = first if first and first.result.values_compared else found
+        if first and not own.unordered_rows and row_order.may_be_in_any_order(sides):
+            free = replace(tolerance or self.tolerance, unordered_rows=True)
+            if (found := self._tables(sides, tables, name, rules, free)).result.ok:
+                return _in_another_order(found, sides, name)
+        return first or Outcome()
 
-    def is_order_free(self, r: Entry, python: Entry) -> bool:
-        """Whether a library chose the order of the rows, and the two programs did not both."""
-        calls = [self._calls(entry, 12) for entry in (r, python)]
-        return any(own & _REGROUPINGS for own in calls) and not all(own & _SORTS for own in calls)
-
-    def _is_excerpt(self, short: Entry, long: Entry) -> bool:
-        """Whether `short` has only the first or last rows, and nobody asked for as many."""
-        if not (short.sheet and long.sheet) or short.sheet.length >= long.sheet.length:
-            return False
-        cut = [self._calls(entry, 3) & {"head", "tail"} for entry in (short, long)]
-        by_default = [
-            e.sheet and e.sheet.length == _DEFAULT_EXCERPTS["r" if e.is_r else "python"]
-            for e in (short, long)
-        ]
-        return (
-            bool(cut[0])
-            and short.observation.kind is Kind.SHOWN
-            and (not cut[1] or all(by_default) or (any(by_default) and short.is_input))
-        )
-
-    def _calls(self, entry: Entry, limit: int) -> set[str]:
-        steps = self.graphs[not entry.is_r].steps_behind(entry.observation, limit)
-        return {call for step in steps for call in step.syntax.calls}
-
-    def _in_order(
-        self, found: Attempt, layout: Layout, r: Entry, python: Entry, name: str
-    ) -> Attempt:
-        """The order of labelled rows counts where both programs rank them."""
-        if not (layout.reordered and r.sheet and python.sheet):
+    def _variables(self, sides: Sides[Cells], rules: Rules) -> Outcome:
+        name, (r, python) = sides.python.observation.name, sides.map(equivalence.as_held)
+        given = Sides(as_model(r, python), as_model(python, r))
+        forms = equivalence.in_one_form(given)
+        if all(isinstance(form, Model) for form in forms):
+            return self._models(sides.r, forms, name, rules, None)
+        if equivalence.are_other_things(forms):
+            is_hidden = any(isinstance(form, Opaque) for form in forms)
+            if not is_hidden and sides.r.table and sides.python.table:
+                found = self._wholes(sides, rules, False, None)
+                if found.result.ok or (found.result.values_compared and found.shared_labels):
+                    return found
+            return Outcome(notes=(f"R has {describe(r)}, Python has {describe(python)}",))
+        found = self._forms(forms, name, rules)
+        if not found.result.differences or self.strict:
             return found
-        if all(self._calls(entry, 8) & _SORTS for entry in (r, python)):
-            directions = [
-                {_direction(column.numbers) for column in e.columns} - {0} for e in (r, python)
-            ]
-            are_opposed = all(directions) and not directions[0] & directions[1]
-            if are_opposed or r.is_text or _is_reversed(r, python):
-                order = Difference(name, "labels", "the same rows are sorted in another order")
-                return replace(found, result=replace(found.result, differences=(order,)))
+        python, r = same_container(forms.python, forms.r)
+        if isinstance(r, Table) and isinstance(python, Table):
+            found = self._frames(sides, Sides(r, python), name, rules)
+        if found.result.differences and equivalence.may_be_relabelled(sides, found.kinds):
+            again = self._wholes(sides, rules, False, None)
+            is_whole = all(
+                c is None or c.size == s.size for c, s in zip(again.cells, sides, strict=True)
+            )
+            return again if again.result.ok and is_whole else found
+        return found
+
+    def _frames(
+        self, sides: Sides[Cells], frames: Sides[Table], name: str, rules: Rules
+    ) -> Outcome:
+        """Each may have working columns of its own, and the order that a grouping gave its rows."""
+        frames, lone = equivalence.without_lone_columns(frames, Path(name), rules)
+        found = self._forms(Sides(*frames), name, rules)
+        named = zip(("R", "Python"), lone, strict=True)
+        notes = [f"only {side} has {', '.join(columns)}" for side, columns in named if columns]
+        if found.result.differences and row_order.is_order_free(sides):
+            free = replace(self.tolerance, unordered_rows=True)
+            again = self._forms(Sides(*frames), name, rules, free)
+            notes += ["the rows come in another order"] * again.result.ok
+            found = min(again, found, key=lambda o: sum(d.count for d in o.result.differences))
+        kept = [column.name not in lone.r for column in sides.r.columns]
+        cells = None if all(kept) else np.flatnonzero(np.repeat(kept, np.diff(sides.r.starts)))
+        return replace(found, cells=Sides(cells, None), notes=tuple(notes))
+
+
+def _with_lone_columns(found: Outcome, lone: Sides[list[str]], name: str, rules: Rules) -> Outcome:
+    """Whoever reads a file next will miss a column, or stumble on one too many."""
+    differences, known = [], [*found.result.known]
+    for side, labels in zip(("R", "Python"), lone, strict=True):
+        for place in (Path(name).item(label) for label in labels):
+            only = Difference(place.code, "labels", f"only {side} has this column", place=place)
+            if accepted := rules.accepted(only, place, Path(name)):
+                known.append(accepted)
+            else:
+                differences.append(only)
+    result = replace(found.result, differences=tuple(differences), known=tuple(known))
+    return replace(found, result=result, cells=_ALL, wrong=lone.map(tuple))
+
+
+def _in_another_order(found: Outcome, sides: Sides[Cells], name: str) -> Outcome:
+    if not row_order.are_ranked_otherwise(sides):
         return replace(found, notes=(*found.notes, "the rows come in another order"))
-
-
-def _direction(numbers: np.ndarray) -> int:
-    steps = np.diff(numbers[~np.isnan(numbers)])
-    return int(bool((steps > 0).any())) - int(bool((steps < 0).any())) if steps.size > 1 else 0
-
-
-def _is_reversed(r: Entry, python: Entry) -> bool:
-    """Whether a column that runs up in one runs down in the other, whatever the rest do."""
-    return any(
-        close(
-            in_python.numbers[::-1],
-            in_r.numbers,
-            1e-6,
-            float((in_python.errors + in_r.errors).max()),
-        )
-        for in_r in r.columns
-        if _direction(in_r.numbers)
-        for in_python in python.columns
-        if in_python.numbers.size == in_r.numbers.size
-        and _direction(in_python.numbers) == -_direction(in_r.numbers)
-    )
+    order = Difference(name, "labels", "the same rows are sorted in another order")
+    return replace(found, result=replace(found.result, differences=(order,)))
 
 
 def _as_displayed(
-    r: Observation, python: Observation, attempt: Callable[[bool, Tolerance | None], Attempt]
-) -> Attempt:
+    sides: Sides[Observation], compare: Callable[[bool, Tolerance | None], Outcome]
+) -> Outcome:
     """What was rounded only to be shown is compared as it was before, if that is known."""
-    if r.unrounded is None and python.unrounded is None:
-        return attempt(False, None)
-    if (exact := attempt(True, None)).result.ok or not (shown := attempt(False, None)).result.ok:
+    were_seen = [observation.unrounded is not None for observation in sides]
+    if not any(were_seen):
+        return compare(False, None)
+    if (exact := compare(True, None)).result.ok or not (shown := compare(False, None)).result.ok:
         return exact
-    if shown.result.rounding or (r.unrounded is not None and python.unrounded is not None):
-        if not attempt(True, _MOST_HIDDEN).result.ok:
-            return exact
-        errors = [
-            c.errors.max(initial=0)
-            for observation in (r, python)
-            for c in columns_of(observation.value)
-        ]
-        rounding = shown.result.rounding or float(max(errors, default=0))
-        result = replace(shown.result, rounding=rounding, digits=exact.result.digits)
-        return replace(shown, result=result)
-    return shown
+    if not (shown.result.rounding or all(were_seen)):
+        return shown
+    if not compare(True, _MOST_HIDDEN).result.ok:
+        return exact
+    margins = [c.errors.max(initial=0) for side in sides for c in columns_of(side.value)]
+    rounding = shown.result.rounding or float(max(margins, default=0))
+    return replace(
+        shown, result=replace(shown.result, rounding=rounding, digits=exact.result.digits)
+    )

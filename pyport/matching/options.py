@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
+from pyport.comparison.forms import Model
 from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
 from pyport.errors import ConfigError
+from pyport.matching.cells import Cells
 from pyport.matching.dataflow import Graph
-from pyport.matching.judge import name_of
 from pyport.matching.program import Program
+from pyport.matching.vocabulary import name_of
 from pyport.settings import Pairing
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
@@ -32,17 +35,14 @@ def addressed(program: Program, name: str) -> list[Observation]:
     """A variable, or else all that is shown or written under that name, or else a local."""
     if name in program.variables:
         return [program.variables[name]]
-    steps = [
-        observation
-        for observation in program.trace.observations
-        if observation.kind is not Kind.STEP and name in addresses(observation)
-    ]
-    return [
-        observation for observation in steps if observation.kind in (Kind.SHOWN, Kind.WRITTEN)
-    ] or steps[-1:]
+    steps = [step for step in program.trace.observations if name in addresses(step)]
+    outputs = [step for step in steps if step.kind in (Kind.SHOWN, Kind.WRITTEN)]
+    assigned = [step for step in steps if step.kind is not Kind.STEP]
+    fits = [step for step in steps if isinstance(step.value, Model)]
+    return outputs or assigned[-1:] or fits[-1:]
 
 
-def check_map(rules: Pairing, r: Program, python: Program) -> None:
+def _check_map(rules: Pairing, r: Program, python: Program) -> None:
     """A mistyped name would otherwise leave a result unchecked, with a passing verdict."""
     for names in rules.map.items():
         for side, name, program in zip(("R", "Python"), names, (r, python), strict=True):
@@ -59,23 +59,35 @@ def check_map(rules: Pairing, r: Program, python: Program) -> None:
 
 
 class Options:
-    def __init__(self, pairing: Pairing, graphs: tuple[Graph, Graph]) -> None:
-        self.pairing, self._lineages = pairing, graphs
+    def __init__(self, pairing: Pairing, required: Pairing, graphs: Sides[Graph]) -> None:
+        _check_map(required, graphs.r.program, graphs.python.program)
+        self.pairing, self.graphs = pairing, graphs
         self.unused = {*Rules(pairing.tolerances, pairing.known).unused}
         self._is_needed = bool(pairing.only or pairing.ignore or self.unused)
 
     def names(self, r: Observation | None, python: Observation | None) -> tuple[set[str], set[str]]:
         """Those of a result itself, and those of the variables whose value it shows or writes."""
         own, inherited = set[str](), set[str]()
-        for graph, observation in zip(self._lineages, (r, python), strict=True):
+        for graph, observation in zip(self.graphs, (r, python), strict=True):
             if observation and self._is_needed:
                 own |= addresses(observation)
                 if observation.kind is not Kind.ASSIGNED:
                     inherited |= graph.names_of(observation)
         return own, inherited
 
+    def all_names(self, r: Observation | None, python: Observation | None) -> set[str]:
+        return set.union(*self.names(r, python))
+
+    def address(self, cells: Cells) -> str:
+        """A name for `--map` that stands for this alone, and if possible outlasts edits."""
+        observation = cells.observation
+        names = [name_of(observation, None), str(observation.site)]
+        plain = (name for name in names if not {*",="} & {*name})
+        own = (n for n in plain if addressed(cells.graph.program, n) == [observation])
+        return next(own, names[-1])
+
     def leaves_out(self, r: Observation | None, python: Observation | None) -> bool:
-        names = set.union(*self.names(r, python))
+        names = self.all_names(r, python)
         only, ignore = self.pairing.only, self.pairing.ignore
         return any_match(names, ignore) or bool(only and not any_match(names, only))
 

@@ -24,7 +24,7 @@ from pyport.trace.text import numbers_in
 from pyport.values.vectors import Vector
 
 # Code that calls only these reads a file, or spells out a value.
-_READERS = ("read", "scan_", "col_")
+_READERS = ("read", "scan_", "col_", "load_", "fetch_", "get_rdataset")
 _INPUT_CALLS = {
     *("<-", "=", "(", "c", "list", "data.frame", "tibble", "tribble", "data.table", "matrix"),
     *("cbind", "rbind", "array", "rep", "seq", "seq_len", "seq_along", ":", "factor", "~", "%>%"),
@@ -74,10 +74,10 @@ class Program:
 
     def __init__(self, trace: Trace, rtol: float) -> None:
         self.trace, self.rtol = trace, rtol
-        self._columns: dict[int, list[TracedColumn]] = {}
-        self._tables: dict[int, FlatTable | None] = {}
+        self._columns: dict[Observation, list[TracedColumn]] = {}
+        self._tables: dict[Observation, FlatTable | None] = {}
         self._equals: dict[TracedColumn, list[TracedColumn]] = {}
-        self._matrix_equals: dict[int, list[TracedColumn]] = {}
+        self._matrix_equals: dict[Observation, list[TracedColumn]] = {}
         self._reproduced: dict[TracedColumn, Reproduced] = {}
 
     @cached_property
@@ -86,17 +86,28 @@ class Program:
         return {name: self.trace[at] for name, at in places.items()}
 
     def columns(self, observation: Observation) -> list[TracedColumn]:
-        if observation.index not in self._columns:
-            self._columns[observation.index] = traced_columns(observation)
-        return self._columns[observation.index]
+        if observation not in self._columns:
+            self._columns[observation] = traced_columns(observation)
+        return self._columns[observation]
 
     def table(self, observation: Observation) -> FlatTable | None:
-        if observation.index not in self._tables:
-            self._tables[observation.index] = flat_table(observation.value)
-        return self._tables[observation.index]
+        if observation not in self._tables:
+            self._tables[observation] = flat_table(observation.value)
+        return self._tables[observation]
 
     def parents(self, observation: Observation) -> list[Observation]:
         return [self.trace[at] for at in observation.reads]
+
+    def data_parents(self, observation: Observation) -> list[Observation]:
+        return [source for source in self.parents(observation) if source.role not in _NOT_DATA]
+
+    @cached_property
+    def assignments(self) -> dict[tuple[str, str], list[Observation]]:
+        """By scope and name."""
+        found: dict[tuple[str, str], list[Observation]] = {}
+        for step in self.trace.of_kind(Kind.ASSIGNED):
+            found.setdefault((step.scope, step.name), []).append(step)
+        return found
 
     @cached_property
     def readers(self) -> list[list[int]]:
@@ -115,7 +126,7 @@ class Program:
             if observation.role in (Role.FUNCTION, Role.IMPORT):
                 functions.add(observation.name)
                 continue
-            sources = [s for s in self.parents(observation) if s.role not in _NOT_DATA]
+            sources = self.data_parents(observation)
             if observation.role is Role.COUNTER:
                 sources += [s for s in self.parents(observation) if s.role is Role.CONDITION][-1:]
             calls = {c for c in observation.syntax.calls - functions if not c.startswith(_READERS)}
@@ -141,10 +152,11 @@ class Program:
             observation.syntax.calls <= {*_SELECTIONS, *_INPUT_CALLS}
             and not observation.syntax.numbers
         )
-        sources = [source for source in self.parents(observation) if source.role not in _NOT_DATA]
+        sources = self.data_parents(observation)
         is_excerpt = observation.syntax.calls <= {"head", "tail", "print"}
         if observation.kind is Kind.SHOWN or not sources:
-            return any(map(self.is_input, sources))
+            # The data sets of R's packages are read by no statement.
+            return any(map(self.is_input, sources)) if sources else is_excerpt
         return (picks or is_excerpt) and len(sources) == 1 and sources[0].index in self.inputs
 
     @cached_property
@@ -159,6 +171,15 @@ class Program:
             ):
                 timed.add(observation.index)
         return timed
+
+    @cached_property
+    def drawn(self) -> set[int]:
+        """What was computed from random numbers."""
+        drawn = set[int]()
+        for step in self.trace.observations:
+            if step.random or not drawn.isdisjoint(step.reads):
+                drawn.add(step.index)
+        return drawn
 
     def _indexed(self, observation: Observation) -> Iterator[TracedColumn]:
         """With the whole of a matrix, and the length of a table, which may turn up as such."""
@@ -194,10 +215,10 @@ class Program:
 
     def equal_matrices(self, observation: Observation) -> list[TracedColumn]:
         """Those that hold all the numbers of a matrix, however they are arranged."""
-        if observation.index not in self._matrix_equals:
+        if observation not in self._matrix_equals:
             whole = _whole_matrix(observation)
-            self._matrix_equals[observation.index] = self.equal_columns(whole) if whole else []
-        return self._matrix_equals[observation.index]
+            self._matrix_equals[observation] = self.equal_columns(whole) if whole else []
+        return self._matrix_equals[observation]
 
     def turns(self, observation: Observation) -> list[Observation]:
         """All that the same code gave under the same name."""
@@ -222,6 +243,13 @@ class Program:
             found.update(k for column in table.labels for k in column.taken(slice(500)).keys)
             found.update(key(column.name) for column in table.columns)
         return found
+
+    @cached_property
+    def column_names(self) -> frozenset[str]:
+        """Those of its input tables, and the names that its code reads and never assigns."""
+        assigned = {key(name) for _, name in self.assignments}
+        steps = {step.syntax for step in self.trace.observations if not step.syntax.is_python}
+        return frozenset(self.data_columns | {key(n) for s in steps for n in s.names} - assigned)
 
     @cached_property
     def data_columns(self) -> set[str]:
@@ -265,13 +293,16 @@ class Program:
             self._reproduced[column] = self._search(column)
         return self._reproduced[column]
 
-    def wholly_reproduced(self, observation: Observation) -> Reproduced:
-        """Surely so if none of its pieces is missing and one is telling."""
+    def defining_columns(self, observation: Observation) -> list[TracedColumn]:
+        """Those by which it is known again: a model's estimates, or else all its numbers."""
         columns = self.columns(observation)
         if isinstance(observation.value, Model):
-            columns = [column for column in columns if column.name in _DEFINING_FIELDS][:1]
-        numeric = [column for column in columns if column.content.is_number]
-        found = [self.reproduced(column) for column in numeric or columns]
+            return [column for column in columns if column.name in _DEFINING_FIELDS][:1]
+        return [column for column in columns if column.content.is_number] or columns
+
+    def wholly_reproduced(self, observation: Observation) -> Reproduced:
+        """Yes if the other program has all its columns, and one of them hardly by chance."""
+        found = [*map(self.reproduced, self.defining_columns(observation))]
         return max(found, default=Reproduced.NO) if all(found) else Reproduced.NO
 
     def _search(self, column: TracedColumn) -> Reproduced:
@@ -307,11 +338,14 @@ class Program:
         # Right values can be put together wrongly: a few of them are left out, or come twice.
         return max(found) if column.size == 1 else Reproduced.PERHAPS
 
+    def equal_numbers(self, value: float, error: float) -> Iterator[TracedColumn]:
+        """The other program's single numbers that have this value."""
+        vector = Vector("double", np.array([value]), display_error=np.array([error]))
+        return self.other.column_index.equal_to(TracedColumn(self.trace[0], Column("", vector), 1))
+
     def cell_reproduced(self, value: float, error: float) -> Reproduced:
         digits = digits_of(value, error)
-        vector = Vector("double", np.array([value]), display_error=np.array([error]))
-        cell = TracedColumn(self.trace[0], Column("", vector), 1)
-        if any(self.other.column_index.equal_to(cell)):
+        if any(self.equal_numbers(value, error)):
             return Reproduced.YES if digits >= DISTINCTIVE_DIGITS else Reproduced.PERHAPS
         sizes = [holder.size for holder, _ in self.other.cell_index.holding(value, error)]
         if sizes and digits >= (DISTINCTIVE_DIGITS if min(sizes) <= _SMALL else 7):

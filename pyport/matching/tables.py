@@ -36,6 +36,9 @@ class Column:
     vector: Vector
     is_index: bool = False
 
+    def __len__(self) -> int:
+        return self.vector.values.size
+
     @property
     def is_number(self) -> bool:
         return (

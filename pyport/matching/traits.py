@@ -1,7 +1,4 @@
-"""What a piece of code does, in terms that both languages share.
-
-Traits only rank the statements that the values have put in doubt. They decide no verdict.
-"""
+"""What a piece of code does, in terms that both languages share."""
 
 from collections.abc import Iterable
 
@@ -156,6 +153,10 @@ _IMPLIED = {
     "count": "mean sd var seq_along xtabs",
     "over": "mean sd var weighted.mean",
 }
+
+
+def spelled_traits(word: str) -> list[str]:
+    return _SPELLED.get(word, [])
 
 
 def traits_of(syntaxes: Iterable[Syntax], is_r: bool) -> set[str]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pyport.comparison.headers import SPELLINGS
 from pyport.comparison.labels import INTERCEPT, canonical
+from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 
 # What people write beside a number, beyond the headers of libraries' tables.
@@ -122,3 +123,20 @@ def likeness(r: Observation, python: Observation) -> float:
 
 def says_percent(label: str) -> bool:
     return bool(_PERCENT.search(label)) and meaning(label) is None
+
+
+def name_of(r: Observation | None, python: Observation | None) -> str:
+    """Python's name for a result, or else R's. A shown one goes by the words before it."""
+    for side in filter(None, (python, r)):
+        if side.kind is Kind.SHOWN and (label := label_of(side)):
+            first = side.caption.line.split()[:1] if side.caption.line != label else []
+            return " ".join([*first, *label.split()]).strip(" :=,;([|-").replace(": ", " ")[-60:]
+        if side.kind is not Kind.STEP or not r:
+            return side.name if len(side.name) <= 60 else f"{side.name[:57]}..."
+    return ""
+
+
+def statistic_named(observation: Observation) -> str | None:
+    """As a label F means one, and as the name of a function or a variable anything."""
+    name = observation.name.partition("(")[0]
+    return meaning(label_of(observation).strip(" :=,") or name * (len(name) > 1))

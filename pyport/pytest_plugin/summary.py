@@ -12,6 +12,7 @@ from pyport.settings import Settings
 if TYPE_CHECKING:
     from pyport.report.model import Report
 
+_INCOMPLETE = 3
 _SELECTING_OPTIONS = {"keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise"}
 _SELECTING_OPTIONS |= {"collectonly", "setuponly", "setupplan"}
 
@@ -65,6 +66,8 @@ class Summary:
 
             report = self._report()
             self._lines += _describe(report)
+            if report.status == _INCOMPLETE and session.exitstatus == pytest.ExitCode.OK:
+                session.exitstatus = _INCOMPLETE
             try:
                 for name, file in files.items():
                     if file:
@@ -96,10 +99,14 @@ class Summary:
                 note = "" if differs else self._failed[name]
             elif differs:
                 verdict, note = Verdict.KNOWN, note or "it passed, though values differ"
+            elif not results or note:
+                verdict = Verdict.UNCOMPARED
             else:
-                verdict = Verdict.OK if results and not note else Verdict.UNCOMPARED
+                is_complete = all(result.is_complete for _, result in results)
+                verdict = Verdict.OK if is_complete else Verdict.PARTIAL
             rows.append(Row(name, verdict, results, note))
-        return Report("Parity tests", "test", self._settings.mode, tuple(rows), provenance)
+        mode, complete = self._settings.mode, self._settings.pairing.complete is not False
+        return Report("Parity tests", "test", mode, tuple(rows), provenance, complete=complete)
 
     def _tidy(self, session: pytest.Session) -> list[str]:
         prune = self._config.option.r_prune
@@ -129,7 +136,8 @@ class Summary:
 
 
 def _describe(report: "Report") -> list[str]:
-    from pyport.comparison.result import count_of, printable
+    from pyport.comparison.result import Verdict, count_of, printable
+    from pyport.report.wording import why_unchecked
 
     total = report.total
     count = sum(len(row.results) for row in report.rows)
@@ -144,4 +152,9 @@ def _describe(report: "Report") -> list[str]:
                 f"known difference in {row.name} at {known.path or 'value'}: {known.reason}",
                 f"  {known.terms()}",
             ]
+    if partial := report.rows_with(Verdict.PARTIAL):
+        lines.append(
+            f"INCOMPLETE: something was left unchecked in {count_of(len(partial), 'test')}"
+        )
+        lines += [f"  {row.name}: {why_unchecked(row)}" for row in partial]
     return [printable(line) for line in lines]

@@ -6,16 +6,24 @@ from typing import Any
 
 from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
 from pyport.comparison.paths import Path
-from pyport.comparison.result import Cause, Difference, Element, KnownDifference, Result
+from pyport.comparison.result import (
+    DIFFERING,
+    Cause,
+    Difference,
+    Element,
+    KnownDifference,
+    Result,
+    Verdict,
+)
 from pyport.diagnosis.fixes import Fix
 from pyport.report.evidence import Criteria
 from pyport.report.evidence_tables import own_tolerances, unchecked
-from pyport.report.model import FirstDifference, Report, Row, overall_status
+from pyport.report.model import FirstDifference, Report, Row, Status, overall_status, worst
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 
 SCHEMA = 1
-_COUNTS = ("total", "agree", "differ", "unmatched", "uncompared")
+_VERDICTS = dict(zip(Status, ("agree", "differ", "error", "incomplete"), strict=True))
 
 
 def render(reports: list[Report]) -> str:
@@ -24,15 +32,14 @@ def render(reports: list[Report]) -> str:
         document |= _report(reports[0])
     else:
         status = overall_status(reports)
-        firsts = (report.first_divergence for report in reports)
         document |= {"agree": status == 0, "status": status}
-        document["first_divergence"] = next(filter(None, firsts), None)
+        document["verdict"] = _VERDICTS[worst(report.verdict for report in reports)]
         pairs = [_report(report) for report in reports]
         differences = (pair["first_difference"] for pair in pairs)
         document["first_difference"] = next(filter(None, differences), None)
         counts = [pair["coverage"] for pair in pairs]
         document["coverage"] = {name: sum(own[name] for own in counts) for name in counts[0]}
-        for rows in ("variables", "results"):
+        for rows in ("variables", "results", "differences"):
             document[rows] = [row for pair in pairs for row in pair[rows]]
         shared = ("date", "command", "git")
         document["evidence"] = {name: pairs[0]["evidence"][name] for name in shared}
@@ -45,6 +52,7 @@ def _report(report: Report) -> dict[str, Any]:
     document = {
         "agree": report.status == 0,
         "status": report.status,
+        "verdict": _VERDICTS[report.verdict],
         "title": report.title,
         "mode": report.mode,
         "error": report.error,
@@ -54,18 +62,22 @@ def _report(report: Report) -> dict[str, Any]:
         "evidence": _evidence(report),
     }
     rows = [(row, _row(row, report)) for row in report.rows]
-    document[f"{report.noun}s"] = [fields for row, fields in rows if row.is_variable]
     if report.summary:
         document["summary"] = report.summary
     if report.is_of_programs:
+        differences, counts = [*map(_first_difference, report.differences)], report.coverage
+        rest = counts.total - counts.agree - counts.differ - counts.unmatched
         document |= {
-            "first_divergence": report.first_divergence,
-            "results": [fields for row, fields in rows if row.is_result and not row.is_input],
-            "first_difference": _first_difference(report.first_difference),
-            "coverage": {name: getattr(report.coverage, name) for name in _COUNTS},
+            "variables": [fields for row, fields in rows if row.is_variable],
+            "results": [f for row, f in rows if row.is_result or row.verdict in DIFFERING],
+            "first_difference": next(iter(differences), None),
+            "differences": differences,
+            "coverage": asdict(counts) | {"uncompared": rest},
             "notes": list(report.notes),
             "diffs": list(report.diffs),
         }
+    else:
+        document[f"{report.noun}s"] = [fields for _, fields in rows]
     return document
 
 
@@ -99,6 +111,9 @@ def _evidence(report: Report) -> dict[str, Any]:
             for row, result in results
             for known in result.known
         ],
+        "not_ported": [
+            named(row) | {"reason": row.acceptance} for row in report.rows_with(Verdict.ACCEPTED)
+        ],
         "unchecked": [named(row) | {"why": why} for row, why in unchecked(report)],
         "values_left_out": not evidence.has_values,
     }
@@ -118,15 +133,14 @@ def _criteria(criteria: Criteria) -> dict[str, Any]:
     }
 
 
-def _first_difference(first: FirstDifference | None) -> dict[str, Any] | None:
-    if first is None:
-        return None
+def _first_difference(first: FirstDifference) -> dict[str, Any]:
     return {
         "name": first.name,
         "r_location": _place(first.r_place),
         "python_location": _place(first.python_place),
         "cause": first.cause and asdict(first.cause),
         "fix": _fix(first.outcome.edit) if isinstance(first.outcome, Fix) else None,
+        "proved": isinstance(first.outcome, Fix),
     }
 
 
@@ -150,7 +164,13 @@ def _row(row: Row, report: Report) -> dict[str, Any]:
         document["example"] = dict(zip(("r", "python"), row.example, strict=True))
         document["fix"] = row.fix and _fix(row.fix.edit)
     if report.is_of_programs:
-        document |= {"kind": row.kind, "paired_by": row.paired_by}
+        document |= {"kind": row.kind, "paired_by": row.paired_by, "reason": row.reason or None}
+        document |= {"is_result": row.is_result, "accepted": row.acceptance or None}
+        document["suggestion"] = row.suggestion and {
+            "python_location": _place(row.suggestion.site),
+            "reason": row.suggestion.reason,
+            "map": row.suggestion.map,
+        }
         document |= {"r_name": row.r_name, "follows": list(row.follows)}
         document |= {"r_location": _place(row.r_place), "python_location": _place(row.python_place)}
     return document

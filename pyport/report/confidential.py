@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from pyport.comparison.result import Cause, Difference, KnownDifference, Result, count_of
 from pyport.diagnosis.fixes import Fix, NoFix
+from pyport.matching.findings import Suggestion
 from pyport.report.listings import Listing
 from pyport.report.marks import Checked
 from pyport.report.model import FirstDifference, Report, Row
@@ -17,13 +18,13 @@ from pyport.sources.tokens import code_without_data
 from pyport.trace.kinds import Kind
 
 _SAFE_NOTES = re.compile(
-    r"[\d,]+ of R's [\d,]+ values?|compared by [\w ,]+ rows, and by totals"
-    r"|the rows come in another order|it was read from a clock|it holds no values"
-    r"|the variable of a loop|(R|Python) uses this name for something else"
+    r"compared by [\w ,]+ rows, and by totals"
+    r"|the rows come in another order|it holds no values|the port only reads this file"
+    r"|(a figure|an? (R|Python) \w+) cannot be read"
     r"|only the first [\d,]+ values that it showed were observed|an? (R|Python) \w+"
 )
 _SAFE_RUN_NOTES = re.compile(
-    r"(Both ran|R ran|The recording|Steps were|Large steps|Departures from|The edit at) .*"
+    r"(Both ran|R ran|The recording|Steps were|Large steps|Departures from|Recorded|The edit at) .*"
     r"|.* was run \d more times, .*|It was run again, .*"
 )
 _MESSAGES = {
@@ -41,13 +42,12 @@ _ERROR = "The comparison could not be made. The reason may quote data, so only s
 def without_values(report: Report) -> Report:
     # What is shown goes by the words printed before it, which may be anybody's name.
     names = {row.name: _name(row) for row in report.rows[::-1]}
-    first = report.first_difference
     return replace(
         report,
         rows=tuple(_row(row, names) for row in report.rows),
         error=report.error and _ERROR,
         output={},
-        first_difference=first and _first_difference(first, names),
+        differences=tuple(_first_difference(first, names) for first in report.differences),
         notes=tuple(
             note if _SAFE_RUN_NOTES.fullmatch(note) else "A note that may quote data is left out."
             for note in report.notes
@@ -59,8 +59,8 @@ def without_values(report: Report) -> Report:
 
 
 def _name(row: Row) -> str:
-    is_shown = row.kind is Kind.SHOWN
-    return f"shown at {row.python_place or row.r_place}" if is_shown else row.name
+    is_code = row.kind in (Kind.SHOWN, Kind.DRAWN)
+    return f"{row.kind} at {row.python_place or row.r_place}" if is_code else row.name
 
 
 def _row(row: Row, names: Mapping[str, str]) -> Row:
@@ -70,14 +70,20 @@ def _row(row: Row, names: Mapping[str, str]) -> Row:
     return replace(
         row,
         name=name,
-        r_name=row.r_name and (name if row.kind is Kind.SHOWN else row.r_name),
+        r_name=row.r_name and (row.r_name if name == row.name else name),
         results=tuple((side, _result(result, row.name, name)) for side, result in row.results),
         note="; ".join(dict.fromkeys(safe)),
         follows=tuple(names.get(other, "another result") for other in row.follows),
         r_place=_site(row.r_place, "r"),
         python_place=_site(row.python_place, "python"),
+        suggestion=row.suggestion and _suggestion(row.suggestion, row),
         contrast=None,
     )
+
+
+def _suggestion(suggestion: Suggestion, row: Row) -> Suggestion:
+    site = replace(suggestion.site, code="")
+    return replace(suggestion, site=site, map=f"{row.r_place}={site}")
 
 
 def _result(result: Result, old_name: str, name: str) -> Result:
@@ -86,6 +92,7 @@ def _result(result: Result, old_name: str, name: str) -> Result:
         differences=tuple(_difference(found, name) for found in result.differences),
         known=tuple(_known(known, old_name, name) for known in result.known),
         uncompared=(count_of(len(result.uncompared), "part"),) * bool(result.uncompared),
+        unchecked=(count_of(len(result.unchecked), "part"),) * bool(result.unchecked),
     )
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
-from pyport.comparison.result import COMPARED, Verdict, count_of
+from pyport.comparison.result import DIFFERING, Verdict, count_of
 from pyport.report.evidence import Criteria
 from pyport.report.model import Report, Row
-from pyport.report.wording import places
+from pyport.report.wording import places, why_unchecked
 from pyport.trace.kinds import Kind
 
 _MOST_ROWS = 200
@@ -45,7 +45,7 @@ def sections(report: Report) -> list[Section]:
         Section("Run", (), [*_run(report)]),
         Section("Tolerances", (), [*_tolerances(evidence.criteria)] if evidence.criteria else []),
         Section(
-            "Accepted differences, listed as known",
+            "Known differences",
             ("Result", "Reason", "Bound", "Today", "Approved by"),
             [
                 (k.path or row.name, k.reason, k.bound(), k.size(), k.approved_by or "nobody named")
@@ -53,6 +53,11 @@ def sections(report: Report) -> list[Section]:
                 for k in row.result.known
             ],
             "None.",
+        ),
+        Section(
+            "Accepted as not ported",
+            ("Result", "Where", "Reason"),
+            [(row.name, places(row), row.acceptance) for row in report.rows_with(Verdict.ACCEPTED)],
         ),
         Section(
             "Passed only as noise, by rounding or to convergence",
@@ -74,18 +79,11 @@ def sections(report: Report) -> list[Section]:
 
 def unchecked(report: Report) -> Iterator[tuple[Row, str]]:
     """The results, and the parts of results, about which the verdict says nothing."""
-    for row in report.rows:
-        if row.verdict in (*COMPARED, Verdict.KNOWN):
-            if row.result.uncompared:
-                yield row, f"in part: {', '.join(row.result.uncompared)}"
-        elif not (row.is_result and not row.is_input) and not report.fails(row):
-            continue
-        elif row.verdict is Verdict.R_ONLY:
-            yield row, "no counterpart in Python"
-        elif row.verdict is Verdict.PYTHON_ONLY and row.kind is not Kind.ASSIGNED:
-            yield row, "no counterpart in R"
-        elif row.verdict is Verdict.UNCOMPARED:
-            yield row, row.note or "it was not compared"
+    for row in report.listed_rows:
+        is_lone = row.verdict is Verdict.PYTHON_ONLY and row.kind is not Kind.ASSIGNED
+        is_left_out = is_lone or row.verdict is Verdict.IGNORED or row.result.uncompared
+        if row.verdict not in DIFFERING and (is_left_out or report.is_wanting(row)):
+            yield row, why_unchecked(row)
 
 
 def own_tolerances(criteria: Criteria) -> dict[str, Mapping[str, Any]]:

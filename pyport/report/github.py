@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyport.comparison.result import Verdict, printable
 from pyport.report.model import Report
-from pyport.report.wording import VERDICTS, details, first_difference
+from pyport.report.wording import details, first_difference, why_unchecked
 from pyport.sources.site import Site
 
 # GitHub shows no more for one step.
@@ -54,7 +54,7 @@ def _of(report: Report) -> Iterator[Annotation]:
             yield python_home, place, f"{row.name} differs from R", details(row)
         elif report.fails(row) and row.verdict not in (Verdict.DIFFER, Verdict.FOLLOWS):
             home, place = (r_home, row.r_place) if row.r_place else (python_home, row.python_place)
-            lines = [f"{row.name}: {VERDICTS[row.verdict]}", *details(row)]
+            lines = [f"{row.name}: {why_unchecked(row)}"]
             yield home, place, f"{row.name} was not wholly compared", lines
 
 

@@ -19,7 +19,7 @@ def render(reports: list[Report]) -> str:
 def _index(reports: list[Report]) -> Iterator[str]:
     yield from ("| Verdict | Pair | R's results |", "|---|---|---|")
     for report in reports:
-        cells = report.verdict, report.title, str(report.coverage) if report.rows else ""
+        cells = report.verdict_name, report.title, str(report.coverage) if report.rows else ""
         yield f"| {' | '.join(map(_text, cells))} |"
     yield ""
 
@@ -66,7 +66,7 @@ def _lines(report: Report) -> Iterator[str]:
     ]
     yield f"| {' | '.join(heads)} | Notes |"
     yield "|---" * (len(heads) + 1) + "|"
-    for row in report.rows:
+    for row in report.listed_rows:
         cells = [VERDICTS[row.verdict], row.name]
         cells += [measure(row.against(name)) for name in report.references]
         notes = [pairing(row), *details(row)]

@@ -13,8 +13,8 @@ from pyport.comparison.result import DIFFERING, Verdict
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding
-from pyport.matching.judge import name_of
 from pyport.matching.program import Reproduced
+from pyport.matching.vocabulary import name_of
 from pyport.report.excerpts import excerpt
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
@@ -40,6 +40,7 @@ MARKS = {
     Verdict.DIFFER: Mark.DIFFERS,
     Verdict.FOLLOWS: Mark.FOLLOWS,
     Verdict.KNOWN: Mark.ACCEPTED,
+    Verdict.ACCEPTED: Mark.ACCEPTED,
 }
 _RANKS = {mark: rank for rank, mark in enumerate(Mark)}
 

@@ -1,7 +1,9 @@
 """The one result model behind every report."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from pyport.comparison.result import (
     ALL_DIGITS,
     COMPARED,
     DIFFERING,
+    UNCHECKED,
     Cause,
     Result,
     Verdict,
@@ -17,6 +20,7 @@ from pyport.comparison.result import (
     merged,
 )
 from pyport.diagnosis.fixes import Fix, NoFix
+from pyport.matching.findings import Suggestion
 from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
 from pyport.report.tables import Contrast
@@ -28,8 +32,8 @@ from pyport.trace.kinds import Kind
 class Row:
     """A result of two programs, a bundled case or a test.
 
-    Each of `results` is paired with what it was held against. An input is a literal or a file as
-    read, and a function or the variable of a loop is no result.
+    Each of `results` is paired with what it was held against. A variable that is no result has a
+    row too, and an input is a literal or a file as read.
     """
 
     name: str
@@ -45,7 +49,11 @@ class Row:
     is_variable: bool = True
     is_input: bool = False
     is_result: bool = True
-    is_hidden: bool = False  # whether both sides have values, and one side's cannot be read
+    is_beside: bool = False  # numbers that only the port has, beside some that were compared
+    reason: str = ""  # for pairing its two sides
+    suggestion: Suggestion | None = None
+    key: str = ""  # by which it is accepted, if it was not wholly checked
+    acceptance: str = ""  # the user's reason for that
     example: tuple[str, str] | None = None  # of two functions: R's call and Python's
     fix: Fix | None = None
     origin: Site | None = None  # the statement of Python's where its difference starts
@@ -65,7 +73,19 @@ class Row:
     def is_counted(self) -> bool:
         """Whether it is one of R's results."""
         is_in_r = self.r_name is not None or self.r_place is not None
-        return is_in_r and self.is_result and not self.is_input
+        return is_in_r and self.is_result
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether it keeps a run from being complete. A known difference needs a bound."""
+        if self.verdict is Verdict.ACCEPTED:
+            return False
+        is_unbounded = not all(known.is_bounded for known in self.result.known)
+        if self.verdict is Verdict.KNOWN:
+            return is_unbounded
+        if self.verdict is Verdict.PARTIAL:
+            return self.is_result or is_unbounded
+        return self.is_beside or (self.is_counted and self.verdict in UNCHECKED)
 
     def against(self, reference: str) -> Result | None:
         results = [result for name, result in self.results if name == reference]
@@ -74,7 +94,7 @@ class Row:
 
 @dataclass(frozen=True)
 class FirstDifference:
-    """The first wrong statement of Python's, and R's counterpart. Pairs have R's first."""
+    """The statement of Python's at which a difference starts, and R's counterpart. Pairs have R's first."""
 
     name: str
     r_place: Site | None
@@ -89,14 +109,27 @@ class FirstDifference:
     outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
 
 
+class Status(IntEnum):
+    """The verdict on a whole run, as its exit code."""
+
+    AGREE = 0
+    DIFFER = 1
+    NO_VERDICT = 2
+    INCOMPLETE = 3
+
+
 @dataclass(frozen=True)
 class Coverage:
+    """R's results. All but `unmatched`, which is a part of `unchecked`, add up to `total`."""
+
     total: int
     agree: int
     differ: int
+    unchecked: int
+    known: int
+    accepted: int
+    ignored: int
     unmatched: int
-    uncompared: int
-    accepted: int = 0  # the known differences among those not compared
 
     def __str__(self) -> str:
         parts = [
@@ -104,17 +137,18 @@ class Coverage:
         ]
         for count, one, many in (
             (self.differ, "differs", "differ"),
-            (self.unmatched, "has no counterpart", "have no counterpart"),
-            (self.accepted, "differs as accepted", "differ as accepted"),
-            (self.uncompared - self.accepted, "was not compared", "were not compared"),
+            (self.known, "has a known difference", "have known differences"),
+            (self.accepted, "is accepted as not ported", "are accepted as not ported"),
+            (self.ignored, "is ignored", "are ignored"),
+            (self.unchecked, "was not checked", "were not checked"),
         ):
             parts += [f"{count:,} {one if count == 1 else many}"] * bool(count)
-        return ", ".join(parts)
+        return ", ".join([*parts[:-1], f"and {parts[-1]}"] if len(parts) > 1 else parts)
 
 
 @dataclass(frozen=True)
 class Report:
-    """`noun` is what its rows are: case, test, finding, or variable for two programs."""
+    """`noun` is what its rows are: result, case, test or finding."""
 
     title: str
     noun: str
@@ -124,8 +158,9 @@ class Report:
     strict: bool = False
     error: str | None = None
     output: Mapping[str, str] = field(default_factory=dict)
-    complete: bool = False
-    first_difference: FirstDifference | None = None
+    complete: bool = True  # whether an incomplete run fails
+    is_of_programs: bool = False
+    differences: tuple[FirstDifference, ...] = ()  # that follow from no other, the surest first
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
     outputs: frozenset[str] = frozenset()  # and those that they wrote
@@ -138,46 +173,68 @@ class Report:
     listings: tuple[tuple[Listing, ...], tuple[Listing, ...]] = ((), ())
 
     @property
-    def is_of_programs(self) -> bool:
-        return self.noun == "variable"
+    def first_difference(self) -> FirstDifference | None:
+        return next(iter(self.differences), None)
 
     def rows_with(self, *verdicts: Verdict) -> list[Row]:
         return [row for row in self.rows if row.verdict in verdicts]
 
     @property
     def listed_rows(self) -> list[Row]:
-        """Without the functions and the variables of loops, which are nobody's results."""
-        judged = (*COMPARED, Verdict.KNOWN)
-        return [r for r in self.rows if r.is_result or r.verdict in judged or self.fails(r)]
+        """The results, and those other variables of which there is something to say."""
+        return [r for r in self.rows if r.is_result or r.result.known or self.is_wanting(r)]
+
+    def is_wanting(self, row: Row) -> bool:
+        """Whether it keeps the run from agreeing."""
+        if row.verdict in (*DIFFERING, Verdict.ERROR) or row.is_unchecked:
+            return True
+        if not self.strict or row.verdict in (Verdict.ACCEPTED, Verdict.IGNORED):
+            return False
+        is_compared = row.verdict in (*COMPARED, Verdict.KNOWN)
+        return bool(row.result.uncompared) if is_compared else row.is_variable
 
     def fails(self, row: Row) -> bool:
-        if row.verdict in (Verdict.OK, Verdict.KNOWN):
-            return self.strict and bool(row.result.uncompared)
-        if row.verdict in (*DIFFERING, Verdict.ERROR):
-            return True
-        return (self.strict and row.is_variable) or (self.complete and row.is_counted)
+        is_excused = row.is_unchecked and not (self.complete or self.strict)
+        return self.is_wanting(row) and not is_excused
+
+    @cached_property
+    def verdict(self) -> Status:
+        is_compared = any(row.result.values_compared for row in self.rows)
+        if self.error or self.rows_with(Verdict.ERROR):
+            return Status.NO_VERDICT
+        if self.rows_with(*DIFFERING):
+            return Status.DIFFER
+        if not (is_compared or self.rows_with(*COMPARED)):
+            return Status.NO_VERDICT
+        return Status.INCOMPLETE if any(map(self.is_wanting, self.rows)) else Status.AGREE
+
+    @property
+    def verdict_name(self) -> str:
+        return self.verdict.name.replace("_", " ")
 
     @cached_property
     def status(self) -> int:
-        """0 for agreement, 1 for a difference, 2 if it could not run or compared nothing."""
-        if self.error or self.rows_with(Verdict.ERROR) or not self.rows_with(*COMPARED):
-            return 2
-        return int(any(map(self.fails, self.rows)))
-
-    @property
-    def first_divergence(self) -> str | None:
-        return next((row.name for row in self.rows_with(Verdict.DIFFER) if row.is_variable), None)
+        """The exit code."""
+        is_excused = self.verdict is Status.INCOMPLETE and not any(map(self.fails, self.rows))
+        return 0 if is_excused else int(self.verdict)
 
     @cached_property
     def coverage(self) -> Coverage:
-        verdicts = [row.verdict for row in self.rows if row.is_counted]
+        rows = [row for row in self.rows if row.is_counted]
+        checked = [row for row in rows if not row.is_unchecked]
+        verdicts = Counter(
+            Verdict.KNOWN if row.verdict is Verdict.OK and row.result.known else row.verdict
+            for row in checked
+        )
         return Coverage(
-            len(verdicts),
-            verdicts.count(Verdict.OK),
-            sum(verdict in DIFFERING for verdict in verdicts),
-            verdicts.count(Verdict.R_ONLY),
-            verdicts.count(Verdict.UNCOMPARED) + verdicts.count(Verdict.KNOWN),
-            verdicts.count(Verdict.KNOWN),
+            total=len(rows),
+            agree=verdicts[Verdict.OK],
+            differ=verdicts[Verdict.DIFFER] + verdicts[Verdict.FOLLOWS],
+            unchecked=len(rows) - len(checked),
+            known=verdicts[Verdict.KNOWN],
+            accepted=verdicts[Verdict.ACCEPTED],
+            ignored=verdicts[Verdict.IGNORED],
+            unmatched=sum(row.verdict is Verdict.R_ONLY for row in rows),
         )
 
     @property
@@ -209,27 +266,27 @@ class Report:
             else f"the worst to {describe_digits(total.digits)}"
         )
         agreed = f"{len(self.rows_with(Verdict.OK))} of {count_of(len(counted), self.noun)} agree"
-        return f"{agreed}: {count_of(total.values_compared, 'value')}, {digits}."
-
-    @property
-    def verdict(self) -> str:
-        if self.status == 2:
-            return "NO VERDICT"
-        return "DIFFER" if self.rows_with(*DIFFERING) else "INCOMPLETE" if self.status else "AGREE"
+        said = f"{agreed}: {count_of(total.values_compared, 'value')}, {digits}."
+        if self.verdict is not Status.INCOMPLETE:
+            return said
+        wanting = count_of(sum(map(self.is_wanting, self.rows)), self.noun)
+        return f"INCOMPLETE: {said} Something was left unchecked in {wanting}."
 
     def _headline(self) -> str:
-        if self.verdict == "INCOMPLETE":
-            failing = sum(map(self.fails, self.rows))
-            option = (
-                "--complete"
-                if self.complete and self.coverage.agree < self.coverage.total
-                else "--strict"
-            )
-            wholly = " wholly" * any(map(self.fails, self.rows_with(Verdict.OK)))
-            why = f"{option} fails on the {failing:,} not{wholly} compared"
-            return f"INCOMPLETE: {self.coverage}. {why}."
-        return f"{self.verdict}: {self.coverage}."
+        others = [row for row in self.rows if self.is_wanting(row) and not row.is_counted]
+        differing = sum(row.verdict in DIFFERING for row in others)
+        said = f"{self.verdict_name}: {self.coverage}."
+        if differing and not self.coverage.differ:
+            return f"{said} {count_of(differing, 'other variable')} differ{'s' * (differing == 1)}."
+        if others and self.verdict is Status.INCOMPLETE:
+            return f"{said} {count_of(len(others), 'other value')} could not be checked."
+        return said
+
+
+def worst(statuses: Iterable[int]) -> Status:
+    order = [Status.AGREE, Status.INCOMPLETE, Status.DIFFER, Status.NO_VERDICT]
+    return max(map(Status, statuses), key=order.index, default=Status.NO_VERDICT)
 
 
 def overall_status(reports: list[Report]) -> int:
-    return max((report.status for report in reports), default=2)
+    return int(worst(report.status for report in reports))

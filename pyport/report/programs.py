@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyport.comparison.forms import Form, Grid
-from pyport.comparison.result import COMPARED, DIFFERING, Result, Verdict, count_of
-from pyport.diagnosis.findings import Diagnosis, first_of
+from pyport.comparison.result import DIFFERING, Result, Verdict, count_of
+from pyport.diagnosis.findings import Diagnosis, roots_of
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Finding
-from pyport.matching.judge import name_of
+from pyport.matching.vocabulary import name_of
 from pyport.report.model import FirstDifference, Report, Row
 from pyport.sources.site import Site
 from pyport.trace.kinds import MOST_SHOWN, Kind
@@ -26,20 +26,18 @@ def with_findings(
 ) -> Report:
     """`outcome` is that of the search for a fix of the first difference."""
     rows = [_row(diagnosis.finding) for diagnosis in diagnoses]
-    if all(row.is_input for row in rows if row.is_result and row.r_place):
-        # A script of literals has nothing else to show.
-        rows = [replace(row, is_input=False) for row in rows]
     rows += [replace(_lost(site), r_place=site) for site in dict.fromkeys(r.lost)]
     rows += [replace(_lost(site), python_place=site) for site in dict.fromkeys(python.lost)]
-    first_difference = None
-    if first := first_of(diagnoses):
-        first_difference = _with_outcome(_first_difference(first), outcome)
-        at = next(at for at, diagnosis in enumerate(diagnoses) if diagnosis is first)
-        rows[at] = replace(rows[at], origin=first_difference.python_place)
+    roots = roots_of(diagnoses)
+    differences = [_first_difference(root) for root in roots]
+    if roots:
+        differences[0] = _with_outcome(differences[0], outcome)
+        at = next(at for at, diagnosis in enumerate(diagnoses) if diagnosis is roots[0])
+        rows[at] = replace(rows[at], origin=differences[0].python_place)
     report = replace(
         report,
         rows=tuple(rows),
-        first_difference=first_difference,
+        differences=tuple(differences),
         notes=(*report.notes, *_notes(r, python)),
         inputs=r.files_read | (python.files_read - python.files_made),
         outputs=r.files_written | python.files_written,
@@ -49,24 +47,22 @@ def with_findings(
 
 
 def _why_no_verdict(report: Report, r: Trace) -> str | None:
-    compared = report.rows_with(*COMPARED)
     if report.rows_with(*DIFFERING):
         return None
-    if hidden := next((row for row in report.rows if row.is_hidden), None):
-        return (
-            f"{hidden.name} could not be compared: {hidden.note}. Keep it as a list, an array or "
-            f"a data frame, or leave it out with --ignore {hidden.name}."
-        )
-    only_inputs = all(row.is_input for row in compared)
-    if only_inputs and report.rows_with(Verdict.KNOWN):
+    compared = [row for row in report.rows if row.result.values_compared]
+    if any(row.is_counted for row in compared):
+        return None
+    if report.rows_with(Verdict.KNOWN):
         return "No result agrees: there are only known differences. Port a result that should."
     if not compared:
         advice = "Both scripts must show, write or assign results. Pair them with --map R=PYTHON."
         return f"No variable could be compared, nor any other result. {advice}"
-    if only_inputs and not r.only_variables:
+    only_inputs = all(row.is_input for row in compared)
+    # Accepting every result would be a way to pass with none compared.
+    if (only_inputs and not r.only_variables) or report.coverage.accepted:
         count = count_of(report.coverage.total, "result")
         return (
-            f"Only inputs were compared, and none of R's {count}. "
+            f"Only {'inputs' if only_inputs else 'steps'} were compared, and none of R's {count}. "
             "Port them, or pair them with --map R=PYTHON."
         )
     return None
@@ -83,21 +79,26 @@ def _site(observation: Observation | None) -> Site | None:
 
 
 def _row(finding: Finding) -> Row:
+    is_compared = finding.result != Result()
     return Row(
         finding.name,
         finding.verdict,
-        (("R", finding.result),) if finding.verdict in (*COMPARED, Verdict.KNOWN) else (),
-        finding.note,
-        name_of(finding.r, None) if finding.r else None,
-        finding.follows,
-        _site(finding.r_step or finding.r),
-        _site(finding.python_step or finding.python),
-        finding.observation.kind,
-        finding.paired_by,
-        finding.is_variable,
-        finding.is_input and finding.verdict not in DIFFERING,
-        finding.is_result,
-        finding.is_hidden,
+        results=(("R", finding.result),) if is_compared else (),
+        note=finding.note,
+        r_name=name_of(finding.r, None) if finding.r else None,
+        follows=finding.follows,
+        r_place=_site(finding.r_step or finding.r),
+        python_place=_site(finding.python_step or finding.python),
+        kind=finding.observation.kind,
+        paired_by=finding.paired_by,
+        is_variable=finding.is_variable,
+        is_input=finding.is_input and finding.verdict not in DIFFERING,
+        is_result=finding.is_result,
+        is_beside=finding.is_beside,
+        reason=finding.reason,
+        suggestion=finding.suggestion,
+        key=finding.key,
+        acceptance=finding.acceptance,
         origin=_site(finding.origin.python) if finding.origin else None,
     )
 

@@ -1,11 +1,13 @@
 """The phrases that every view of a report shares."""
 
+import shlex
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pyport.comparison.result import Result, Verdict, count_of
 from pyport.diagnosis.fixes import Fix, NoFix
+from pyport.matching.findings import Suggestion
 from pyport.report.model import FirstDifference, Row
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
@@ -15,6 +17,9 @@ VERDICTS = {
     Verdict.DIFFER: "DIFFER",
     Verdict.FOLLOWS: "follows",
     Verdict.KNOWN: "known",
+    Verdict.PARTIAL: "in part",
+    Verdict.ACCEPTED: "accepted",
+    Verdict.IGNORED: "ignored",
     Verdict.UNCOMPARED: "uncompared",
     Verdict.R_ONLY: "only in R",
     Verdict.PYTHON_ONLY: "only in Python",
@@ -31,9 +36,9 @@ def measure(result: Result | None) -> str:
     return f"{count_of(result.values_compared, 'value')}, {result.agreement()}"
 
 
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+def listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def places(row: Row) -> str:
@@ -48,7 +53,7 @@ def pairing(row: Row) -> str:
 def standing(row: Row) -> str:
     if row.verdict is Verdict.FOLLOWS:
         return f"follows from {listed(row.follows)}"
-    return "differs" if row.verdict is Verdict.DIFFER else "differs, as accepted"
+    return "differs" if row.verdict is Verdict.DIFFER else "has a known difference"
 
 
 def details(row: Row, with_cause: bool = True) -> list[str]:
@@ -56,6 +61,8 @@ def details(row: Row, with_cause: bool = True) -> list[str]:
     if row.verdict is Verdict.FOLLOWS:
         return [f"computed from {', '.join(row.follows)}"]
     lines = row.note.splitlines()
+    lines += [f"Accepted as not ported: {row.acceptance}"] * bool(row.acceptance)
+    lines += [_perhaps(row.suggestion)] if row.suggestion else []
     lines += [
         f"  {side:<8}{call}" for side, call in zip(("R", "Python"), row.example or (), strict=False)
     ]
@@ -74,6 +81,24 @@ def details(row: Row, with_cause: bool = True) -> list[str]:
             *_diff(row.fix.edit),
         ]
     return lines + row.result.remarks()
+
+
+def why_unchecked(row: Row) -> str:
+    result = row.result
+    if row.verdict is Verdict.IGNORED:
+        return row.note or "left out by ignore or only"
+    if not all(known.is_bounded for known in result.known):
+        return "a known difference with no bound: give it max_diff or max_rel_diff"
+    if parts := result.unchecked or result.uncompared:
+        said = f"agrees in part; not compared: {', '.join(parts[:_SHOWN_DIFFERENCES])}"
+        return f"{said}; {_perhaps(row.suggestion)}" if row.suggestion else said
+    if row.suggestion:
+        return _perhaps(row.suggestion)
+    return row.note or f"no counterpart{' in R' * (row.verdict is Verdict.PYTHON_ONLY)}"
+
+
+def _perhaps(suggestion: Suggestion) -> str:
+    return f"perhaps {suggestion.site}, which differs; if so: --map {shlex.quote(suggestion.map)}"
 
 
 def _diff(edit: Edit) -> list[str]:

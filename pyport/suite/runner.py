@@ -39,8 +39,11 @@ def run_case(case: Case, r: R) -> Row:
         return Row(case.name, Verdict.ERROR, tuple(results), f"{type(error).__name__}: {error}")
     if not results:
         return Row(case.name, Verdict.ERROR, note="The case compared nothing.")
-    agrees = all(result.ok for _, result in results)
-    return Row(case.name, Verdict.OK if agrees else Verdict.DIFFER, tuple(results))
+    verdict = Verdict.OK if all(result.ok for _, result in results) else Verdict.DIFFER
+    # Where statsmodels is not R, that leaves nothing of R's unchecked.
+    if verdict is Verdict.OK and not all(r.is_complete for name, r in results if name == "R"):
+        verdict = Verdict.PARTIAL
+    return Row(case.name, verdict, tuple(results))
 
 
 def select_cases(names: Sequence[str]) -> list[Case]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyport.comparison.forms import Opaque
+from pyport.trace.figures import with_figures
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.rounding import as_rounded, as_written
@@ -55,7 +56,7 @@ def assemble(
                     scope=last.scope,
                 )
             )
-    return replace(
+    trace = replace(
         seen,
         observations=tuple(observations),
         variables={name: places[at] for name, at in seen.variables.items()},
@@ -63,6 +64,13 @@ def assemble(
         files_written=frozenset(os.path.abspath(file.path) for file in written),
         files_made=frozenset(os.path.abspath(file.path) for file in written if file.is_new),
     )
+    pictures = [
+        (Path(os.path.relpath(file.path, folder)).as_posix(), places[min(file.writers)])
+        for file in written
+        if file.path.suffix.lower() in PICTURES and file.writers
+    ]
+    is_python = any(step.syntax.is_python for step in raw)
+    return trace if is_python else with_figures(trace, pictures)
 
 
 def _writers(observations: Sequence[Observation], openings: Sequence[int]) -> list[int]:

@@ -8,6 +8,7 @@ class Kind(StrEnum):
     SHOWN = "shown"
     RETURNED = "returned"
     WRITTEN = "written"
+    DRAWN = "drawn"
     STEP = "step"
 
 

@@ -12,15 +12,15 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from pyport.matching.ledger import Ledger
 from pyport.matching.lineage import Lineage
+from pyport.matching.match import match_traces
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import FIT, Grid, Items, Model, Opaque
 from pyport.comparison.result import DIFFERING
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.judge import Judge
-from pyport.matching.ledger import Ledger
-from pyport.matching.match import match_traces
 from pyport.matching.program import Program
 from pyport.settings import Pairing
 from pyport.sources.site import Site, Syntax

@@ -1,1 +1,1 @@
-"""From the results that differ to the statement of the port that is wrong."""
+"""Find the statements of the port at which its differences start."""

@@ -3,33 +3,38 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from pyport.comparison.forms import Model
 from pyport.comparison.result import Verdict
+from pyport.comparison.sides import Sides
 from pyport.diagnosis.locating.blame import find_origins
 from pyport.diagnosis.locating.suspects import Suspects
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
-from pyport.matching.judge import Attempt
 from pyport.matching.program import Reproduced
+from pyport.matching.stages import Matching
 from pyport.matching.vocabulary import key
-from pyport.trace.kinds import Kind
+from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
 _MOST_TRACED = 40
 _MOST_CULPRITS = 8
 
 
-def trace_differences(
-    findings: list[Finding], wrong: Mapping[Finding, Attempt], graphs: tuple[Graph, Graph]
-) -> list[Finding]:
+def locate(matching: Matching) -> list[Finding]:
+    """The findings in R's order, each difference with its origin or with what it follows."""
+    findings, graphs = matching.findings, matching.graphs
+    wrong = [finding for finding in findings if finding.verdict is Verdict.DIFFER]
+    for finding in findings if wrong else ():
+        _settle(finding, graphs)
     columns = {
         finding: [
-            _wrong_columns(graph, observation, labels) if observation else []
-            for graph, observation, labels in zip(
-                graphs, (finding.r, finding.python), attempt.wrong, strict=True
+            _wrong_columns(graph, side, labels) if side else []
+            for graph, side, labels in zip(
+                graphs, (finding.r, finding.python), finding.wrong, strict=True
             )
         ]
-        for finding, attempt in wrong.items()
+        for finding in wrong
     }
     sides = [
         _Side(graphs[side], {f: found[side] for f, found in columns.items()}, not side)
@@ -73,8 +78,35 @@ def trace_differences(
         )
         for finding in order
     }
-    final = [traced.get(finding, finding) for finding in findings]
+    final = [_at_the_caller(traced.get(finding, finding), graphs.r) for finding in findings]
     return sorted(final, key=lambda f: (f.r is None, (f.r_step or f.observation).index))
+
+
+def _at_the_caller(finding: Finding, graph: Graph) -> Finding:
+    """A function of another file that only shows its argument shows it for its caller."""
+    r = finding.r
+    if not (r and r.scope and r.kind is Kind.SHOWN):
+        return finding
+    given = (
+        step
+        for step in graph.steps_behind(r, _MOST_CULPRITS)
+        if step.role is Role.ARGUMENT
+        and r.name.startswith(step.name)
+        and step.site.file != r.site.file
+    )
+    return replace(finding, r_step=next(given, finding.r_step))
+
+
+def _settle(finding: Finding, graphs: Sides[Graph]) -> None:
+    """All that two agreeing fits or variables hold is right, also what only one library has."""
+    r, python = finding.r, finding.python
+    if not (r and python and finding.result.ok and not finding.result.known):
+        return
+    are_variables = r.kind is python.kind is Kind.ASSIGNED and finding.paired_by in ("map", "name")
+    if (are_variables and not finding.note) or all(isinstance(s.value, Model) for s in (r, python)):
+        for graph, side in zip(graphs, (r, python), strict=True):
+            for column in graph.program.columns(side):
+                graph.program.settle(column, Reproduced.YES)
 
 
 def _origins(

@@ -1,5 +1,6 @@
 """Settle what two libraries' fits leave open, before the results of their programs are paired."""
 
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical.convergence import with_slack
 from pyport.matching.canonical.methods import with_methods_handed_on
@@ -7,15 +8,17 @@ from pyport.matching.canonical.orientation import with_clusters_of, with_same_si
 from pyport.matching.canonical.p_values import with_p_value_errors
 from pyport.matching.canonical.pairs import agreeing_fits
 from pyport.matching.canonical.robust import with_robust_errors_apart
+from pyport.matching.canonical.rounded import with_rounded_tables_of_fits
 from pyport.matching.canonical.terms import without_own_terms
 from pyport.trace.model import Trace
 
 
-def reconciled(r: Trace, python: Trace, tolerance: Tolerance) -> tuple[Trace, Trace]:
+def canonical(traces: Sides[Trace], tolerance: Tolerance) -> Sides[Trace]:
+    r, python = traces.map(with_rounded_tables_of_fits)
     r, python = with_same_signs(with_methods_handed_on(r), python)
     python = with_p_value_errors(with_clusters_of(python, r))
     r, python = with_robust_errors_apart(r, python)
     pairs = agreeing_fits(r, python, tolerance)
     if tolerance.to_convergence:
         r = with_slack(r, python, pairs)
-    return without_own_terms(r, python, pairs)
+    return Sides(*without_own_terms(r, python, pairs))

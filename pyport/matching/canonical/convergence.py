@@ -7,10 +7,10 @@ import numpy as np
 from pyport.comparison.forms import Form, Grid, Items, Model, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.models import ERRORS_OF, MOST_RELATIVE, aligned, in_order_of, with_bounds
+from pyport.comparison.sides import Sides
 from pyport.matching.canonical.pairs import Fit, descendants, with_observations
 from pyport.matching.columns import TracedColumn
-from pyport.matching.dataflow import Graph
-from pyport.matching.program import Program
+from pyport.matching.dataflow import dataflow
 from pyport.trace.model import Observation, Trace
 
 # Two routes to one number, as summary() and confint() take, end this close together.
@@ -46,11 +46,10 @@ def with_slack(r: Trace, python: Trace, pairs: list[tuple[Fit, Fit]]) -> Trace:
     finite = np.isfinite(values + gaps)
     order = np.lexsort((-gaps[finite], np.abs(values[finite])))
     table = _Known(np.abs(values[finite])[order], gaps[finite][order] * (1 + 1e-6))
-    programs = Program(r, 1e-8), Program(python, 1e-8)
-    programs[0].other, programs[1].other = programs[::-1]
-    graph, shares, changed = Graph(programs[0]), dict[TracedColumn, float](), {}
+    graph = dataflow(Sides(r, python), 1e-8).r
+    shares, changed = dict[TracedColumn, float](), {}
     for observation in descendants(r, used):
-        columns = programs[0].columns(observation)
+        columns = graph.program.columns(observation)
         for column in columns:
             origin = graph.origin(column)
             behind = graph.sources(column).columns if origin is column else [origin]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.labels import are_years
+from pyport.comparison.sides import Sides
 from pyport.matching.columns import close
 from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.layouts.rows import is_numbering
@@ -158,3 +159,21 @@ def _same_moment(first: str, second: str) -> bool:
         text.replace("T", " ").removesuffix("Z").removesuffix("+00:00") for text in (first, second)
     ]
     return plain[0].removesuffix(" 00:00:00") == plain[1].removesuffix(" 00:00:00")
+
+
+def lone_columns(tables: Sides[FlatTable], compared: Sides[np.ndarray]) -> Sides[list[str]]:
+    """Those that one table alone has. The other may have one as its row labels, under any name."""
+
+    def lone(table: FlatTable, cells: np.ndarray, other: FlatTable) -> list[str]:
+        numbers = [
+            c for c, own in zip(table.values, cells, strict=True) if own.size and not own.any()
+        ]
+        texts = [c for c in table.labels if c.name and not is_numbering(c)]
+        is_short = len(texts) > sum(not is_numbering(column) for column in other.labels)
+        names = {key(column.name) for column in other.columns}
+        found = [*numbers, *(c for c in texts if is_short and key(c.name) not in names)]
+        labels = [set(column.keys) for column in other.labels] if found else []
+        places = (table.columns.index(c) for c in found if set(c.keys) not in labels)
+        return [table.columns[at].name or f"column {at + 1}" for at in places]
+
+    return Sides(*map(lone, tables, compared, tables[::-1]))

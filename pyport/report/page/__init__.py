@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pyport.comparison.result import ALL_DIGITS, DIFFERING, count_of, printable
 from pyport.report import evidence_tables, wording
 from pyport.report.marks import MARKS, Mark
-from pyport.report.model import Report, overall_status
+from pyport.report.model import Report, Status, worst
 from pyport.report.page import plots
 from pyport.report.page.code import Programs
 
@@ -44,11 +44,12 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
         resources.files(__name__).joinpath(name).read_text(encoding="utf-8")
         for name in ("page.css", "page.js")
     )
+    differs = any(report.rows_with(*DIFFERING) for report in reports)
+    verdict = Status.DIFFER if differs else worst(report.verdict for report in reports)
     return environment.get_template("page.html").render(
         pairs=[(report, Programs(report, f"p{at}")) for at, report in enumerate(reports, 1)],
-        status=overall_status(reports),
-        differs=(differs := any(report.rows_with(*DIFFERING) for report in reports)),
-        headline=_headline(reports, differs),
+        verdict=int(verdict),
+        headline=_headline(reports, verdict),
         figures={caption: plots.data_uri(figure) for caption, figure in (figures or {}).items()},
         style=Markup(style),
         script=Markup(script),
@@ -56,14 +57,21 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
     )
 
 
-def _headline(reports: list[Report], differs: bool) -> str:
-    status = overall_status(reports)
-    if status == 2 and len(reports) == 1:
+def _headline(reports: list[Report], verdict: Status) -> str:
+    if verdict is Status.NO_VERDICT and len(reports) == 1:
         return "The comparison could not be made"
-    if differs:
-        return "Python differs from R"
-    if status:
-        return "The comparison is incomplete"
-    accepted = sum(len(report.total.known) for report in reports)
-    exception = f", but for {count_of(accepted, 'accepted difference')}" * bool(accepted)
-    return f"Python agrees with R{exception}"
+    if verdict is not Status.AGREE:
+        return (
+            "Python differs from R" if verdict is Status.DIFFER else "The comparison is incomplete"
+        )
+    counts = {
+        "known difference": sum(len(report.total.known) for report in reports),
+        "result not ported": sum(report.coverage.accepted for report in reports),
+        "result ignored": sum(report.coverage.ignored for report in reports),
+    }
+    said = [f"{n:,} {what if n == 1 else _plural(what)}" for what, n in counts.items() if n]
+    return "Python agrees with R" + f", but for {' and '.join(said)}" * bool(said)
+
+
+def _plural(words: str) -> str:
+    return words.replace("result", "results").replace("difference", "differences")

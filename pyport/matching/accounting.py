@@ -1,0 +1,266 @@
+"""Turn the pairs, and all that has none, into a finding for each result and variable."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from pyport.comparison.forms import Opaque
+from pyport.comparison.result import Result, Verdict, count_of, merged
+from pyport.errors import ConfigError
+from pyport.matching import row_order
+from pyport.matching.acceptance import with_acceptances
+from pyport.matching.assignment import Assignment, Pair, PairedBy
+from pyport.matching.cells import Cells
+from pyport.matching.findings import Finding, Suggestion
+from pyport.matching.judge import Judge, Outcome, Whole
+from pyport.matching.options import Options, any_match
+from pyport.matching.program import Reproduced
+from pyport.matching.results import is_handed_over
+from pyport.matching.vocabulary import name_of
+from pyport.trace.kinds import Kind
+
+_MOST_NAMED = 6
+_DEPTH = 50
+
+
+def account(assignment: Assignment, judge: Judge, options: Options) -> list[Finding]:
+    books = _Books(assignment, judge, options)
+    mapped = [pair.sides.r for pair in assignment.pairs if pair.evidence.by is PairedBy.MAP]
+    in_r = sorted(dict.fromkeys([*assignment.cells.r, *mapped]), key=lambda c: c.observation.index)
+    findings = [finding for cells in in_r if (finding := books.of_r(cells))]
+    listed = {finding.name for finding in findings if finding.is_variable and finding.python}
+    findings += [f for cells in assignment.cells.python if (f := books.of_python(cells, listed))]
+    for pattern in options.pairing.only:
+        names = (n for f in findings if f.r and f.python for n in options.all_names(f.r, f.python))
+        if not any_match(names, [pattern]):
+            raise ConfigError(
+                f"only: {pattern!r} is not a result that both scripts have. "
+                "Check its spelling, or pair it with --map."
+            )
+    return with_acceptances(findings, options.graphs, options.pairing.not_ported)
+
+
+class _Books:
+    def __init__(self, assignment: Assignment, judge: Judge, options: Options) -> None:
+        self._assignment, self._judge, self._options = assignment, judge, options
+
+    def of_r(self, cells: Cells) -> Finding | None:
+        observation, pairs = cells.observation, self._assignment.pairs_of(cells)
+        chosen = [
+            p
+            for p in pairs
+            if not self._options.leaves_out(observation, p.sides.python.observation)
+        ]
+        if chosen:
+            return self._paired(cells, chosen)
+        if pairs or self._options.leaves_out(observation, None):
+            python = pairs[0].sides.python.observation if pairs else None
+            name = name_of(observation, python if observation.kind is Kind.SHOWN else None)
+            return Finding(name, Verdict.IGNORED, observation) if cells.is_result else None
+        return self._alone(cells) if cells.is_result or cells.variable else None
+
+    def of_python(self, cells: Cells, listed: set[str]) -> Finding | None:
+        observation, pairs = cells.observation, self._assignment.pairs_of(cells)
+        is_variable = _is_variable(cells)
+        if self._options.leaves_out(pairs[0].sides.r.observation if pairs else None, observation):
+            return None
+        if is_beside := cells.is_result and self._stands_beside_pairs(cells):
+            note = f"R has nothing for {self._open_parts(cells)}, beside what was compared"
+        elif not (observation.name not in listed if is_variable else cells.is_result and not pairs):
+            return None
+        return Finding(
+            name_of(None, observation),
+            Verdict.PYTHON_ONLY,
+            python=observation,
+            note=note if is_beside else "",
+            is_variable=is_variable and observation.name not in listed,
+            is_input=cells.is_input,
+            is_result=cells.is_result and (is_beside or not pairs),
+            is_beside=is_beside,
+        )
+
+    def _stands_beside_pairs(self, cells: Cells) -> bool:
+        """Whether it has numbers that R has nowhere, in a table or a line whose others agree."""
+        if cells.is_model or not cells.columns or not self._assignment.is_open(cells):
+            return False
+        if not self._assignment.pairs_of(cells):
+            return (
+                cells.is_number
+                and cells.observation.site in self._compared_lines
+                and not self._is_in_r(cells)
+            )
+        pairs = self._assignment.pairs_of(cells, direct=True)
+        if (
+            not pairs
+            or not all(pair.agrees for pair in pairs)
+            or cells.observation.kind is Kind.ASSIGNED
+        ):
+            return False
+        return (
+            bool(self._open_columns(cells, whole=True))
+            and "describe" not in cells.observation.syntax.calls
+        )
+
+    def _is_in_r(self, cells: Cells) -> bool:
+        return cells.graph.program.wholly_reproduced(cells.observation) is not Reproduced.NO
+
+    @property
+    def _compared_lines(self) -> set[object]:
+        if not hasattr(self, "_lines"):
+            pairs = (p for p in self._assignment.pairs if p.is_direct and p.agrees)
+            self._lines: set[object] = {
+                p.sides.python.observation.site for p in pairs if p.sides.python.is_number
+            }
+        return self._lines
+
+    def _paired(self, cells: Cells, pairs: list[Pair]) -> Finding:
+        pairs = _needed(pairs, cells)
+        outcomes = [*map(self._under_rules, pairs)]
+        worst = max(range(len(pairs)), key=lambda at: (bool(outcomes[at].result.differences), -at))
+        pair, result = pairs[worst], merged([outcome.result for outcome in outcomes])
+        notes = [*dict.fromkeys(note for outcome in outcomes for note in outcome.notes)]
+        if not result.differences and self._is_in_part(cells, pairs):
+            result = replace(result, unchecked=(*result.unchecked, self._open_parts(cells)))
+        python = pair.sides.python
+        return Finding(
+            _name(pair),
+            _verdict(result),
+            cells.observation,
+            python.observation,
+            pair.evidence.by,
+            pair.evidence.reason,
+            result,
+            tuple(mismatch for outcome in outcomes for mismatch in outcome.mismatches),
+            outcomes[worst].wrong,
+            "; ".join(notes or _why_not_compared(result, pair)),
+            is_variable=_is_variable(cells),
+            is_input=cells.is_input and not cells.is_result,
+            is_result=cells.is_result,
+            suggestion=self._suggestion(cells) if result.unchecked else None,
+        )
+
+    def _is_in_part(self, cells: Cells, pairs: list[Pair]) -> bool:
+        if not (cells.is_result and self._assignment.is_open(cells)):
+            return False
+        if any(row_order.is_excerpt_of_equal(pair.sides) for pair in pairs):
+            return bool(self._open_columns(cells, whole=True))
+        return bool(self._open_columns(cells))
+
+    def _open_columns(self, cells: Cells, whole: bool = False) -> dict[str, int]:
+        """How many cells of each have no partner. A gap or a count of none is no number."""
+        covered, counts = self._assignment.covered(cells), Counter[str]()
+        for part, start in zip(cells.parts, cells.starts.tolist(), strict=False):
+            is_open = ~covered[start : start + len(part.column)]
+            if part.essential and is_open.any() and (is_open.all() or not whole):
+                numbers = part.column.numbers[is_open]
+                is_number = ~np.isnan(numbers) & ((numbers != 0) | is_open.all())
+                counts[part.field or part.column.name] += int(is_number.sum())
+        return +counts
+
+    def _open_parts(self, cells: Cells) -> str:
+        counts = self._open_columns(cells)
+        names = [name for name in counts if name][:_MOST_NAMED]
+        size = int(cells.essential.sum())
+        share = "it" if size == 1 else f"{sum(counts.values()):,} of its {count_of(size, 'value')}"
+        return share + f" ({', '.join(names)})" * bool(names)
+
+    def _under_rules(self, pair: Pair) -> Outcome:
+        options, (r, python) = self._options, (cells.observation for cells in pair.sides)
+        own, inherited = options.names(r, python)
+        name = python.name if pair.scope is Whole.AS_VARIABLES else name_of(r, python)
+        rules, keys = options.rules(name, own | inherited)
+        if not keys:
+            return pair.outcome
+        outcome = self._judge(pair.sides, pair.scope, rules)
+        options.unused -= {key for own_key, key in keys.items() if own_key not in rules.unused}
+        if r.kind is Kind.ASSIGNED or not inherited:
+            return outcome
+        # What is known to differ in a variable need not show in what is printed of it.
+        kept = tuple(found for found in outcome.result.differences if found.kind != "known")
+        return replace(outcome, result=replace(outcome.result, differences=kept))
+
+    def _alone(self, cells: Cells) -> Finding:
+        observation, verdict, note = cells.observation, Verdict.R_ONLY, ""
+        namesake, python = self._assignment.suggestions.get(cells), None
+        if namesake and not namesake.evidence.is_doubtful:
+            verdict, python = Verdict.UNCOMPARED, namesake.sides.python.observation
+            note = "; ".join(namesake.outcome.notes) or "it holds no values"
+        elif isinstance(observation.value, Opaque) and cells.is_result:
+            verdict, note = Verdict.UNCOMPARED, f"{observation.value.description} cannot be read"
+        elif is_handed_over(observation, program := cells.graph.program):
+            # Data that R made up or copied are an input of the port. What R computed, it must too.
+            sources = [
+                s
+                for s in cells.graph.steps_behind(observation, _DEPTH)[1:]
+                if s.kind is Kind.ASSIGNED
+            ]
+            is_data = observation.index in program.drawn or all(map(program.is_input, sources))
+            verdict, note = Verdict.IGNORED if is_data else verdict, "the port only reads this file"
+        return Finding(
+            name_of(observation, python),
+            verdict,
+            observation,
+            python,
+            note=note,
+            is_variable=_is_variable(cells),
+            is_input=cells.is_input and not cells.is_result,
+            is_result=cells.is_result,
+            suggestion=self._suggestion(cells),
+        )
+
+    def _suggestion(self, cells: Cells) -> Suggestion | None:
+        pair = self._assignment.suggestions.get(cells)
+        if not (pair and pair.evidence.is_doubtful) or self._assignment.pairs_of(
+            pair.sides.python, True
+        ):
+            return None
+        r, python = (self._options.address(own) for own in pair.sides)
+        return Suggestion(pair.sides.python.observation.site, pair.evidence.reason, f"{r}={python}")
+
+
+def _needed(pairs: list[Pair], cells: Cells) -> list[Pair]:
+    """Those that differ, and of the others each that checks a further cell."""
+    if len(pairs) == 1:
+        return pairs
+    covered, kept = np.zeros(cells.size, bool), []
+    for pair in sorted(pairs, key=lambda pair: pair.agrees):
+        chosen = slice(None) if pair.outcome.cells.r is None else pair.outcome.cells.r
+        is_new = not covered[chosen].all() if cells.size else not kept
+        kept += [pair] * (is_new or not pair.agrees)
+        covered[chosen] = True
+    return kept
+
+
+def _verdict(result: Result) -> Verdict:
+    if result.differences:
+        return Verdict.DIFFER
+    if not result.values_compared:
+        return Verdict.KNOWN if result.known else Verdict.UNCOMPARED
+    return Verdict.OK if result.is_complete else Verdict.PARTIAL
+
+
+def _why_not_compared(result: Result, pair: Pair) -> list[str]:
+    if result.differences or result.values_compared or result.known:
+        return []
+    values = (cells.observation.value for cells in pair.sides)
+    unread = [
+        f"{value.description} cannot be read" for value in values if isinstance(value, Opaque)
+    ]
+    return unread[:1] or ["it holds no values"]
+
+
+def _name(pair: Pair) -> str:
+    """Python's name if that is for the same thing, and otherwise R's."""
+    r, python = pair.sides
+    if r.observation.kind is Kind.ASSIGNED:
+        is_own = pair.scope is Whole.AS_VARIABLES or (
+            _is_variable(python) and python.size == r.size and not pair.repeats
+        )
+        return (python if is_own else r).observation.name
+    is_alike = python.observation.kind is r.observation.kind and r.is_single == python.is_single
+    return name_of(r.observation, python.observation if is_alike else None)
+
+
+def _is_variable(cells: Cells) -> bool:
+    return cells.graph.program.trace.variables.get(cells.variable) == cells.observation.index

@@ -1,0 +1,164 @@
+"""Pairs, and choosing among those that the evidence allows."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from pyport.comparison.sides import Sides
+from pyport.matching.cells import Cell, Cells
+from pyport.matching.judge import Outcome, Scope
+
+
+class PairedBy(StrEnum):
+    MAP = "map"
+    NAME = "name"
+    VALUE = "value"
+    INPUTS = "inputs"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why two things are taken for one. Among candidates of one rank, `strength` chooses."""
+
+    by: PairedBy
+    reason: str
+    strength: float = 0.0
+    is_doubtful: bool = False  # whether it is only enough for a suggestion
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """A candidate, with what comes of comparing it under no rules of the user's.
+
+    One that `repeats` may have cells that are taken, since a program may show a value twice. One
+    that `overrules` is taken whatever else is.
+    """
+
+    sides: Sides[Cells]
+    scope: Scope
+    outcome: Outcome
+    evidence: Evidence
+    repeats: bool = False
+    overrules: bool = False
+
+    @property
+    def agrees(self) -> bool:
+        return not self.outcome.result.differences
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether it is of two results, and theirs alone."""
+        return not self.repeats and self.sides.r.is_result and self.sides.python.is_result
+
+
+class Assignment:
+    """The pairs that have been taken, and the cells that they account for."""
+
+    def __init__(self, cells: Sides[list[Cells]]) -> None:
+        self.cells = cells
+        self.results = cells.map(lambda side: [own for own in side if own.is_result])
+        self.pairs: list[Pair] = []
+        self.suggestions: dict[Cells, Pair] = {}
+        self._pairs_of: dict[Cells, list[Pair]] = {}
+        self._steps = {own.observation: own for side in cells for own in side}
+
+    def assign(self, candidates: Iterable[Pair]) -> None:
+        """The strongest first, each if it accounts for something new."""
+        for pair in sorted(candidates, key=lambda pair: -pair.evidence.strength):
+            if pair.evidence.is_doubtful:
+                if self._is_new(pair) and pair.sides.r not in self.suggestions:
+                    self.suggestions[pair.sides.r] = pair
+            elif self._is_new(pair):
+                self.pairs.append(pair)
+                for cells in pair.sides:
+                    self._pairs_of.setdefault(cells, []).append(pair)
+
+    def _is_new(self, pair: Pair) -> bool:
+        """Only another result, or a difference, keeps a result from a further partner."""
+        if pair.overrules:
+            return all(p.agrees or p.sides != pair.sides for p in self.pairs_of(pair.sides.r))
+        if not any(cells in self._pairs_of for cells in pair.sides):
+            return True
+        is_free = [
+            not self._covers(cells, chosen, direct=not pair.repeats and cells.is_result)
+            for cells, chosen in zip(pair.sides, pair.outcome.cells, strict=True)
+        ]
+        return any(is_free) if pair.repeats else all(is_free)
+
+    def _covers(self, cells: Cells, chosen: np.ndarray | None, direct: bool) -> bool:
+        if not self.pairs_of(cells, direct):
+            return False
+        covered = self.covered(cells, direct)
+        return bool(covered[cells.essential if chosen is None else chosen].all())
+
+    def pairs_of(self, cells: Cells, direct: bool = False) -> list[Pair]:
+        pairs = self._pairs_of.get(cells, [])
+        return [pair for pair in pairs if pair.is_direct or not pair.agrees] if direct else pairs
+
+    def covered(self, cells: Cells, direct: bool = False) -> np.ndarray:
+        covered = np.zeros(cells.size, bool)
+        for pair in self.pairs_of(cells, direct):
+            chosen = pair.outcome.cells[cells is pair.sides.python]
+            covered[slice(None) if chosen is None else chosen] = True
+        return covered
+
+    def is_open(self, cells: Cells, direct: bool = False) -> bool:
+        """Whether any of its essential cells has no partner, or with `direct` no result for one."""
+        pairs = self.pairs_of(cells, direct)
+        if any(pair.outcome.cells[cells is pair.sides.python] is None for pair in pairs):
+            return False
+        return not pairs or not self.covered(cells, direct)[cells.essential].all()
+
+    def open_cells(self, cells: Cells, most: int, direct: bool = False) -> list[Cell]:
+        """Row by row. None if there are more than `most`."""
+        positions = np.flatnonzero(~self.covered(cells, direct) & cells.essential)
+        found = [cells.at(at) for at in positions.tolist()] if positions.size <= most else []
+        return sorted(found, key=lambda cell: (cell.row, cell.column))
+
+    def step(self, cells: Cells) -> Cells:
+        """The same object for an observation, each time that it is asked for."""
+        return self._steps.setdefault(cells.observation, cells)
+
+
+# A side, a kind of result, and the agreeing results before and after.
+_Gap = tuple[int, object, tuple[int, int]]
+
+
+class Neighbours:
+    """Where results stand among those that agree."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        agreeing = (pair.sides for pair in assignment.pairs if pair.agrees and pair.is_direct)
+        self._links = {(r.observation.index, python.observation.index) for r, python in agreeing}
+        self._links |= {(-1, -1), (2**62, 2**62)}
+        self._anchors = Sides(*(sorted({link[side] for link in self._links}) for side in (0, 1)))
+        self._gaps: dict[_Gap, dict[object, int]] = {}
+        for side, results in enumerate(assignment.results):
+            for cells in results:
+                if cells.size and assignment.is_open(cells, direct=True):
+                    gap = self._gaps.setdefault(self._gap(side, cells), {})
+                    gap.setdefault(cells.identity if cells.is_model else cells, len(gap))
+
+    def shared(self, sides: Sides[Cells]) -> int:
+        """1 if they have the same neighbour on one side, and 2 if they stand in one place.
+
+        They do if they have both neighbours in common, and either R has nothing else of its kind
+        between those, or both programs have as many, and these come in the same turn.
+        """
+        r, python = sides.map(lambda cells: cells.observation.index)
+        gaps = self._gap(0, sides.r), self._gap(1, sides.python)
+        around = zip(gaps[0][2], gaps[1][2], strict=True)
+        count = sum(not self._links.isdisjoint([(a, b), (r, b), (a, python)]) for a, b in around)
+        in_r, in_python = (self._gaps.get(gap, {}) for gap in gaps)
+        is_in_turn = len(in_r) == len(in_python) and in_r.get(sides.r, -1) == in_python.get(
+            sides.python
+        )
+        return count if len(in_r) <= 1 or is_in_turn else min(count, 1)
+
+    def _gap(self, side: int, cells: Cells) -> _Gap:
+        anchors, at = self._anchors[side], cells.observation.index
+        around = anchors[bisect_left(anchors, at) - 1], anchors[bisect_right(anchors, at)]
+        return side, (cells.is_single, cells.is_model), around

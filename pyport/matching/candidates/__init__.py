@@ -1,0 +1,24 @@
+"""What may be a pair, by the rank of its evidence."""
+
+from collections.abc import Iterable, Iterator
+
+from pyport.matching.assignment import Assignment, Pair
+from pyport.matching.candidates.equal import EqualValues
+from pyport.matching.candidates.named import Names
+from pyport.matching.candidates.unequal import UnequalValues
+from pyport.matching.judge import Judge
+from pyport.matching.options import Options
+
+
+def by_rank(assignment: Assignment, judge: Judge, options: Options) -> Iterator[Iterable[Pair]]:
+    """Each rank is looked for only among what those before it have left."""
+    names, values = Names(assignment, judge, options), EqualValues(assignment, judge)
+    yield names.mapped()
+    yield names.agreeing()
+    yield names.differing(are_results=True)
+    yield values.distinctive()
+    yield values.in_context()
+    yield values.repeated()
+    yield UnequalValues(assignment, judge).candidates(names.labelled_alike)
+    yield values.scattered()
+    yield names.differing(are_results=False)

@@ -1,0 +1,300 @@
+"""Candidates with equal values, if that is no matter of chance."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from pyport.comparison.forms import TEST
+from pyport.comparison.sides import Sides, in_order
+from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
+from pyport.matching.candidates.signs import CHANCE, HALF, SignsOf
+from pyport.matching.cells import PROBES, Cell, Cells, split_fits
+from pyport.matching.judge import Judge, Outcome, Scope, Whole
+from pyport.matching.operations import operations_of
+from pyport.matching.program import has_values
+from pyport.matching.results import is_handed_over
+from pyport.matching.value_index import ValueIndex
+from pyport.matching.vocabulary import likeness
+from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Observation
+
+# Where thousands of numbers are searched, as in a program's steps, a match must be this unlikely.
+_CHANCE_AMONG_MANY = CHANCE**2
+_MOST_HOLDERS, _MOST_EQUAL = 6, 200
+# A result with more open cells than this is compared as a table or not at all.
+_MOST_SINGLE = 60
+_SELECTIONS = {"extreme", "centre", "quantile", "describe"}
+
+
+class EqualValues:
+    def __init__(self, assignment: Assignment, judge: Judge) -> None:
+        self._assignment, self._judge = assignment, judge
+        self._outcomes: dict[Sides[Cells], Outcome] = {}
+
+    @cached_property
+    def _indexes(self) -> Sides[ValueIndex]:
+        return self._assignment.results.map(
+            lambda side: ValueIndex(side, self._judge.tolerance.rtol)
+        )
+
+    def distinctive(self) -> Iterator[Pair]:
+        """Between results, whatever else is known of them."""
+        return self._among_results(None)
+
+    def in_context(self) -> Iterator[Pair]:
+        """Between results, where labels or inputs speak for values that might be equal by chance."""
+        yield from self._among_results(SignsOf(self._assignment))
+        yield from self._texts()
+
+    def repeated(self) -> Iterator[Pair]:
+        """What one program shows more often than the other, or has only computed on its way."""
+        signs, assignment = SignsOf(self._assignment), self._assignment
+        for side, cells in self._open(assignment.cells, direct=False):
+            found = [*self._in_results(side, cells, signs, direct=False)] if cells.is_result else []
+            if not any(_is_whole(pair, side) for pair in found):
+                found += self._in_steps(side, cells, signs)
+            found = [pair for pair in found if self._is_ported(pair, signs)]
+            yield from (replace(pair, repeats=True) for pair in found)
+
+    def scattered(self) -> Iterator[Pair]:
+        """The cells that are left of a small table, each wherever the other program has it."""
+        signs, assignment = SignsOf(self._assignment), self._assignment
+        for side, cells in self._open(assignment.results, direct=False):
+            if not cells.is_number and (assignment.pairs_of(cells) or not cells.is_model):
+                for cell in assignment.open_cells(cells, _MOST_SINGLE):
+                    found = self._cell_in_results(side, cell, signs, direct=False)
+                    pair = next(found, None) or next(self._cell_in_steps(side, cell, signs), None)
+                    if pair and self._is_ported(pair, signs):
+                        yield replace(pair, repeats=True)
+
+    def _is_ported(self, pair: Pair, signs: SignsOf) -> bool:
+        """Whether the port's value stands for R's result, and does not merely equal it."""
+        r, python = pair.sides
+        if not r.is_result or r.is_model or r.is_input:
+            return True
+        if not python.is_result and (
+            _is_data(pair) or is_handed_over(r.observation, r.graph.program)
+        ):
+            return False
+        # Of a fit that the port never shows, it was the adapter that asked for the details.
+        compared = pair.outcome.cells.python
+        is_detail = compared is not None and not python.essential[compared].all()
+        if python.is_model and not python.is_result and is_detail:
+            return False
+        # A number that has a partner stands for another of R's only if R merely shows that again.
+        owners = [p.sides.r for p in self._assignment.pairs_of(python, True) if p.sides.r is not r]
+        if not (r.is_number and owners) or (
+            python.is_model and python.observation.value.family != TEST
+        ):
+            return True
+        found = signs(pair.sides)
+        return max(found.name, found.operation) >= HALF or any(
+            _have_one_source(r, o) for o in owners
+        )
+
+    def _open(self, cells: Sides[list[Cells]], direct: bool) -> Iterator[tuple[int, Cells]]:
+        for side, own in enumerate(cells):
+            for one in own:
+                is_sought = one.is_result or (one.variable and not self._assignment.pairs_of(one))
+                is_value = has_values(one.observation) and one.observation.role is not Role.COUNTER
+                if is_sought and is_value and self._assignment.is_open(one, direct):
+                    yield side, one
+
+    def _among_results(self, signs: SignsOf | None) -> Iterator[Pair]:
+        for side, cells in self._open(self._assignment.results, direct=True):
+            yield from self._in_results(side, cells, signs, direct=True)
+
+    def _in_results(
+        self, side: int, cells: Cells, signs: SignsOf | None, direct: bool
+    ) -> Iterator[Pair]:
+        if cells.is_number:
+            yield from self._cell_in_results(side, Cell(cells), signs, direct)
+            return
+        index = self._indexes[not side]
+        hits = Counter(
+            other
+            for probe in cells.first(PROBES)
+            for other in dict.fromkeys(cell.cells for cell in index.equal_to(probe, _MOST_EQUAL))
+            if not other.is_number
+        )
+        ranked = sorted(hits, key=lambda o: (-hits[o], not self._assignment.is_open(o, True)))
+        for other in ranked[:_MOST_HOLDERS]:
+            yield from self._as_wholes(in_order(side, cells, other), signs)
+
+    def _in_steps(self, side: int, cells: Cells, signs: SignsOf) -> Iterator[Pair]:
+        """In the steps that have most of its columns, and in the best that has each."""
+        if cells.is_number:
+            yield from self._cell_in_steps(side, Cell(cells), signs)
+            return
+        program, other = cells.graph.program, cells.graph.other
+        columns = program.columns(cells.observation)[:_MOST_SINGLE]
+        equal = [*map(program.equal_columns, columns), program.equal_matrices(cells.observation)]
+        probes = (cell for cell in cells.first(_MOST_HOLDERS) if cell.resolution < CHANCE)
+        equal += [
+            [c for c, _ in other.program.cell_index.holding(p.value, p.margin)] for p in probes
+        ]
+        holders = [{column.observation for column in found} for found in equal]
+        counts = Counter(step for own in holders for step in own)
+
+        def preference(step: Observation) -> tuple[int, ...]:
+            is_alike = type(step.value) is type(cells.observation.value)
+            return counts[step], is_alike, *_standing(step, cells), step.index
+
+        steps = sorted(counts, key=preference, reverse=True)[: _MOST_HOLDERS // 2]
+        steps += [max(own, key=preference) for own in holders if own and cells.is_result]
+        for part in (part for step in dict.fromkeys(steps) for part in split_fits(step)):
+            holder = self._assignment.step(Cells(part, other))
+            for pair in self._as_wholes(in_order(side, cells, holder), signs):
+                yield pair
+                if _is_whole(pair, side):
+                    return
+
+    def _as_wholes(self, sides: Sides[Cells], signs: SignsOf | None) -> Iterator[Pair]:
+        if sides not in self._outcomes:
+            self._outcomes[sides] = self._judge(sides, Whole.IN_ANY_LAYOUT)
+        if not (outcome := self._outcomes[sides]).result.ok:
+            return
+        if _chance(sides, outcome) < CHANCE / 10 or (
+            signs and signs.of_tables(sides).speak_for_equal
+        ):
+            share = min(map(_share, sides, outcome.cells))
+            yield _pair(sides, Whole.IN_ANY_LAYOUT, outcome, 3 + 2 * share)
+
+    def _cell_in_results(
+        self, side: int, cell: Cell, signs: SignsOf | None, direct: bool
+    ) -> Iterator[Pair]:
+        index = self._indexes[not side]
+        equal = index.equal_to(cell, _MOST_EQUAL)
+        if direct and len(equal) > 1:
+            equal = [c for c in equal if not self._assignment.covered(c.cells, True)[c.position]]
+        equal.sort(key=lambda other: -_closeness(in_order(side, cell.cells, other.cells)))
+        limit = (CHANCE if cell.cells.is_number else _CHANCE_AMONG_MANY) / index.count_near(
+            cell.value
+        )
+        for other in equal[:_MOST_HOLDERS]:
+            yield from self._as_cells(in_order(side, cell, other), limit, signs)
+
+    def _cell_in_steps(self, side: int, cell: Cell, signs: SignsOf) -> Iterator[Pair]:
+        program, other = cell.cells.graph.program, cell.cells.graph.other
+        steps = [column.observation for column in program.equal_numbers(cell.value, cell.margin)]
+        steps.sort(key=lambda step: _standing(step, cell.cells), reverse=True)
+        if cell.resolution < CHANCE:
+            found = other.program.cell_index.holding(cell.value, cell.margin)
+            steps += [column.observation for column, _ in found]
+        for step in [s for s in dict.fromkeys(steps) if s.role is not Role.CONDITION][
+            :_MOST_HOLDERS
+        ]:
+            for equal in _cells_like(cell, self._assignment.step(Cells(step, other))):
+                for pair in self._as_cells(in_order(side, cell, equal), _CHANCE_AMONG_MANY, signs):
+                    yield pair
+                    return
+
+    def _as_cells(self, cells: Sides[Cell], limit: float, signs: SignsOf | None) -> Iterator[Pair]:
+        sides = cells.map(lambda cell: cell.cells)
+        is_distinctive = max(cell.resolution for cell in cells) < limit
+        found = signs.of_cells(cells) if signs and not is_distinctive else None
+        if is_distinctive or (found and found.speak_for_equal):
+            if (outcome := self._judge(sides, cells)).result.ok:
+                are_single = sides.r.is_number and sides.python.is_number
+                yield _pair(sides, cells, outcome, are_single + (found.strength if found else 1))
+
+    def _texts(self) -> Iterator[Pair]:
+        waiting: dict[tuple[str, ...], list[Cells]] = {}
+        for side, cells in reversed([*self._open(self._assignment.results, direct=True)]):
+            if cells.is_text and cells.table:
+                words = (k for c in cells.table.columns if not c.is_index for k in c.keys)
+                equal = waiting.setdefault(tuple(sorted(words)), [])
+                if side:
+                    equal.append(cells)
+                elif equal:
+                    sides = Sides(cells, equal.pop(0))
+                    yield _pair(
+                        sides, Whole.IN_ANY_LAYOUT, self._judge(sides, Whole.IN_ANY_LAYOUT), 0
+                    )
+
+
+def _pair(sides: Sides[Cells], scope: Scope, outcome: Outcome, strength: float) -> Pair:
+    evidence = Evidence(PairedBy.VALUE, "their values are equal", strength + _closeness(sides))
+    return Pair(sides, scope, outcome, evidence)
+
+
+def _is_data(pair: Pair) -> bool:
+    """Whether the port's step has the numbers only as data, of which R's result is a selection."""
+    r, python = pair.sides
+    compared, graph = pair.outcome.cells.python, python.graph
+    if r.size < python.size and _SELECTIONS & operations_of(r.observation, r.graph):
+        return not _SELECTIONS & operations_of(python.observation, graph)
+    names = (
+        {python.at(at).column_key for at in compared[:: len(compared) // PROBES + 1]}
+        if compared is not None
+        else None
+    )
+    columns = [
+        c
+        for c in graph.program.defining_columns(python.observation)
+        if names is None or c.name in names
+    ]
+    is_read = (graph.origin(column).observation.index in graph.program.inputs for column in columns)
+    return python.size > 1 and bool(columns) and all(is_read)
+
+
+def _have_one_source(one: Cells, other: Cells) -> bool:
+    """Whether one statement made both, and they were only passed on from there."""
+    first, second = (
+        {
+            c.graph.origin(column).observation.site
+            for column in c.graph.program.columns(c.observation)
+        }
+        for c in (one, other)
+    )
+    return not first.isdisjoint(second)
+
+
+def _chance(sides: Sides[Cells], outcome: Outcome) -> float:
+    """That so many cells are equal by accident. Each further flag or word halves it."""
+    compared = outcome.cells.r
+    spread = () if compared is None else compared[:: max(1, compared.size // PROBES)].tolist()
+    probes = [*map(sides.r.at, spread)] or sides.r.first(PROBES)
+    distinct = {cell.value: cell.resolution for cell in probes}
+    if sides.r.is_text:
+        return CHANCE ** (outcome.result.values_compared / 2)
+    halved = 0.5 ** min(outcome.result.values_compared - 1, PROBES) if len(distinct) > 1 else 1
+    return prod(distinct.values()) * halved
+
+
+def _share(cells: Cells, compared: np.ndarray | None) -> float:
+    return (
+        1.0
+        if compared is None
+        else float(cells.essential[compared].sum() / max(cells.essential.sum(), 1))
+    )
+
+
+def _is_whole(pair: Pair, side: int) -> bool:
+    return _share(pair.sides[side], pair.outcome.cells[side]) == 1
+
+
+def _closeness(sides: Sides[Cells]) -> float:
+    """From 0 to 1. Among equal candidates the label chooses, then the kind, and then the order."""
+    r, python = sides.map(lambda cells: cells.observation)
+    places = sides.map(lambda c: c.observation.index / len(c.graph.program.trace.observations))
+    order = 1 - abs(places.r - places.python)
+    return 0.6 * likeness(r, python) + 0.3 * (r.kind is python.kind) + 0.1 * order
+
+
+def _standing(step: Observation, cells: Cells) -> tuple[bool, ...]:
+    """Variables go before other assignments, and those before the steps of an expression."""
+    is_variable = cells.graph.other.program.variables.get(step.name) is step
+    return step.name == cells.observation.name, is_variable, step.kind is Kind.ASSIGNED
+
+
+def _cells_like(cell: Cell, holder: Cells) -> Iterator[Cell]:
+    reach = cell.margin + holder.graph.program.rtol * abs(cell.value)
+    for at, column in enumerate(holder.columns):
+        with np.errstate(invalid="ignore"):
+            rows = np.flatnonzero(np.abs(column.numbers - cell.value) - column.errors <= reach)
+        yield from (Cell(holder, at, row) for row in rows[:1].tolist())

@@ -1,0 +1,105 @@
+"""Fits go together by what they are fitted on, so that a wrong model is a difference."""
+
+from dataclasses import replace
+
+from pyport.comparison.forms import TEST, Grid, Model
+from pyport.comparison.labels import INTERCEPT, canonical, texts
+from pyport.comparison.sides import Sides
+from pyport.matching.assignment import Assignment
+from pyport.matching.candidates.signs import HALF, Signs
+from pyport.matching.cells import Cells, split_fits
+from pyport.matching.program import Reproduced
+from pyport.matching.vocabulary import key, key_text
+
+_MOST_FITS = 100
+
+
+def fits_among_steps(assignment: Assignment) -> list[Cells]:
+    """The port's fits that are no results and that R has nowhere, each once."""
+    shown = {cells.identity for cells in assignment.results.python if cells.is_model}
+    found: dict[object, Cells] = {}
+    for graph in (cells.graph for cells in assignment.cells.python[:1]):
+        for step in graph.program.trace.observations:
+            for part in split_fits(step) if len(found) < _MOST_FITS else ():
+                if not isinstance(part.value, Model):
+                    continue
+                fit = assignment.step(Cells(part, graph))
+                is_new = fit.identity not in found or (
+                    fit.variable and not found[fit.identity].variable
+                )
+                if is_new and fit.identity not in shown and not _is_in_both(fit):
+                    found[fit.identity] = fit
+    return [*found.values()]
+
+
+def fit_signs(
+    sides: Sides[Cells], signs: Signs, explained: Sides[bool]
+) -> tuple[Signs, bool] | None:
+    """The signs that two models are one, and whether that is evident. None if they cannot be."""
+    r, python = models = sides.map(_model)
+    if r.family != python.family or explained.r:
+        return None
+    outcomes = models.map(
+        lambda model: {*key_text(canonical(model.outcome)).split()} - {"y", "log"}
+    )
+    is_same_outcome = bool(outcomes.r & outcomes.python)
+    is_other_outcome = all(outcomes) and not is_same_outcome
+    terms = _shared_terms(sides)
+    signs = replace(signs, labels=terms or 0, inputs=max(signs.inputs, HALF * is_same_outcome))
+    if explained.python:
+        # The port has fitted one model twice, where R has two.
+        return (signs, True) if signs.is_in_place and not is_other_outcome else None
+    if r.family == TEST:
+        is_evident = (
+            signs.values > 0 or signs.is_in_place or (signs.inputs > 0 and signs.operation >= HALF)
+        )
+    elif is_other_outcome:
+        is_evident = terms == 1 and signs.is_near
+    else:
+        is_alike = signs.is_near or signs.inputs == 1 if terms is None else terms >= HALF
+        is_evident = (
+            signs.values >= HALF
+            or terms == 1
+            or (signs.inputs > 0 and (is_alike or signs.is_in_place or signs.name > HALF))
+        )
+    return (signs, is_evident) if is_evident or signs.inputs or terms else None
+
+
+def _is_in_both(fit: Cells) -> bool:
+    program = fit.graph.program
+    own = (c for c in program.columns(fit.observation) if c.name in ("coefficients", "std_errors"))
+    found = [*map(program.reproduced, own)] or [program.wholly_reproduced(fit.observation)]
+    return min(found) is Reproduced.YES
+
+
+def _model(cells: Cells) -> Model:
+    assert isinstance(model := cells.observation.value, Model)
+    return model
+
+
+def _shared_terms(sides: Sides[Cells]) -> float | None:
+    """1 for as many terms in the same columns of the data. None if either has no labels."""
+    names = sides.r.graph.program.column_names | sides.python.graph.program.column_names
+    r, python = sides.map(lambda cells: [_column_in(term, names) for term in _terms(_model(cells))])
+    if not (r and python):
+        return None
+    shared = len({*r} & {*python}) / len({*r} | {*python})
+    return min(shared, len(r) / len(python), len(python) / len(r))
+
+
+def _terms(model: Model) -> list[str]:
+    grid = model.fields.get("coefficients")
+    labels = grid.labels[0] if isinstance(grid, Grid) and grid.labels else None
+    terms = () if labels is None else map(key, texts(labels))
+    return [term for term in terms if term != INTERCEPT and not term.isdecimal()]
+
+
+def _column_in(term: str, names: frozenset[str]) -> frozenset[str]:
+    """The columns that a term is made of, whatever levels or functions its label has besides."""
+    found = set()
+    for word in key_text(term).split():
+        starts = (word[:end] for end in range(len(word), 0, -1))
+        found.add(
+            next((start for start in starts if start in names and (start == word or start[1:])), "")
+        )
+    return frozenset(found - {""}) or frozenset([term])

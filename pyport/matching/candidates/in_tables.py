@@ -1,0 +1,145 @@
+"""Candidates for the cells that nothing accounts for in a table or a model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pyport.comparison.sides import Sides, in_order
+from pyport.matching.assignment import Assignment
+from pyport.matching.candidates.signs import HALF, Proposal, Signs, SignsOf, cell_words
+from pyport.matching.cells import Cell, Cells
+from pyport.matching.judge import Columns, Whole
+from pyport.matching.vocabulary import meaning, overlap, words
+
+_MOST_CELLS = 5000
+_MOST_MEETINGS = 2500
+_PER_ROW = ("fitted_values", "residuals")
+
+
+def leftover_columns(assignment: Assignment) -> Iterator[Proposal]:
+    """Of two tables that agree in part, the columns that the other program has nowhere."""
+    for pair in assignment.pairs:
+        if not (pair.is_direct and pair.agrees and pair.scope is Whole.IN_ANY_LAYOUT):
+            continue
+        if pair.sides.python.is_model or not all(map(assignment.is_open, pair.sides)):
+            continue
+        r, python = pair.sides.map(lambda cells: open_columns(assignment, cells))
+        names = pair.sides.map(lambda cells: [column.name for column in cells.columns])
+        found = []
+        for at in [*r]:
+            alike = (
+                p for p in python if overlap(words(names.r[at]), words(names.python[p])) >= HALF
+            )
+            if (partner := next(alike, None)) is not None:
+                found.append(Sides(at, partner))
+                r.remove(at)
+                python.remove(partner)
+        # Beside a fit's estimates, the first column that has no header is taken for their errors.
+        is_bare = pair.sides.r.is_model and not any(names.python[at] for at in python)
+        if is_bare or (len(r) == len(python) and not pair.sides.r.is_model):
+            meant = (
+                Sides(meaning(names.r[a]), meaning(names.python[b]))
+                for a, b in zip(r, python, strict=False)
+            )
+            found += [Sides(a, b) for a, b, m in zip(r, python, meant, strict=False) if not all(m)]
+        if found:
+            yield pair.sides, Columns(tuple(found)), Signs(values=1), True
+
+
+def open_columns(assignment: Assignment, cells: Cells) -> list[int]:
+    covered, count = assignment.covered(cells), len(cells.table.values) if cells.table else 0
+    spans = zip(cells.starts[:count], cells.starts[1:], strict=False)
+    return [
+        at
+        for at, (a, b) in enumerate(spans)
+        if cells.parts[at].essential and not covered[a:b].any()
+    ]
+
+
+def numbers_in_tables(
+    assignment: Assignment, signs_of: SignsOf, left: Sides[list[Cells]]
+) -> Iterator[Proposal]:
+    """The numbers that one statement shows, against the other program's tables and models."""
+    for side in (0, 1):
+        statements: dict[object, list[Cells]] = {}
+        for number in left[side]:
+            if number.is_number and number.is_result:
+                statements.setdefault(number.observation.site, []).append(number)
+        # All the details of a model are there to be shown, also once it has been compared.
+        models = [cells for cells in assignment.results[not side] if cells.is_model]
+        tables = [
+            t
+            for t in dict.fromkeys([*left[not side], *models])
+            if t.is_result and 1 < t.size <= _MOST_CELLS
+        ]
+        for numbers in statements.values():
+            for table in tables[: _MOST_MEETINGS // len(statements) + 1]:
+                signs = signs_of(in_order(side, numbers[0], table))
+                if signs.values or signs.inputs:
+                    proposed = [*_in_table(assignment, numbers, table, signs)]
+                    is_sure = signs.values or signs.is_near or signs.inputs == 1
+                    is_evident = bool(
+                        is_sure or (len(proposed) > 1 and not assignment.pairs_of(table))
+                    )
+                    for number, cell, found in proposed:
+                        cells = in_order(side, Cell(number), cell)
+                        yield in_order(side, number, table), cells, found, is_evident
+
+
+def _in_table(
+    assignment: Assignment, numbers: list[Cells], table: Cells, signs: Signs
+) -> Iterator[tuple[Cells, Cell, Signs]]:
+    """By the words before each number, or else by where its statement's other numbers lie."""
+    covered = assignment.covered(table, direct=True)
+    free = [table.at(at) for at in range(table.size) if not covered[at]]
+    free = [cell for cell in free if table.parts[cell.column].field not in _PER_ROW]
+    series: dict[object, list[Cells]] = {}
+    for number in numbers:
+        is_open = assignment.is_open(number)
+        if (is_open or signs.values) and (cell := _labelled_cell(number, free)):
+            free.remove(cell)
+            yield number, cell, replace(signs, name=0, labels=1)
+        elif is_open or (signs.values and number.observation.iteration):
+            series.setdefault(number.place, []).append(number)
+    if not (series and (signs.values or signs.is_computed_alike)):
+        return
+    free = [cell for cell in free if table.parts[cell.column].essential]
+    rest = [number for own in series.values() for number in own]
+    if len(rest) == len(free):
+        in_turn = zip(sorted(rest, key=_moment), sorted(free, key=_row_first), strict=True)
+        yield from ((number, cell, signs) for number, cell in in_turn)
+        return
+    columns = [*dict.fromkeys(cell.column for cell in free)]
+    for at, own in enumerate(series.values()):
+        column = _column_of(assignment, own[0], table, columns)
+        column = columns[at] if column is None and len(columns) == len(series) else column
+        cells = [cell for cell in free if cell.column == column]
+        for turn, number in enumerate(own):
+            said = words(number.observation.caption.line)
+            named = [cell for cell in cells if said >= words(cell.row_key) > frozenset()]
+            if named or len(cells) == len(own):
+                yield number, (named or cells[turn:])[0], signs
+
+
+def _labelled_cell(number: Cells, cells: list[Cell]) -> Cell | None:
+    """The one whose row and column the words before a number speak of."""
+    said = cell_words(Cell(number))
+    named = [(len(own), cell) for cell in cells if said >= (own := cell_words(cell)) > frozenset()]
+    best = [cell for count, cell in named if count == max(count for count, _ in named)]
+    return best[0] if len({cell.value for cell in best}) == 1 else None
+
+
+def _column_of(assignment: Assignment, number: Cells, table: Cells, free: list[int]) -> int | None:
+    """That in which the same code's other numbers lie, or else the one that it names."""
+    for pair in assignment.pairs_of(table, direct=True):
+        if isinstance(pair.scope, Sides) and any(own.place == number.place for own in pair.sides):
+            return pair.scope[table is pair.sides.python].column
+    said = cell_words(Cell(number)) | words(number.observation.name)
+    return next((at for at in free if said & words(table.columns[at].name)), None)
+
+
+def _moment(number: Cells) -> int:
+    return number.observation.index
+
+
+def _row_first(cell: Cell) -> tuple[int, int]:
+    return cell.row, cell.column

@@ -1,0 +1,190 @@
+"""Candidates that the user has paired, or that go by the same name."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from pyport.comparison.forms import Table
+from pyport.comparison.sides import Sides
+from pyport.errors import ConfigError
+from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
+from pyport.matching.canonical.pairs import descendants
+from pyport.matching.cells import Cells
+from pyport.matching.judge import Judge, Whole
+from pyport.matching.options import Options, addressed, any_match
+from pyport.matching.results import is_path
+from pyport.matching.vocabulary import bare, key, key_text, label_of
+from pyport.trace.kinds import Kind, Role
+
+Key = Callable[[Cells], str]
+
+
+class Names:
+    def __init__(self, assignment: Assignment, judge: Judge, options: Options) -> None:
+        self._assignment, self._judge, self._options = assignment, judge, options
+        self._differing: list[Pair] = []
+        self.labelled_alike: list[Sides[Cells]] = []  # what is shown under the same words
+
+    def mapped(self) -> Iterator[Pair]:
+        graphs, given = self._options.graphs, self._options.pairing.map
+        if len({*given.values()} & graphs.python.program.variables.keys()) < sum(
+            name in graphs.python.program.variables for name in given.values()
+        ):
+            raise ConfigError("The map gives two R variables the same Python variable.")
+        for names in given.items():
+            found = (addressed(graph.program, n) for graph, n in zip(graphs, names, strict=True))
+            for observations in zip(*found, strict=False):
+                sides = Sides(*map(self._assignment.step, map(Cells, observations, graphs)))
+                yield self._pair(sides, Evidence(PairedBy.MAP, "the map pairs them"))
+
+    def agreeing(self) -> Iterator[Pair]:
+        for sides in self._unique(Kind.ASSIGNED, _variable, self._variable_in_any_case):
+            if not any(cells.observation.role is Role.COUNTER for cells in sides) or self._is_meant(
+                sides
+            ):
+                yield from self._if_agreeing(sides, "they have one name")
+        for sides in self._unique(Kind.WRITTEN, _path, _file_name, _stem):
+            yield self._pair(sides, Evidence(PairedBy.NAME, "the files have one name"))
+        for sides in self._unique(Kind.SHOWN, _line, _heading, _shown_variable):
+            if sides.r.is_single == sides.python.is_single:
+                pair = self._pair(sides, Evidence(PairedBy.NAME, "they are shown under one label"))
+                yield from [pair] * pair.outcome.result.ok
+                self.labelled_alike += [sides] * (not pair.agrees)
+
+    def differing(self, are_results: bool) -> Iterator[Pair]:
+        """Variables of one name that differ, unless the name is all that they have in common.
+
+        Those that are steps wait until it is known what came of them.
+        """
+        held = Sides(*({pair.sides[at].observation for pair in self._differing} for at in (0, 1)))
+        for pair in self._differing:
+            r, python = pair.sides
+            is_meant = self._is_meant(pair.sides)
+            if (is_meant or (r.is_result and python.is_result)) != are_results:
+                continue
+            if not is_meant and any(
+                is_path(c.observation) or c.graph.is_reused(c.observation) for c in pair.sides
+            ):
+                continue
+            is_swapped = _holders(r) & held.python and _holders(python) & held.r
+            if is_meant or is_swapped or self._are_one_thing(pair):
+                yield replace(pair, overrules=True)
+
+    def _are_one_thing(self, pair: Pair) -> bool:
+        explained = [*map(self._is_explained, pair.sides, pair.outcome.wrong)]
+        is_alike = pair.outcome.kinds <= {"values", "levels", "method"}
+        # One that nothing was computed from has no other use to speak for it.
+        has_result = any(c.is_result and not e for c, e in zip(pair.sides, explained, strict=True))
+        is_frame = all(isinstance(cells.observation.value, Table) for cells in pair.sides)
+        return not any(explained) or (is_alike and (has_result or is_frame) and not all(explained))
+
+    def _is_explained(self, cells: Cells, wrong: tuple[str, ...]) -> bool:
+        """Whether the other program has it under another name, or has all that came of it."""
+        variable, graph = cells.observation, cells.graph
+        if _holders(cells):
+            return True
+        if isinstance(variable.value, Table):
+            columns = graph.program.columns(variable)
+            own = [column for column in columns if key(column.name) in {*map(key, wrong)}]
+            return graph.is_verified(own or columns)
+        later = {step.index for step in descendants(graph.program.trace, [variable.index])}
+        side = self._assignment.results[graph is self._options.graphs.python]
+        results = (own for own in side if own.observation.index in later and own is not cells)
+        pairs = [pair for own in results for pair in self._assignment.pairs_of(own)]
+        return bool(pairs) and all(pair.agrees for pair in pairs)
+
+    def _if_agreeing(self, sides: Sides[Cells], reason: str) -> Iterator[Pair]:
+        pair = self._pair(sides, Evidence(PairedBy.NAME, reason))
+        if not pair.agrees:
+            self._differing.append(pair)
+        elif pair.outcome.result.ok:
+            yield pair
+        else:
+            # There is nothing to compare, so each may yet pair with something else.
+            self._assignment.suggestions[sides.r] = pair
+
+    def _pair(self, sides: Sides[Cells], evidence: Evidence) -> Pair:
+        are_variables = all(cells.observation.kind is Kind.ASSIGNED for cells in sides)
+        scope = Whole.AS_VARIABLES if are_variables else Whole.IN_ANY_LAYOUT
+        return Pair(sides, scope, self._judge(sides, scope), evidence)
+
+    def _unique(self, kind: Kind, *keys: Key) -> Iterator[Sides[Cells]]:
+        """By each key in turn, where just one on each side has it."""
+        free = self._assignment.cells.map(
+            lambda side: [
+                cells
+                for cells in side
+                if cells.observation.kind is kind and not self._assignment.pairs_of(cells)
+            ]
+        )
+        for find in keys:
+            r, python = (_by_key(side, find) for side in free)
+            found = [Sides(r[name], python[name]) for name in r if name in python]
+            yield from found
+            taken = {cells for sides in found for cells in sides}
+            free = free.map(lambda side, taken=taken: [c for c in side if c not in taken])  # type: ignore[misc]
+
+    def _variable_in_any_case(self, cells: Cells) -> str:
+        """Ignoring one of two candidates settles which is meant."""
+        name = cells.observation.name
+        return "" if any_match([name], self._options.pairing.ignore) else bare(name)
+
+    def _is_meant(self, sides: Sides[Cells]) -> bool:
+        """Whoever gives a name a tolerance, or calls it a known difference, means that pair."""
+        names = {cells.observation.name for cells in sides}
+        return bool(self._options.rules("", names)[1] or names & {*self._options.pairing.only})
+
+
+def _by_key(side: list[Cells], find: Key) -> dict[str, Cells]:
+    keyed = [(find(cells), cells) for cells in side]
+    counts = Counter(name for name, _ in keyed)
+    return {name: cells for name, cells in keyed if name and counts[name] == 1}
+
+
+def _variable(cells: Cells) -> str:
+    return cells.observation.name
+
+
+_path = _variable
+
+
+def _file_name(cells: Cells) -> str:
+    return PurePosixPath(cells.observation.name).name
+
+
+def _stem(cells: Cells) -> str:
+    """Less a mark of the language."""
+    path, _, sheet = cells.observation.name.partition("[")
+    parts = key_text(f"{PurePosixPath(path).stem} {sheet}").split()
+    return " ".join(part for part in parts if part not in ("r", "py", "python", "port"))
+
+
+def _line(cells: Cells) -> str:
+    label = label_of(cells.observation)
+    return label and key_text(f"{cells.observation.caption.line} {label}")
+
+
+def _heading(cells: Cells) -> str:
+    return _line(cells) and f"{key_text(cells.observation.caption.heading)}\n{_line(cells)}"
+
+
+def _shown_variable(cells: Cells) -> str:
+    name = cells.observation.name
+    return bare(name) if name.replace(".", "_").isidentifier() else ""
+
+
+def _holders(cells: Cells) -> set[object]:
+    """What the other program has with these very values, as a value in its own right."""
+    program = cells.graph.program
+    columns = program.defining_columns(cells.observation)
+    found = [
+        {
+            equal.observation
+            for equal in program.equal_columns(column)
+            if column.equals(equal, program.rtol, in_order=True)
+            and (column.size > 1 or column.digits > 1)
+        }
+        for column in columns
+    ]
+    return set[object](set.intersection(*found)) if found else set()

@@ -1,0 +1,187 @@
+"""What speaks for two things being one, apart from their being equal."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import sqrt
+
+from pyport.comparison.sides import Sides
+from pyport.matching.assignment import Assignment, Evidence, Neighbours, PairedBy
+from pyport.matching.cells import PROBES, Cell, Cells
+from pyport.matching.judge import Scope
+from pyport.matching.operations import operations_of
+from pyport.matching.vocabulary import key, key_text, label_of, meaning, overlap, words
+from pyport.trace.kinds import Kind
+
+# Each sign runs from 0 to 1. It holds from HALF on, and two names are one from SAME on.
+HALF, SAME = 0.5, 0.8
+# Values are distinctive if they would be equal by accident less often than this.
+CHANCE = 0.01
+_MOST_LABELS = 200
+
+
+@dataclass(frozen=True)
+class Signs:
+    name: float = 0.0  # of the words that they are called by
+    labels: float = 0.0  # of their rows or columns
+    values: float = 0.0  # that are equal in them, or in other turns of their statements
+    inputs: float = 0.0
+    operation: float = 0.0
+    neighbours: int = 0  # on how many sides both have the same agreeing result
+
+    @property
+    def is_near(self) -> bool:
+        """Order is no evidence by itself, so it counts only among those that share inputs."""
+        return self.inputs > 0 and self.neighbours > 0
+
+    @property
+    def is_in_place(self) -> bool:
+        return self.inputs > 0 and self.neighbours == 2
+
+    @property
+    def is_computed_alike(self) -> bool:
+        return self.operation >= HALF and (self.inputs == 1 or self.is_near)
+
+    @property
+    def speak_for_equal(self) -> bool:
+        """For values that are equal, and might be so by chance."""
+        is_related = self.is_near or (self.inputs > 0 and self.operation >= HALF)
+        return is_related or max(self.name, self.labels, self.values) >= HALF
+
+    @property
+    def strength(self) -> float:
+        """From 0 to 1. Order counts for least, so that it only chooses."""
+        evidence = 2 * self.name + self.labels + 2 * self.values + self.inputs + self.operation
+        return (evidence + self.neighbours / 2) / 8
+
+    def evidence(self, is_evident: bool, agrees: bool) -> Evidence:
+        held = {
+            "are called alike": self.name >= HALF,
+            "have the same labels": self.labels >= HALF,
+            "agree in part": self.values > 0,
+            "share inputs": self.inputs > 0,
+            "come of the same kind of operation": self.operation >= HALF,
+        }
+        reason = "they " + " and ".join(said for said, holds in held.items() if holds)
+        is_named = max(self.name, self.labels) >= HALF
+        by = PairedBy.NAME if is_named else PairedBy.VALUE if self.values else PairedBy.INPUTS
+        return Evidence(by, reason, self.strength + is_evident + agrees, not is_evident)
+
+
+# Two things, how to compare them, what speaks for that, and whether it is evident.
+Proposal = tuple[Sides[Cells], Scope, Signs, bool]
+
+
+class SignsOf:
+    """The signs between any two observations, given the pairs that have been made."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._operations: dict[Cells, frozenset[str]] = {}
+        self._labels: dict[Cells, frozenset[str]] = {}
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._assignment)
+
+    @cached_property
+    def _agreeing_sources(self) -> set[Sides[object]]:
+        return {p.sides.map(_source) for p in self._assignment.pairs if p.agrees and p.is_direct}
+
+    def __call__(self, sides: Sides[Cells]) -> Signs:
+        return Signs(
+            name=_called_alike(sides),
+            values=float(sides.map(_source) in self._agreeing_sources),
+            inputs=_shared_inputs(sides),
+            operation=overlap(*sides.map(self._operations_of)),
+            neighbours=self._neighbours.shared(sides),
+        )
+
+    def of_tables(self, sides: Sides[Cells]) -> Signs:
+        r, python = sides.map(self._labels_of)
+        labels = len(r & python) / sqrt(len(r) * len(python) or 1)
+        return replace(self(sides), labels=labels, values=_shared_values(sides))
+
+    def of_cells(self, cells: Sides[Cell]) -> Signs:
+        found = self(cells.map(lambda cell: cell.cells))
+        if all(cell.cells.is_number for cell in cells):
+            return found
+        return replace(found, name=0, labels=overlap(*cells.map(cell_words)))
+
+    def _operations_of(self, cells: Cells) -> frozenset[str]:
+        if cells not in self._operations:
+            self._operations[cells] = operations_of(cells.observation, cells.graph)
+        return self._operations[cells]
+
+    def _labels_of(self, cells: Cells) -> frozenset[str]:
+        if cells not in self._labels:
+            labels, values = (cells.table.labels, cells.table.values) if cells.table else ((), ())
+            rows = (text for column in labels for text in column.taken(slice(_MOST_LABELS)).strings)
+            found = (
+                meaning(text) or key(text) for text in (*rows, *(c.name for c in values)) if text
+            )
+            self._labels[cells] = frozenset(label for label in found if not label.isdecimal())
+        return self._labels[cells]
+
+
+def cell_words(cell: Cell) -> frozenset[str]:
+    """Those of its row and column, or for a single number those that it is shown after."""
+    if not cell.cells.is_number:
+        return _label_words(cell.row_key) | _label_words(cell.column_key)
+    observation = cell.cells.observation
+    return words(observation.caption.line) | (own_words(cell.cells) or words(observation.name))
+
+
+def _label_words(label: str) -> frozenset[str]:
+    return frozenset([meant]) if (meant := meaning(label)) else words(label)
+
+
+def own_words(cells: Cells) -> frozenset[str]:
+    """What its author called it: the words before it, or else the name of its variable or file."""
+    observation = cells.observation
+    if label := label_of(observation):
+        return words(label)
+    is_code = observation.kind in (Kind.SHOWN, Kind.STEP)
+    is_name = not is_code or observation.name.replace(".", "_").isidentifier()
+    return words(observation.name) if is_name else frozenset()
+
+
+def _shared_inputs(sides: Sides[Cells]) -> float:
+    """By their values, or else by the names of their columns, as for the data of an R package."""
+    r, python = sides.map(lambda cells: cells.graph.ancestry(cells.observation))
+    if r.all and python.all:
+        return r.shared_inputs(python)
+    names = sides.r.graph.program.column_names | sides.python.graph.program.column_names
+    in_r, in_python = (names & c.graph.mentioned_behind(c.observation) for c in sides)
+    return len(in_r & in_python) / (len(in_r | in_python) or 1)
+
+
+def _called_alike(sides: Sides[Cells]) -> float:
+    own = sides.map(own_words)
+    if not all(own):
+        # Where only one has a name, the other's code may spell it. That is never the same name.
+        code = sides.map(lambda cells: words(cells.observation.name))
+        return min(max(overlap(own.r, code.python), overlap(code.r, own.python)), HALF)
+    alike = (len(own.r & own.python) / len(own.r | own.python) + overlap(*own)) / 2
+    if any(not label_of(c.observation) and c.graph.is_reused(c.observation) for c in sides):
+        return min(alike, HALF)
+    # Of one statistic for several groups, the start of the line says which.
+    lines = sides.map(lambda cells: key_text(cells.observation.caption.line))
+    return alike if lines.r == lines.python else alike * (1 + SAME) / 2
+
+
+def _shared_values(sides: Sides[Cells]) -> float:
+    """The share of R's first numbers that the port's result has too, and hardly by chance."""
+    r = [cell for cell in sides.r.first(PROBES) if cell.resolution < CHANCE]
+    python = [(cell.value, cell.margin) for cell in sides.python.first(10 * PROBES)]
+    rtol = sides.r.graph.program.rtol
+    hits = {
+        value
+        for value, margin in ((cell.value, cell.margin + rtol * abs(cell.value)) for cell in r)
+        if any(abs(value - other) <= margin + own for other, own in python)
+    }
+    return len(hits) / min(len(r), len(python)) if len(hits) > 1 else 0.0
+
+
+def _source(cells: Cells) -> object:
+    """The statement that showed a single number. A table stands for itself."""
+    return cells.observation.site if cells.is_single else cells

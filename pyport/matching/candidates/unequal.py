@@ -1,0 +1,162 @@
+"""Candidates that differ. How far apart their numbers lie is never asked.
+
+Each is evident, and then a difference, or doubtful, and then only a suggestion.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pyport.comparison.sides import Sides
+from pyport.matching.assignment import Assignment, Pair
+from pyport.matching.candidates.fits import fit_signs, fits_among_steps
+from pyport.matching.candidates.in_tables import leftover_columns, numbers_in_tables, open_columns
+from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf, own_words
+from pyport.matching.cells import Cell, Cells
+from pyport.matching.judge import Columns, Judge, Scope, Whole
+from pyport.matching.program import has_values
+from pyport.matching.vocabulary import bare, statistic_named
+
+# With more candidates than this, each result meets only those at about its own place.
+_ALL_PAIRS, _WINDOW = 2500, 3
+
+
+class UnequalValues:
+    def __init__(self, assignment: Assignment, judge: Judge) -> None:
+        self._assignment, self._judge, self._signs = assignment, judge, SignsOf(assignment)
+
+    def candidates(self, labelled_alike: list[Sides[Cells]]) -> Iterator[Pair]:
+        left = self._left()
+        for sides in _meetings(left):
+            if (
+                sides.r.is_single != sides.python.is_single
+                or sides.r.is_text != sides.python.is_text
+            ):
+                continue
+            if sides.r.is_single:
+                yield from self._pairs(self._singles(sides, sides in labelled_alike))
+            elif all(pair.sides != sides for pair in self._assignment.pairs_of(sides.r, True)):
+                yield from self._pairs(self._wholes(sides))
+        yield from self._pairs(numbers_in_tables(self._assignment, self._signs, left))
+        overruling = *leftover_columns(self._assignment), *self._misplaced(labelled_alike)
+        yield from (replace(pair, overrules=True) for pair in self._pairs(iter(overruling)))
+
+    def _left(self) -> Sides[list[Cells]]:
+        """Results that lack a result for a partner, and the port's steps that may stand for one."""
+        assignment = self._assignment
+        r, python = assignment.results.map(
+            lambda side: [
+                c for c in side if has_values(c.observation) and assignment.is_open(c, True)
+            ]
+        )
+        names = {bare(cells.observation.name) for cells in r}
+        steps = [c for c in assignment.cells.python if c.variable and bare(c.variable) in names]
+        steps += fits_among_steps(assignment) if any(cells.is_model for cells in r) else []
+        python = [*dict.fromkeys([*python, *(c for c in steps if not assignment.pairs_of(c))])]
+        return Sides(r, sorted(python, key=lambda cells: cells.observation.index))
+
+    def _pairs(self, proposals: Iterator[Proposal]) -> Iterator[Pair]:
+        for sides, scope, signs, is_evident in proposals:
+            outcome = self._judge(sides, scope)
+            # What the port drew at random is hardly meant for what R computed without.
+            r, python = (c.observation.index in c.graph.program.drawn for c in sides)
+            is_evident = is_evident and (r or not python or signs.name >= SAME or signs.values > 0)
+            if outcome.result.differences or (outcome.result.ok and is_evident):
+                yield Pair(sides, scope, outcome, signs.evidence(is_evident, outcome.result.ok))
+
+    def _explained(self, sides: Sides[Cells]) -> Sides[bool]:
+        """Whether the other program has all of each, though as no result that is its alone."""
+        return sides.map(lambda cells: not self._assignment.is_open(cells))
+
+    def _singles(self, sides: Sides[Cells], is_labelled_alike: bool) -> Iterator[Proposal]:
+        r, python = sides
+        if not (python.is_result or bare(r.observation.name) == bare(python.variable)):
+            return
+        if r.is_text and not _choose_from_the_same_words(sides):
+            return
+        signs, explained = self._signs(sides), self._explained(sides)
+        statistics = sides.map(lambda cells: statistic_named(cells.observation))
+        is_named = signs.name >= SAME and (is_labelled_alike or signs.inputs or signs.neighbours)
+        is_alike = signs.name >= HALF or signs.operation >= HALF
+        if any(explained):
+            # Having held the right number does not excuse showing another in its place.
+            is_same_work = signs.inputs == signs.operation == 1 and not explained.python
+            is_evident = is_named or is_same_work or (is_alike and signs.is_in_place)
+        elif all(statistics) and statistics.r != statistics.python:
+            is_evident = is_named or (signs.operation >= HALF and signs.is_in_place)
+        else:
+            is_evident = (
+                is_named
+                or signs.is_computed_alike
+                or (signs.name >= HALF and (signs.is_near or signs.operation >= HALF))
+                or (signs.values > 0 and signs.neighbours > 0)
+            )
+        if is_evident or (not any(explained) and (signs.name >= HALF or signs.is_near)):
+            is_numbers = r.is_number and python.is_number
+            scope = sides.map(Cell) if is_numbers else Whole.IN_ANY_LAYOUT
+            yield sides, scope, signs, bool(is_evident)
+
+    def _wholes(self, sides: Sides[Cells]) -> Iterator[Proposal]:
+        (r, python), explained = sides, self._explained(sides)
+        if r.is_model and python.is_model:
+            if found := fit_signs(sides, self._signs.of_tables(sides), explained):
+                yield sides, Whole.IN_ANY_LAYOUT, *found
+            return
+        is_namesake = bare(r.observation.name) == bare(python.variable)
+        if not (r.table and python.table and (python.is_result or is_namesake)):
+            return
+        signs = self._signs.of_tables(sides)
+        shapes = [sorted((table.length, len(table.values))) for table in (r.table, python.table)]
+        has_model = r.is_model or python.is_model
+        is_same_shape = (
+            r.table.length == python.table.length if has_model else shapes[0] == shapes[1]
+        )
+        scope: Scope = Whole.IN_ANY_LAYOUT
+        rest = open_columns(self._assignment, r) if self._assignment.pairs_of(r) else []
+        # What the port shows in two pieces, R may show as one.
+        if is_rest := r.table.length == python.table.length and len(rest) == len(
+            python.columns
+        ) < len(r.columns):
+            scope, is_same_shape = Columns(tuple(map(Sides, rest, range(len(rest))))), True
+        is_named, is_labelled = signs.name >= SAME, signs.labels >= HALF
+        # Rows alone say little: a fit's estimates have the labels of their errors.
+        is_placed = signs.is_in_place or (signs.is_near and min(shapes[0]) > 1)
+        if explained.python:
+            is_alike = is_labelled or (is_same_shape and (is_rest or signs.operation >= HALF))
+            is_evident = is_named or (is_alike and signs.is_in_place)
+        else:
+            is_evident = (
+                ((is_named or signs.values >= HALF) and (is_same_shape or is_labelled))
+                or (signs.is_computed_alike and (is_same_shape or is_labelled))
+                or (is_labelled and (signs.values > 0 or (is_same_shape and is_placed)))
+            )
+        is_likely = not any(explained) and signs.inputs > 0 and (is_labelled or is_same_shape)
+        if is_evident or is_likely:
+            yield sides, scope, signs, is_evident
+
+    def _misplaced(self, labelled_alike: list[Sides[Cells]]) -> Iterator[Proposal]:
+        """Two values under one label, if their equals stand under labels that are less alike."""
+        for sides in labelled_alike:
+            signs = self._signs(sides)
+            others = [pair.sides for own in sides for pair in self._assignment.pairs_of(own, True)]
+            if others and all(map(own_words, sides)):
+                if all(self._signs(other).name < signs.name for other in others):
+                    yield sides, Whole.IN_ANY_LAYOUT, signs, True
+
+
+def _meetings(left: Sides[list[Cells]]) -> Iterator[Sides[Cells]]:
+    r, python = left
+    for at, cells in enumerate(r):
+        width = max(_WINDOW, _ALL_PAIRS // len(r))
+        middle = at * len(python) // len(r)
+        yield from (
+            Sides(cells, other) for other in python[max(middle - width, 0) : middle + width]
+        )
+
+
+def _choose_from_the_same_words(sides: Sides[Cells]) -> bool:
+    """Any other text may be each program's own message."""
+    return all(
+        cells.graph.other.program.vocabulary.issuperset(column.keys)
+        for cells in sides
+        for column in (cells.table.columns if cells.table else ())
+    )

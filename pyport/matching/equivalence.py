@@ -1,0 +1,144 @@
+"""The same thing in another form."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table
+from pyport.comparison.labels import match_labels, texts
+from pyport.comparison.paths import Path
+from pyport.comparison.reshaping import table_as_grid
+from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
+from pyport.matching.cells import Cells
+from pyport.matching.layouts.rows import is_numbering
+from pyport.matching.tables import Column, FlatTable
+from pyport.trace.kinds import Kind
+from pyport.trace.rounding import each_vector
+from pyport.values import lazy_pandas as pd
+
+
+def in_one_form(forms: Sides[Form]) -> Sides[Form]:
+    """A matrix of distances as the vector of those, if the other side has such a vector."""
+    r, python = _distances(forms.r, forms.python), _distances(forms.python, forms.r)
+    return Sides(r or forms.r, python or forms.python) if r or python else forms
+
+
+def _distances(form: Form, other: Form) -> Grid | None:
+    if not (isinstance(other, Grid) and len(other.shape) == 1 and other.shape[0] > 2):
+        return None
+    count = int((1 + np.sqrt(1 + 8 * other.shape[0])) / 2)
+    if isinstance(form, Table) and form.length == len(form.columns) == count:
+        form = table_as_grid(form)
+    if not (isinstance(form, Grid) and form.shape == (count, count)):
+        return None
+    values, above = form.vector.values, np.triu_indices(count, 1)
+    if form.vector.kind != "double" or above[0].size != other.shape[0]:
+        return None
+    # A product of matrices leaves a little on the diagonal, and its root is more.
+    noise = 1e-7 * np.abs(values).max()
+    is_square = np.abs(values - values.T).max() <= noise >= np.abs(values.diagonal()).max()
+    return Grid(form.vector.rearranged(lambda array: array[above]), (None,)) if is_square else None
+
+
+def with_terms_of_r(fits: Sides[Form]) -> Sides[Form] | None:
+    """Terms that each library labels in its own way go together by the size of their estimates."""
+    r, python = fits
+    assert isinstance(r, Model)
+    assert isinstance(python, Model)
+    in_r, in_python = (fit.fields.get("coefficients") for fit in (r, python))
+    if not (isinstance(in_r, Grid) and isinstance(in_python, Grid) and len(in_r.shape) == 1):
+        return None
+    r_labels, labels = in_r.labels[0], in_python.labels[0] if in_python.labels else None
+    if in_r.shape != in_python.shape or not (match := match_labels(labels, r_labels)):
+        return None
+    assert labels is not None
+    assert r_labels is not None
+    renamed = np.array(texts(labels), dtype=object)
+    r_only, python_only = (
+        sorted(set(range(len(labels))) - {*paired.tolist()}, key=grid.vector.values.__getitem__)
+        for paired, grid in ((match.r, in_r), (match.python, in_python))
+    )
+    renamed[python_only] = np.array(texts(r_labels), dtype=object)[r_only]
+
+    def relabelled(form: Form) -> Form:
+        is_by_term = isinstance(form, Grid) and form.shape == in_r.shape
+        if not (isinstance(form, Grid) and is_by_term and labels.equals(form.labels[0])):
+            return form
+        return replace(form, labels=(pd.Index(renamed),))
+
+    fields = {name: relabelled(form) for name, form in python.fields.items()}
+    return Sides(r, replace(python, fields=fields))
+
+
+def under_one_name(tables: Sides[FlatTable], columns: tuple[Sides[int], ...]) -> Sides[FlatTable]:
+    """Each pair of columns gets the port's name for it, or else R's."""
+    names: dict[Column, str] = {}
+    for at in columns:
+        r, python = tables.r.values[at.r], tables.python.values[at.python]
+        names[r] = names[python] = python.name or r.name or f"column {at.python + 1}"
+
+    def renamed(table: FlatTable) -> FlatTable:
+        return replace(
+            table, columns=[replace(c, name=names.get(c, c.name)) for c in table.columns]
+        )
+
+    return tables.map(renamed) if names else tables
+
+
+def as_held(cells: Cells) -> Form:
+    """A variable counts as rounded for display only if no other is computed from it."""
+    program, variable = cells.graph.program, cells.observation
+    if all(program.trace[at].kind is not Kind.ASSIGNED for at in program.readers[variable.index]):
+        return variable.value
+    return each_vector(variable.value, lambda vector: replace(vector, display_error=None))
+
+
+def may_be_relabelled(sides: Sides[Cells], differences: set[str]) -> bool:
+    """Whether words label both, so that they may be renamed, turned round or in long form."""
+    for table in (cells.table for cells in sides):
+        labels = [column for column in (table.labels if table else ()) if not is_numbering(column)]
+        if not labels or all(k.isdecimal() for column in labels for k in column.keys[:1000]):
+            return False
+    return differences <= {"labels", "shape", "type"}
+
+
+def without_lone_columns(
+    frames: Sides[Table], path: Path, rules: Rules
+) -> tuple[Sides[Table], Sides[list[str]]]:
+    """Two frames with the columns that they share, and each side's others that no rule names."""
+    match = match_labels(frames.python.names, frames.r.names)
+    if match is None or not match.python.size:
+        return frames, Sides([], [])
+    lone = Sides(match.r_only, match.python_only).map(
+        lambda labels: [label for label in labels if not rules.has(path.item(label))]
+    )
+    return Sides(*map(_without, frames, lone)), lone
+
+
+def _without(table: Table, labels: list[str]) -> Table:
+    assert table.names is not None
+    kept = [at for at, label in enumerate(texts(table.names)) if label not in labels]
+    return replace(table, columns=[table.columns[at] for at in kept], names=table.names.take(kept))
+
+
+def are_other_things(forms: Sides[Form]) -> bool:
+    """Whether each side kept its own library's object, which says nothing of the numbers."""
+    r, python = forms
+    if isinstance(python, Opaque) or isinstance(r, Opaque):
+        return True
+    if isinstance(python, Model) or isinstance(r, Model):
+        return type(python) is not type(r)
+    by_library = forms.map(lambda form: isinstance(form, Items) and bool(form.library_object))
+    if not any(by_library):
+        return False
+    if isinstance(python, Items) and isinstance(r, Grid):
+        # scipy's interval, with its two named ends, is R's plain vector of two.
+        return r.shape != (len(python.children),) or r.labels[0] is not None
+    if not (isinstance(python, Items) and isinstance(r, Items)):
+        return True
+    if python.names is None or r.names is None:
+        return python.names is not r.names
+    match = match_labels(python.names, r.names)
+    # A user's dict that shares names with R's object is meant as its port, and must be whole.
+    return bool(match and not match.complete and (by_library.python or not match.python.size))

@@ -1,0 +1,56 @@
+"""The kind of operation that gave a value, in terms that both languages share."""
+
+from pyport.matching.dataflow import Graph
+from pyport.matching.traits import FAMILY, spelled_traits
+from pyport.trace.kinds import Role
+from pyport.trace.model import Observation
+
+# A porter takes one of these for another, and means the same result.
+_KINDS = {"mean": "centre", "median": "centre", "sd": "spread", "variance": "spread"}
+_KINDS |= {"min": "extreme", "max": "extreme", "first": "end", "last": "end"}
+_KINDS |= dict.fromkeys(["log", "log10", "log2", "log1p"], "log")
+_BY_FAMILY = {"comparison", "distribution", "rounding", "order", "join", "logic", "running"}
+# These only pass a value on, pick from it or format it.
+_PASSING = {"<-", "=", "<<-", "(", "{", "[", "[[", "$", "%>%", "|>", "c", "list", "print", "cat"}
+_PASSING |= {"round", "signif", "format", "sprintf", "paste", "paste0", "str", "float", "int"}
+_PASSING |= {"as.numeric", "unname", "as.vector", "array", "asarray", "item", "tolist", "to_string"}
+_PASSING |= {
+    "data.frame",
+    "as.data.frame",
+    "DataFrame",
+    "Series",
+    "reset_index",
+    "to_numpy",
+    "with",
+}
+_PASSING |= {"cbind", "rbind", "items", "set_axis", "rename", "kable", "glue", "function", ":", "~"}
+_WRITERS = ("write", "fwrite", "to_", "save")
+_SPELLINGS = {"summary": "describe", "describe": "describe", "summarise": "agg", "summarize": "agg"}
+_SPELLINGS |= dict.fromkeys(["pearsonr", "spearmanr", "kendalltau", "cor.test"], "cor")
+_SPELLINGS |= dict.fromkeys(["t.test", "ttest_ind", "ttest_rel", "ttest_1samp"], "t test")
+_SPELLINGS |= dict.fromkeys(["dist", "pdist", "cdist", "pairwise_distances"], "distance")
+_DEPTH = 12
+_STEM = 3  # letters, by which `cor` is `corr` and `confint` is `conf_int`
+
+
+def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
+    """Those of the last statement behind it that computed anything."""
+    found, site = set[str](), None
+    for step in graph.steps_behind(observation, _DEPTH):
+        if step.role in (Role.FUNCTION, Role.IMPORT, Role.CONDITION) or site not in (
+            None,
+            step.site,
+        ):
+            continue
+        own = {s.name for s in graph.program.parents(step) if s.role is Role.FUNCTION}
+        for call in step.syntax.calls - _PASSING - own:
+            if not call.startswith(_WRITERS):
+                site = step.site
+                traits = [_SPELLINGS[call]] if call in _SPELLINGS else spelled_traits(call)
+                found.update(map(_kind, traits or [call.casefold()[:_STEM]]))
+    return frozenset(found)
+
+
+def _kind(trait: str) -> str:
+    family = FAMILY.get(trait, "")
+    return family if family in _BY_FAMILY else _KINDS.get(trait, trait)

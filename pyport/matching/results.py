@@ -1,0 +1,129 @@
+"""Which observations of one program are its results. The other program has no say in it.
+
+A result is what a program shows, writes or draws, and any final variable from which no other result
+was computed. Banners, counters, paths, clock readings and the data as read are none.
+"""
+
+import re
+from collections.abc import Iterable
+
+from pyport.comparison.forms import Grid, Opaque
+from pyport.matching.program import Program, has_values
+from pyport.sources.site import Site
+from pyport.trace.displays import is_text, strings_of
+from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Observation
+
+_OUTPUTS = (Kind.SHOWN, Kind.WRITTEN, Kind.DRAWN)
+# Variables that hold these are means to a result, and none themselves.
+_TOOLS = re.compile(
+    r"an R (function|gg|trellis|theme|formula|call|name|file|connection|environment|R6Class)"
+    r"|a Python (function|Axes|Figure|type|module)"
+)
+_PATH = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?[/\\].*|\S*[/\\]|[^\s,]*\w\.[A-Za-z]\w{1,6}")
+
+
+def results_of(program: Program) -> set[int]:
+    """Their places in the trace."""
+    trace = program.trace
+    outputs = [observation for observation in trace.observations if observation.kind in _OUTPUTS]
+    variables = sorted(program.variables.values(), key=lambda variable: -variable.index)
+    given = _given(program)
+    results = {o.index for o in outputs if _can_be_result(o, program) and o.index not in given}
+    used = _Uses(program, results)
+    for variable in variables:
+        is_own = _can_be_result(variable, program) and variable.index not in given
+        if is_own and not used.has(variable):
+            results.add(variable.index)
+            used.add([variable.index])
+    # A script of nothing but literals has no other results.
+    return results or {o.index for o in (*outputs, *variables) if _can_be_result(o, program)}
+
+
+def is_path(observation: Observation) -> bool:
+    value = observation.value
+    if not (isinstance(value, Grid) and is_text(value) and value.vector.values.size == 1):
+        return False
+    return observation.kind is not Kind.WRITTEN and bool(_PATH.fullmatch(strings_of(value)[0]))
+
+
+def is_handed_over(file: Observation, program: Program) -> bool:
+    """Whether R wrote it, and the port reads it."""
+    ending, other = "/" + file.name.lstrip("./"), program.other.trace
+    only_read = other.files_read - other.files_written if file.kind is Kind.WRITTEN else ()
+    return any(path.endswith(ending) for path in only_read)
+
+
+def _can_be_result(observation: Observation, program: Program) -> bool:
+    value = observation.value
+    if observation.kind in (Kind.WRITTEN, Kind.DRAWN):
+        return True
+    if observation.role is not Role.VALUE or value is None or is_path(observation):
+        return False
+    if observation.kind is Kind.SHOWN and observation.index in program.timed:
+        return not (isinstance(value, Grid) and value.vector.values.size == 1)
+    return not (isinstance(value, Opaque) and _TOOLS.match(value.description))
+
+
+def _given(program: Program) -> set[int]:
+    """What says nothing that the code and the files don't: inputs, banners and counters."""
+    given, has_data = set[int](), set[int]()
+    for observation in program.trace.observations:
+        sources = program.data_parents(observation)
+        is_data = has_values(observation) and not is_text(observation.value)
+        is_counter = _counts_turns(observation, sources, given)
+        is_computed = any(source.index in has_data for source in sources)
+        if is_computed or (is_data and not is_counter):
+            has_data.add(observation.index)
+        is_banner = observation.kind is not Kind.WRITTEN and _is_banner(observation, sources)
+        is_passed = observation.syntax.calls <= {"(", "print"} and observation.kind in _PASSING
+        if (
+            is_counter
+            or (is_banner and not is_computed)
+            or (is_passed and sources and all(source.index in given for source in sources))
+            or (observation.kind not in _OUTPUTS[1:] and program.is_input(observation))
+        ):
+            given.add(observation.index)
+    return given
+
+
+_PASSING = (Kind.SHOWN, Kind.STEP)
+_LAYOUT = {"strrep", "rep", "paste", "paste0", "sprintf", "format", "formatC", "toupper", "*", "+"}
+_LAYOUT |= {"str_dup", "str_pad", "glue", "center", "ljust", "upper", "join", "c", "<-", "=", "("}
+
+
+def _is_banner(observation: Observation, sources: list[Observation]) -> bool:
+    return is_text(observation.value) and observation.syntax.calls <= _LAYOUT
+
+
+def _counts_turns(observation: Observation, sources: list[Observation], given: set[int]) -> bool:
+    """As `for (i in 1:n)` does, and `k <- k + 1` where it is reached in every turn."""
+    value, turn = observation.value, observation.iteration
+    if not (turn and isinstance(value, Grid) and value.vector.values.size == 1):
+        return False
+    is_step = observation.syntax.calls <= {"+", "<-", "="} and observation.syntax.numbers == (1,)
+    is_own = [source.name for source in sources] == [observation.name] and sources[0].index in given
+    is_counter = observation.role is Role.COUNTER or (is_step and is_own)
+    return is_counter and value.vector.values.item() in (turn - 1, turn, turn + 1)
+
+
+class _Uses:
+    """All that some results were computed from."""
+
+    def __init__(self, program: Program, results: Iterable[int]) -> None:
+        self._trace, self._used = program.trace, set[int]()
+        self._in_loops: set[tuple[Site, str]] = set()
+        self.add(results)
+
+    def add(self, results: Iterable[int]) -> None:
+        pending = [at for result in results for at in self._trace[result].reads]
+        while pending:
+            if (at := pending.pop()) not in self._used:
+                self._used.add(at)
+                pending += (step := self._trace[at]).reads
+                if step.iteration:
+                    self._in_loops.add((step.site, step.name))
+
+    def has(self, variable: Observation) -> bool:
+        """What a loop's last turn leaves is a step if what its other turns gave was used."""
+        return variable.index in self._used or (variable.site, variable.name) in self._in_loops

@@ -1,0 +1,80 @@
+"""What the code that made two tables says of their rows: which may lack, and if order counts."""
+
+import numpy as np
+
+from pyport.comparison.forms import Table
+from pyport.comparison.sides import Sides
+from pyport.matching.cells import Cells
+from pyport.matching.columns import close
+from pyport.trace.kinds import Kind
+
+_SORTS = {"arrange", "order", "sort", "sort_values", "sorted", "argsort", "setorder", "rev"}
+_SORTS |= {"nlargest", "nsmallest", "slice_max", "slice_min"}
+_REGROUPINGS = {"group_by", "groupby", "summarise", "summarize", "aggregate", "agg", "count"}
+_REGROUPINGS |= {"value_counts", "merge", "join", "unique", "pivot", "pivot_table", "dcast"}
+# How many steps back a call still says something of a table.
+_CUT_DEPTH, _SORT_DEPTH, _GROUP_DEPTH = 3, 8, 12
+
+
+def may_have_more_rows(long: Cells, short: Cells) -> bool:
+    """Whether `short` has some of a fit's terms, or the first or last rows of a longer table."""
+    if not (short.table and long.table):
+        return False
+    if long.is_model and not short.is_model and short.table.labels:
+        return True
+    if short.table.length >= long.table.length or not _is_cut(short):
+        return False
+    # head() gives 6 rows in R and 5 in pandas.
+    by_default = {short.table.length, long.table.length} == {5, 6}
+    return not _is_cut(long) or by_default or short.is_input
+
+
+def is_excerpt_of_equal(sides: Sides[Cells]) -> bool:
+    """Whether both show the first rows, each as many as its library does unasked."""
+    lengths = tuple(cells.table.length if cells.table else 0 for cells in sides)
+    return lengths == (6, 5) and all(map(_is_cut, sides))
+
+
+def is_order_free(sides: Sides[Cells]) -> bool:
+    """Whether a library chose the order of the rows, and the two programs did not both."""
+    calls = [_calls(cells, _GROUP_DEPTH) for cells in sides]
+    return any(own & _REGROUPINGS for own in calls) and not all(own & _SORTS for own in calls)
+
+
+def may_be_in_any_order(sides: Sides[Cells]) -> bool:
+    """Whether both show whole records, which say themselves what they are of."""
+    are_shown = all(cells.observation.kind is Kind.SHOWN for cells in sides)
+    tables = (cells.observation.value for cells in sides)
+    lengths = {t.length if isinstance(t, Table) and len(t.columns) > 2 else 0 for t in tables}
+    return are_shown and len(lengths) == 1 and 0 not in lengths
+
+
+def are_ranked_otherwise(sides: Sides[Cells]) -> bool:
+    """For the same labelled rows in another order. That counts where both programs sort them."""
+    if not all(_calls(cells, _SORT_DEPTH) & _SORTS for cells in sides):
+        return False
+    r, python = ({_direction(column.numbers) for column in c.columns} - {0} for c in sides)
+    # A column that runs up in one may run down in the other, whatever the rest do.
+    is_reversed = any(
+        close(b.numbers[::-1], a.numbers, 1e-6, float((a.errors + b.errors).max()))
+        for a in sides.r.columns
+        for b in sides.python.columns
+        if len(a) == len(b) and _direction(a.numbers) == -_direction(b.numbers) != 0
+    )
+    return bool(r and python and not r & python) or sides.r.is_text or is_reversed
+
+
+def _is_cut(cells: Cells) -> bool:
+    return (
+        bool(_calls(cells, _CUT_DEPTH) & {"head", "tail"}) and cells.observation.kind is Kind.SHOWN
+    )
+
+
+def _calls(cells: Cells, depth: int) -> set[str]:
+    steps = cells.graph.steps_behind(cells.observation, depth)
+    return {call for step in steps for call in step.syntax.calls}
+
+
+def _direction(numbers: np.ndarray) -> int:
+    steps = np.diff(numbers[~np.isnan(numbers)])
+    return int(bool((steps > 0).any())) - int(bool((steps < 0).any())) if steps.size > 1 else 0

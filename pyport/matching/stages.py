@@ -1,0 +1,44 @@
+"""Give every result of two programs its verdict."""
+
+from dataclasses import dataclass
+
+from pyport.comparison.sides import Sides
+from pyport.comparison.tolerance import Tolerance
+from pyport.matching.accounting import account
+from pyport.matching.assignment import Assignment
+from pyport.matching.candidates import by_rank
+from pyport.matching.canonical import canonical
+from pyport.matching.cells import cells_of
+from pyport.matching.dataflow import Graph, dataflow
+from pyport.matching.findings import Finding
+from pyport.matching.judge import Judge
+from pyport.matching.options import Options
+from pyport.settings import Pairing
+from pyport.trace.model import Trace
+
+
+@dataclass(frozen=True)
+class Matching:
+    findings: tuple[Finding, ...]
+    graphs: Sides[Graph]
+    unused_options: frozenset[str]
+
+
+def match_traces(
+    r: Trace,
+    python: Trace,
+    pairing: Pairing | None = None,
+    tolerance: Tolerance | None = None,
+    assume_noise: bool = False,
+    required: Pairing | None = None,
+) -> Matching:
+    """`required` is the part of `pairing` that was given for these two programs, and must apply."""
+    pairing, tolerance = pairing or Pairing(), tolerance or Tolerance()
+    graphs = dataflow(canonical(Sides(r, python), tolerance), tolerance.rtol)
+    options = Options(pairing, required or Pairing(), graphs)
+    judge = Judge(tolerance, assume_noise, pairing.strict)
+    assignment = Assignment(graphs.map(cells_of))
+    for candidates in by_rank(assignment, judge, options):
+        assignment.assign(candidates)
+    findings = account(assignment, judge, options)
+    return Matching(tuple(findings), graphs, frozenset(options.unused))
