@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyport.adapters.family import Family, Reading, Several, Understood, available
-from pyport.comparison.forms import FIT, Grid
+from pyport.adapters.family import Family, Reading, Rendering, Several, Understood, available
+from pyport.comparison.forms import FIT, TEST, Grid
 from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector, label_text
 
@@ -63,6 +63,13 @@ def _dependent(data: Any) -> str:
     return "" if name in ("dependent", "Dep") else name  # what a bare array is called
 
 
+def _wald_test(test: Any) -> Reading:
+    p_value = Grid(
+        Vector("double", np.array(test.pval), display_error=np.array(_SUBTRACTION_ERROR)), ()
+    )
+    return Reading(TEST, {"statistic": test.stat, "p_value": p_value}, lambda: {"df": test.df})
+
+
 def _pyfixest(fit: Any) -> Reading:
     is_linear = fit._method == "feols"
     factors = filter(None, map(str.strip, (fit._fixef or "").split("+")))
@@ -110,6 +117,8 @@ FAMILY = Family(
     {
         "linearmodels.OLSResults": _linearmodels,
         "linearmodels.PanelResults": _linearmodels,
+        "linearmodels.FirstStageResults": lambda stage: Rendering([*stage.individual.values()]),
+        "linearmodels.WaldTestStatistic": _wald_test,
         "pyfixest.Feols": _pyfixest,
         "pyfixest.FixestMulti": lambda fits: Several([*fits.all_fitted_models.values()]),
     },

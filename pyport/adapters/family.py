@@ -28,6 +28,13 @@ class Several:
     fits: list[Any]
 
 
+@dataclass(frozen=True)
+class Rendering:
+    """A summary or a regression table, by the fits that it holds or else by its own tables."""
+
+    parts: list[Any]
+
+
 # Gives a Reading or any plain value, or None for an object that has no numbers yet.
 Reader = Callable[[Any], Any]
 

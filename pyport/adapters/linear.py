@@ -100,11 +100,12 @@ def any_fit(fit: Any, library: str) -> Reading | None:
     return Reading(FIT, fields, partial(details, fit), iterative=iterative)
 
 
-def scikit_learn(fit: Any) -> Reading | None:
+def scikit_learn(fit: Any, features: list[str] | None = None) -> Reading | None:
+    """`features` are their names, for a fit that was given a bare array."""
     if not (hasattr(fit, "coef_") and hasattr(fit, "intercept_")):
         return None
     has_intercept = getattr(fit, "fit_intercept", True)
-    labels = getattr(fit, "feature_names_in_", None)
+    labels = getattr(fit, "feature_names_in_", features)
     labels = None if labels is None else ["Intercept"] * has_intercept + list(labels)
     iterative = type(fit).__name__ in _ITERATIVE_LEARNERS
     coefficients: Any
@@ -127,6 +128,10 @@ def _least_squares(fit: Any) -> Reading:
     if covariance(fit) == "robust":
         fields["p_value"] = fit.pvalues
     return Reading(FIT, fields, partial(details, fit), {"covariance": covariance(fit)})
+
+
+def generalised(fit: Any) -> Reading:
+    return _glm(fit) if hasattr(fit, "family") else _discrete(fit)
 
 
 def _glm(fit: Any) -> Reading:

@@ -13,7 +13,7 @@ from pyport.values.containers import Handle
 
 
 def adapted_in_r(handle: Handle) -> Any:
-    """A Reading, a table or a dict of Readings, or None if it has no adapter."""
+    """A Reading, a table, several fits or a dict of parts, or None if it has no adapter."""
     said, users = handle._adapted, adapter_for(*handle.r_class)
     if "failure" in said:
         raise ConversionError(f"The adapter for {handle.r_class[0]} failed: {said['failure']}")
@@ -24,7 +24,10 @@ def adapted_in_r(handle: Handle) -> Any:
         function = handle._call("base::eval", handle._call("base::str2expression", code))
         return users_reading(handle._call(function, handle), users)
     if "parts" in said:
-        return {name: _reading(part, {}) for name, part in said["parts"].items()}
+        return {
+            name: _reading(part, {}) if isinstance(part, dict) else part
+            for name, part in said["parts"].items()
+        }
     if "several" in said:
         return Several(list(said["several"]))
     if "table" in said:

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from pyport.adapters.family import Reading, Several
+from pyport.adapters.family import Reading, Rendering, Several
+from pyport.adapters.multivariate import distance_matrix
 from pyport.adapters.r_models import adapted_in_r
 from pyport.adapters.registry import adapted
 from pyport.adapters.variance import as_in_r
-from pyport.comparison.forms import Form, Grid, Items, Labels, Model, Opaque, Table
+from pyport.comparison.forms import RENDERING, Form, Grid, Items, Labels, Model, Opaque, Table
 from pyport.comparison.models import specification
 from pyport.comparison.reshaping import table_as_grid
 from pyport.errors import ConversionError
@@ -67,6 +68,8 @@ def _read(value: Any, context: _Context) -> Form:
         return _model(value, context)
     if isinstance(value, Several):
         return Items(sorted((_read(fit, context) for fit in value.fits), key=specification))
+    if isinstance(value, Rendering):
+        return Items([_read(part, context) for part in value.parts], library_object=RENDERING)
     if isinstance(value, Handle):
         return _r_object(value, context)
     if (plain := adapted(value)) is not None:
@@ -155,6 +158,8 @@ def _sequence(value: Any, context: _Context) -> Grid | Items | Opaque:
 
 def _grid(value: Any, vector: Vector, names: Labels) -> Grid:
     origin = origin_of(value)
+    if origin and (matrix := distance_matrix(vector, origin)):
+        return matrix
     vector = _with_value_labels(vector, origin)
     unit = SECONDS_IN[origin.attribute("units")[0]] if origin and vector.kind == "duration" else 0
     if pd.is_series(value):

@@ -8,6 +8,7 @@ from typing import Any
 from pyport.adapters import (
     categorical,
     econometric,
+    effects,
     frames,
     hypothesis_tests,
     linear,
@@ -15,15 +16,18 @@ from pyport.adapters import (
     multivariate,
     nonlinear,
     survival,
+    tabulated,
     variance,
+    wrappers,
 )
 from pyport.adapters.family import Reader, Reading
 from pyport.adapters.users import UsersAdapter, adapter_for
 from pyport.comparison.forms import FIT, RELEASED_NAMES, TEST
 from pyport.errors import ConversionError
 
-_MODULES = (linear, categorical, nonlinear, econometric, variance, survival, mixed, multivariate)
-FAMILIES = tuple(module.FAMILY for module in (*_MODULES, hypothesis_tests, frames))
+_MODELS = (linear, categorical, nonlinear, econometric, variance, survival, mixed, multivariate)
+_OTHERS = (effects, wrappers, hypothesis_tests, tabulated, frames)
+FAMILIES = tuple(module.FAMILY for module in (*_MODELS, *_OTHERS))
 
 _READERS = {name: read for family in FAMILIES for name, read in family.readers.items()}
 _PLAIN_LIBRARIES = ("builtins", "numpy", "pandas")

@@ -117,6 +117,7 @@ FAMILY = Family(
             "`KaplanMeierFitter`, `SurvfuncRight`",
             "`estimate`, `conf_low` and `conf_high` by time; `median`, `events`",
         ),
+        Understood("Its summary", "The same", "The same, at the summary's times"),
         Understood(
             "`survdiff`",
             "`logrank_test`, `multivariate_logrank_test`",
@@ -132,6 +133,6 @@ FAMILY = Family(
         "statsmodels.SurvfuncRight": _statsmodels_curve,
     },
     "The method for ties must be the same only if two events in one stratum have the same time. "
-    "A `survfit` with strata is a curve for each. lifelines has log-log limits only, so they are "
-    'compared if R was given `conf.type = "log-log"`.',
+    "A `survfit` with strata is a curve for each, by name. lifelines has log-log limits only, "
+    'so they are compared if R was given `conf.type = "log-log"`.',
 )

@@ -13,7 +13,10 @@ Labels: TypeAlias = "pd.Index | None"
 # The families of models. runtime/r/adapters spells them the same.
 FIT, TEST, CURVE = "fitted model", "test result", "survival curve"
 PAIRWISE, COMPONENTS = "set of pairwise comparisons", "set of principal components"
-CLUSTERING = "clustering"
+CLUSTERING, TREE = "clustering", "tree of clusters"
+EFFECTS, CURVE_PART = "set of marginal effects", "part of a survival curve"
+# The `library_object` of a summary or a regression table, whose children are its fits or tables.
+RENDERING = "a printed table"
 # A fit's fields keep these names in reports. Paths may use broom's too.
 RELEASED_NAMES = {"estimate": "coefficients", "std_error": "std_errors"}
 

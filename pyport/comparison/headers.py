@@ -4,14 +4,14 @@ import re
 
 # broom's names. Spellings are in lower case, without spaces or punctuation.
 SPELLINGS = {
-    "coefficients": "estimate estimates coef coefs coeff coefficient params parameter",
+    "coefficients": "estimate estimates coef coefs coeff coefficient params parameter dydx ame",
     "std_errors": "stderror stderr stderrs se bse standarderror stderrors secoef",
     "statistic": "t z tvalue tvalues zvalue tstat tstats zstat tstatistic stat teststatistic",
     "p_value": "p pvalue pvalues pval pvals prt prz pt pz prf prchi prchisq padj",
     "df": "dof degreesoffreedom dfdiff",
     "df_residual": "resdf dfresid residdf",
     "conf_low": "lower lwr cilow cilower lowerci lcl confintlow 0025 coeflower95",
-    "conf_high": "upper upr cihigh ciupper upperci ucl confinthigh 0975 coefupper95",
+    "conf_high": "upper upr cihigh ciupper upperci ucl confinthigh continthi 0975 coefupper95",
     "f_statistic": "f fvalue fstat",
     "sum_sq": "ss sumofsquares sumofsq ssdiff",
     "mean_sq": "ms",

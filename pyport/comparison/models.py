@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.comparison.counterparts import PER_COMPONENT, in_form_of
 from pyport.comparison.forms import (
     CLUSTERING,
     COMPONENTS,
+    EFFECTS,
     FIT,
     PAIRWISE,
     Form,
@@ -33,6 +35,7 @@ _PER_TERM = ("coefficients", "std_errors", "p_value", "conf_low", "conf_high")
 
 def as_model(form: Form, other: Form) -> Form:
     """What `curve_fit` returns is a fit, and an R object is also the list of its components."""
+    form = in_form_of(form, other)
     if isinstance(form, Model) and isinstance(other, Items) and not _as_fit(other):
         return form.components or form
     is_fit = isinstance(other, Model) and other.family == FIT
@@ -41,7 +44,7 @@ def as_model(form: Form, other: Form) -> Form:
 
 def table_as_fit(form: Form, other: Form) -> Form:
     """A table of coefficients, as `coeftest` and `tidy` give, can be held against a fit."""
-    if not (isinstance(other, Model) and other.family == FIT):
+    if not (isinstance(other, Model) and other.family in (FIT, EFFECTS)):
         return form
     if isinstance(form, Grid) and len(form.shape) == 2:
         rows, names = form.labels
@@ -55,7 +58,10 @@ def table_as_fit(form: Form, other: Form) -> Form:
         return form
     rows = pd.Index(plain_values(columns["term"])) if "term" in columns else rows
     named = (name for name in _PER_TERM if name in columns)
-    return Model(FIT, {name: Grid(columns[name].rearranged(np.ravel), (rows,)) for name in named})
+    fields: dict[str, Form] = {
+        name: Grid(columns[name].rearranged(np.ravel), (rows,)) for name in named
+    }
+    return Model(other.family, fields)
 
 
 def aligned(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
@@ -180,6 +186,8 @@ def _without(model: Model, terms: list[str]) -> Model:
 
 
 def _same_components(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
+    if "loadings" not in python.fields or "loadings" not in r.fields:
+        return _same_shares(python, r)
     grids = [(model.fields["std_dev"], model.fields["loadings"]) for model in (python, r)]
     (our_sizes, ours), (sizes, theirs) = (map(_grid, pair) for pair in grids)
     if len(ours.shape) != 2 or len(theirs.shape) != 2 or ours.shape[0] != theirs.shape[0]:
@@ -195,6 +203,20 @@ def _same_components(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
         replace(r, fields={"std_dev": _first(sizes, kept), "loadings": theirs}),
         left_out,
     )
+
+
+def _same_shares(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
+    """For a summary, which has no loadings. A fit has its shares of the variance as details."""
+    counts = [_grid(model.fields["std_dev"]).vector.values.size for model in (python, r)]
+    kept = np.arange(min(counts))
+
+    def shares(model: Model) -> Model:
+        parts = model.details | model.fields
+        found = (name for name in PER_COMPONENT if name in parts)
+        return replace(model, fields={name: _first(_grid(parts[name]), kept) for name in found})
+
+    left_out = [f"the components after the first {kept.size}"] * (counts[0] != counts[1])
+    return shares(python), shares(r), left_out
 
 
 def _first(grid: Grid, kept: np.ndarray) -> Grid:

@@ -9,6 +9,7 @@ from pyport.comparison.forms import Opaque
 from pyport.trace.figures import with_figures
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
+from pyport.trace.renderings import with_renderings_read
 from pyport.trace.rounding import as_rounded, as_written
 from pyport.trace.shown import Output
 from pyport.trace.written import PICTURES, WrittenFile, read_written
@@ -18,8 +19,8 @@ def assemble(
     seen: Trace, line_ends: Collection[int], written: Sequence[WrittenFile], folder: Path
 ) -> Trace:
     """`line_ends` are the shown observations after which the output goes on in a new line."""
-    raw = seen.observations
-    output = Output(raw)
+    raw, origins = with_renderings_read(seen.observations)
+    output = Output(raw, origins)
     observations: list[Observation] = []
     places: list[int] = []
     for step in raw:

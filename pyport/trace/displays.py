@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyport.comparison.forms import Form, Grid, Items, Opaque, Table
+from pyport.comparison.forms import RENDERING, Form, Grid, Items, Opaque, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
 from pyport.sources.site import Syntax
@@ -73,7 +73,7 @@ def _is_bundle(items: Items) -> bool:
     """Whether it is several results, and not a vector, a table or a library's own object."""
     children = items.children
     if items.library_object:
-        return items.library_object in ("an R summary.aov", "an R eigen")
+        return items.library_object in ("an R summary.aov", "an R eigen", RENDERING)
     if all(isinstance(child, Grid) and child.vector.values.size == 1 for child in children):
         return (
             len({child.vector.kind == "text" for child in children if isinstance(child, Grid)}) > 1

@@ -6,7 +6,7 @@ no known operand is taken from the text, with the error of its last digit.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,8 +46,9 @@ class _Making:
 
 
 class Output:
-    def __init__(self, observations: Sequence[Observation]) -> None:
-        self._observations = observations
+    def __init__(self, observations: Sequence[Observation], origins: Mapping[int, int]) -> None:
+        """`origins` say of each summary or regression table where its content was observed."""
+        self._observations, self._origins = observations, origins
         self.passed_on: set[int] = set()  # steps whose value is shown just as it is
         self._words = self._line = self._heading = ""
         self._line_has_value = False
@@ -57,9 +58,14 @@ class Output:
         if is_text(seen.value) or isinstance(seen.value, Opaque):
             results = list(self._from_text(seen))
         else:
-            results = list(self._whole(seen, seen))
+            results = list(self._whole(seen, self._origin(seen)))
         self._write("\n" if ends_line else " ")
         return results
+
+    def _origin(self, seen: Observation) -> Observation:
+        return (
+            self._observations[self._origins[seen.index]] if seen.index in self._origins else seen
+        )
 
     def _write(self, text: str) -> None:
         *finished, rest = text.split("\n")
@@ -102,11 +108,23 @@ class Output:
                 yield from self._from_text(replace(source, value=part, site=shown.site))
                 continue
             result = replace(self._result(shown, source, part), role=role, unrounded=unrounded)
-            if label:
+            if len(parts) > 1 and (own := self._name_of_fit(part, source)):
+                result = replace(result, name=own)
+                yield replace(result, caption=replace(caption, words=label or caption.words))
+            elif label:
                 name = f"{source.name}.{label}"
                 yield replace(result, name=name, caption=replace(caption, words=label))
             else:
                 yield replace(result, caption=caption)
+
+    def _name_of_fit(self, fit: Form, table: Observation) -> str:
+        """The variable that holds one of the fits that are shown together."""
+        if not (estimates := _estimates(fit)):
+            return ""
+        near = [self._observations[at] for at in table.reads]
+        near += [self._observations[at] for step in near for at in step.reads[-_MOST_GUESSED:]]
+        variables = (step for step in near if step.kind is Kind.ASSIGNED)
+        return next((step.name for step in variables if _estimates(step.value) == estimates), "")
 
     def _pass_on(self, source: Observation) -> None:
         self.passed_on.add(source.index)
@@ -232,6 +250,11 @@ class Output:
             making.is_formatted |= is_glued
             for source in (self._observations[at] for at in step.reads if at not in met):
                 met.add(source.index)
+                if source.index in self._origins:
+                    origin = self._origin(source)
+                    making.operands += [origin] * (origin not in making.operands)
+                    making.is_formatted = True
+                    continue
                 if source.role is Role.OPERAND:
                     making.operands.append(source)
                     making.is_formatted = True
@@ -245,6 +268,11 @@ class Output:
         # A format that was watched only at first, or not at all, still leaves its numbers.
         making.is_formatted |= bool(re.search(r"[^\W\d].*\d\.\d", _text_of(shown.value)[:2000]))
         return making
+
+
+def _estimates(form: Form) -> bytes:
+    estimates = form.fields.get("coefficients") if isinstance(form, Model) else None
+    return estimates.vector.values.tobytes() if isinstance(estimates, Grid) else b""
 
 
 def _is_literal(shown: Observation, observations: Sequence[Observation]) -> bool:

@@ -1,7 +1,14 @@
+from textwrap import dedent
+from types import SimpleNamespace
+
 import planting
 import pytest
 
 from pyport import R, compare
+from pyport.settings import Script, ScriptPair, Settings
+from pyport.trace.kinds import Kind
+from pyport.trace.python.side import trace_python
+from pyport.trace.r.side import RSide
 
 # Beyond those that the migration cases load.
 ADAPTED = ["betareg", "caret", "lfe", "marginaleffects", "margins", "modelsummary", "parsnip"]
@@ -18,6 +25,34 @@ def models_r():
 def heavy_r():
     with R(packages=[*planting.packages(), *ADAPTED]) as r:
         yield r
+
+
+@pytest.fixture(scope="session")
+def shown(tmp_path_factory):
+    """Run a script, in R if that session is given. Gives what each of its lines showed."""
+
+    def run(code, r=None):
+        path = tmp_path_factory.mktemp("shown") / ("a.R" if r else "a.py")
+        path.write_text(dedent(code))
+        script = Script((path,))
+        if r:
+            settings = Settings(path.parent, r=r.call("R.home"))
+            with RSide(ScriptPair(script, script), settings) as trace:
+                pass
+        else:
+            trace = trace_python(script, {}, 300)
+        assert not trace.troubles
+
+        def at(piece):
+            return [seen for seen in trace.of_kind(Kind.SHOWN) if piece in seen.site.code]
+
+        return SimpleNamespace(
+            values=lambda piece: [seen.value for seen in at(piece)],
+            names=lambda piece: [seen.name for seen in at(piece)],
+            output=trace.output,
+        )
+
+    return run
 
 
 @pytest.fixture

@@ -6,12 +6,15 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import optimize, stats
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
 from pyport import assert_parity, compare
+from pyport.adapters.reading import observed_form
 
 ESTIMATES = "coefficients std_errors"
 
@@ -143,3 +146,48 @@ def test_clusters(r, check):
     )
     in_r = r.eval("kmeans(iris[1:4], iris[c(1, 51, 101), 1:4], algorithm = 'Lloyd')")
     check(in_r, right, wrong, "clusters centers within_ss", "clusters")
+
+
+def test_summary_of_components(r):
+    arrests = r.eval("USArrests")
+    in_r = r.eval("summary(prcomp(USArrests, scale. = TRUE))")
+    right, wrong = (PCA().fit(arrests / arrests.std(ddof=ddof)) for ddof in (1, 0))
+    assert assert_parity(observed_form(right), in_r).values_compared == 12
+    assert not compare(wrong, in_r)
+    first_two = observed_form(PCA(2).fit(arrests / arrests.std()))
+    assert assert_parity(first_two, in_r).values_compared == 6
+
+
+def test_princomp(r, check):
+    arrests = r.eval("USArrests")
+    right, wrong = PCA().fit(arrests * np.sqrt(49 / 50)), PCA().fit(arrests)
+    check(r.eval("princomp(USArrests)"), right, wrong, "std_dev loadings", "std_dev")
+
+
+def test_distances(r):
+    arrests, in_r = r.eval("USArrests"), r.eval("dist(USArrests)")
+    matrix = pd.DataFrame(squareform(pdist(arrests)), arrests.index, arrests.index)
+    assert assert_parity(matrix.iloc[::-1], in_r).values_compared == 50 * 50
+    assert_parity(pdist(arrests), in_r)
+    assert_parity(matrix, r.eval("as.vector(dist(USArrests))"))
+    assert not compare(pdist(arrests, "cityblock"), in_r)
+    assert not compare(np.triu(matrix), r.eval("as.vector(dist(USArrests))"))
+
+
+def test_tree_of_clusters(r, check):
+    right, wrong = (linkage(r.eval("USArrests"), method) for method in ("average", "complete"))
+    check(r.eval("hclust(dist(USArrests), 'average')"), right, wrong, "heights", "heights")
+
+
+def test_summary_of_survival_curves_by_stratum(r, lung):
+    right, wrong = (
+        {
+            f"sex={sex:g}": sm.SurvfuncRight(d.time, d.status >= died)
+            for sex, d in lung.groupby("sex")
+        }
+        for died in (2, 1)
+    )
+    r.eval("library(survival); curves <- survfit(Surv(time, status) ~ sex, lung)")
+    for code in ("curves", "summary(curves)", "summary(curves, times = c(1, 100, 365.5))"):
+        assert_parity(right, r.eval(code))
+        assert not compare(wrong, r.eval(code))

@@ -145,9 +145,12 @@ def test_only_a_field_that_is_defined_otherwise_is_left_out(ours, theirs, option
         ({"C(firm)[T.b]:x": 2.0}, ("firm",), False),
         ({"C(firm)[T.b]": 2.0, "x": 0.7}, ("firm",), False),
         ({"C(firm)[T.b]": 2.0, "firm_size": 0.7}, ("firm",), False),
+        ({"Intercept": 1.0, "firm_b": 2.0}, ("firm",), True),
+        ({"Intercept": 1.0, "firm_age": 2.0}, ("firm",), False),
     ],
 )
 def test_only_absorbed_terms_are_left_out(more, absorbed, agrees):
+    absorbed = dict.fromkeys(absorbed, ("a", "b"))
     own = S({"x": 0.5, "firm_size": 0.25})
     swept = replace(model(coefficients=own, std_errors=own / 2, n_obs=9), absorbed=absorbed)
     given = S({**more, **own, **more})
@@ -285,5 +288,5 @@ def test_a_tolerance_for_estimates_goes_before_their_slack(path):
 
 
 def test_the_terms_that_stay_keep_their_names():
-    r = replace(model(coefficients=terms(0.5, 0.25)), absorbed=("firm",))
+    r = replace(model(coefficients=terms(0.5, 0.25)), absorbed={"firm": ("a", "b")})
     assert not compare(model(coefficients=S({"firmb": 2.0, "b": 0.5, "a": 0.25})), r).ok

@@ -3,9 +3,9 @@
 # A function can see the code of its arguments, so only those of the functions listed here are
 # touched: they use the value and nothing else.
 
-shows_all <- c("cat", "message", "stargazer", "cat_line", "packageStartupMessage")
+shows_all <- c("cat", "message", "cat_line", "packageStartupMessage")
 shows_first <- c("print", "writeLines", "write", "show", "printCoefmat", "print.data.frame", "print.default",
-                 "print.table", "pander", "screenreg", "inform", "display")
+                 "print.table", "pander", "inform", "display")
 formats_all <- c("sprintf", "paste", "paste0", "gettextf", "str_c")
 formats_first <- c("format", "formatC", "prettyNum", "toString", "as.character", "noquote", "format.pval",
                    "percent", "comma", "dollar", "number", "kable", "kbl", "gt", "flextable", "xtable", "toJSON")
@@ -96,10 +96,6 @@ watch_show <- function(code, setting, head) {
     # The pipe's own dot has been observed on its way in.
     if (identical(code[[i]], quote(.))) next
     code[[i]] <- shown(code[[i]], setting, head != "cat" && (head != "message" || i == length(code)))
-  }
-  if (head == "stargazer") {
-    # It takes its models' names from their code.
-    return(hooked_block(setting, original, as.call(c(quote(list), Filter(function(part) is_hook(part) && is.symbol(part[[3L]]), as.list(code)))), original))
   }
   if (!any(vapply(positions, function(i) identical(code[[i]], quote(...)), NA))) return(code)
   hooked_block(setting, original, shown(quote(list(...)), setting, head != "cat"), code)

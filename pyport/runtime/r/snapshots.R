@@ -15,6 +15,7 @@ most_list_bytes <- 2e7
 
 # R never changes a value that is held twice, so holding it is enough. data.table is the exception.
 take_snapshot <- function(value, whole = FALSE) {
+  if (!is.null(content <- content_of(value))) return(list(value = content, cost = table_cost))
   if (is.function(value)) return(list(unreadable = "an R function", cost = scalar_cost))
   if (is.environment(value) || inherits(value, c("gg", "ggplot", "trellis", "connection")) || is.language(value)) {
     return(list(unreadable = paste("an R", class(value)[1L]), cost = scalar_cost))
@@ -60,6 +61,7 @@ sample_of <- function(value, rows) {
 
 # A value that cannot cross is listed with the reason, and doesn't hold up the others.
 crossing_form <- function(value) {
+  if (!is.null(content <- content_of(value))) value <- content
   if (is.atomic(value) && !is.character(value) && is.null(attributes(value)) && length(value) < 1e8) {
     return(list(value = value))
   }

@@ -6,6 +6,7 @@ Only values are wrapped, never calls, so every function is still called from the
 import ast
 from collections.abc import Callable
 
+from pyport.adapters.printing import FITS_ARGUMENTS, PRINTING_OPTION, TABULATORS
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.python.layouts import layout_in_call
 from pyport.trace.python.points import Reference, describe
@@ -16,8 +17,8 @@ _STREAMS = {"sys.stdout", "sys.stderr", "stdout", "stderr"}
 _LOGGERS = {"debug", "info", "warning", "error", "critical", "exception"}
 _FORMAT_FIRST = {"str", "repr", "format", "tabulate", "dumps", "pformat", "array2string"}
 _FORMAT_FIRST |= {"Markdown", "HTML", "Latex", "Math"}
-_FORMAT_FIRST |= {"array_str", "summary_col", "Stargazer", "format_float_positional"}
-_FORMAT_RECEIVER = {"to_string", "to_markdown", "to_latex", "to_html", "summary", "summary2"}
+_FORMAT_FIRST |= {"array_str", "format_float_positional"}
+_FORMAT_RECEIVER = {"to_string", "to_markdown", "to_latex", "to_html", "summary2"}
 _ROUNDERS = {"round", "around"}
 # polars and Arrow open their files in compiled code, which Python's audit hooks don't hear of.
 _COMPILED_WRITERS = {"write_csv", "write_parquet", "write_json", "write_table", "sink_csv"}
@@ -70,6 +71,10 @@ class Expressions(ast.NodeTransformer):
                 keyword.value = (self._operand if keyword.arg else self.visit)(keyword.value)
             node.func = self.visit(node.func)
             return node
+        if called in TABULATORS:
+            return self._tabulated(node)
+        if called == "summary":
+            return self._summarised(node)
         if isinstance(node.func, ast.Attribute) and called in _FORMAT_RECEIVER:
             node.func.value = self._operand(node.func.value)
             return self._arguments(node, 0)
@@ -130,6 +135,30 @@ class Expressions(ast.NodeTransformer):
             )
         node.keywords = [self.visit(keyword) for keyword in node.keywords]
         return node
+
+    def _tabulated(self, node: ast.Call) -> ast.expr:
+        options = [(k.arg, getattr(k.value, "value", None)) for k in node.keywords]
+        wrap = self._shown if PRINTING_OPTION in options else self._operand
+        named = next((k for k in node.keywords if k.arg in FITS_ARGUMENTS), None)
+        if node.args:
+            node.args[0] = wrap(node.args[0])
+        elif named:
+            named.value = wrap(named.value)
+        elif isinstance(node.func, ast.Attribute):
+            node.func.value = wrap(node.func.value)
+        return node
+
+    def _summarised(self, node: ast.Call) -> ast.expr:
+        """`fit.summary()` or `summary(fits)`. Only the fit tells whether that prints it."""
+
+        def summarised(fit: ast.expr) -> ast.expr:
+            vars(fit)["summarised"] = True
+            return self._operand(fit)
+
+        if isinstance(node.func, ast.Attribute):
+            node.func.value = summarised(node.func.value)
+        node.args[:1] = map(summarised, node.args[:1])
+        return self._arguments(node, 1)
 
     def _with_paths(self, node: ast.Call, kind: Kind, role: Role) -> ast.expr:
         def path(argument: ast.expr) -> ast.expr:

@@ -290,6 +290,7 @@ class _Instrumenter:
         point.remaining = MOST_FORMATTED if role is Role.OPERAND and not showing else MOST_SHOWN
         point.is_echo = hasattr(node, "echoed")
         point.layout = getattr(node, "layout", None)
+        point.is_summarised = hasattr(node, "summarised")
         point.ends_line = not hasattr(node, "continued")
         if isinstance(value, ast.Starred):
             # print(*values) shows them all, so they are observed together.

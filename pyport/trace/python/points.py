@@ -40,6 +40,7 @@ class Point:
     ends_line: bool = True  # of output, if it is shown
     layout: Layout | None = None  # of the table that is written to the path that it observes
     is_echo: bool = False  # shown because it ends a cell
+    is_summarised: bool = False  # and so shown, if its library prints summaries
     remaining: int = 0  # how many more times an expression is observed
 
 

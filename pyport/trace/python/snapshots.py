@@ -24,7 +24,7 @@ _SCALARS = (*_NUMBERS, str, bytes, type(None), datetime.date, datetime.timedelta
 _PLAIN = frozenset(_SCALARS)
 _VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()), deque)
 _MODEL_LIBRARIES: tuple[str, ...] = ("statsmodels", "scipy", "sklearn", "pyport", "numpy", "types")
-_MODEL_LIBRARIES += ("lifelines", "linearmodels", "pyfixest")
+_MODEL_LIBRARIES += ("lifelines", "linearmodels", "pyfixest", "stargazer")
 # Their objects are fitted in place, and often again and again.
 _REFITTED = ("sklearn", "lifelines")
 _STYLER = ("pandas.io.formats.style", "Styler")
@@ -196,6 +196,14 @@ def _sample(value: Any, length: int) -> Any:
     return None
 
 
+def _as_fitted_now(estimator: Any) -> Any:
+    """A pipeline fits its steps in place, so they are copied too."""
+    own = copy.copy(estimator)
+    if type(steps := attributes_of(own).get("steps")) is list:
+        own.steps = [(name, _as_fitted_now(step)) for name, step in steps]
+    return own
+
+
 class _Copier:
     def __init__(self, own_modules: set[str], whole: bool, copied: bool) -> None:
         self._own_modules, self._whole, self._copied = own_modules, whole, copied
@@ -220,6 +228,8 @@ class _Copier:
             return frames.clone(value)
         if _is(value, "IPython.core.display", "TextDisplayObject") or _is(value, *_STYLER):
             return self.copy(attributes_of(value).get("data"), enclosing)
+        if _is(value, "great_tables", "GT"):
+            return self.copy(attributes_of(value).get("_tbl_data"), enclosing)
         library = str(kind.__module__).partition(".")[0]
         if library not in ("builtins", "pandas") and adapter_for(*kind.__mro__):
             self.cost += TABLE_COST
@@ -265,7 +275,5 @@ class _Copier:
         if library in ("numpy", "types") and not isinstance(value, tuple):
             name = "function" if callable(value) else type(value).__name__
             return Unreadable(f"a Python {name}", hides_values=False)
-        if type(value).__name__ == "SimpleTable":  # a part of a summary, which is only text
-            return Unreadable("a Python SimpleTable", hides_values=False)
         self.cost += TABLE_COST if library == "statsmodels" else VECTOR_COST
-        return copy.copy(value) if library in _REFITTED and self._copied else value
+        return _as_fitted_now(value) if library in _REFITTED and self._copied else value

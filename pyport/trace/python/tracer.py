@@ -10,6 +10,7 @@ from os import O_RDONLY, O_WRONLY, PathLike
 from types import FrameType, ModuleType
 from typing import Any
 
+from pyport.adapters.printing import prints_its_summary
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 from pyport.trace.kinds import (
@@ -130,6 +131,8 @@ class Tracer:
         scope.pending = [(at, e) for at, e in scope.pending if not (at in inside or at < 0)]
         reads += self._reads(frame, scope, point)
         kind, name, whole = point.kind, point.syntax.text, False
+        if point.is_summarised and prints_its_summary(value):
+            kind = Kind.SHOWN
         if kind is Kind.SHOWN and point.is_echo and _is_unshown(value):
             kind = Kind.STEP
         elif kind is Kind.SHOWN and self._prints_itself(value):

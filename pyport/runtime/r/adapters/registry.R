@@ -21,19 +21,36 @@ few_levels <- function(levels) if (length(levels) <= 2000L) as.character(levels)
 # Classes that extend another need not support each of its methods.
 attempt <- function(work) tryCatch(suppressMessages(suppressWarnings(work)), error = function(failure) NULL)
 
-adapted <- function(x) {
-  if (!is.object(x)) return(NULL)
-  # A method that resamples must leave the user's random stream where it was.
+# A method that resamples must leave the user's random stream where it was.
+keeping_seed <- function(work) {
   seed <- globalenv()$.Random.seed
   on.exit(if (!identical(seed, globalenv()$.Random.seed)) {
     if (is.null(seed)) rm(".Random.seed", envir = globalenv()) else assign(".Random.seed", seed, globalenv())
   })
+  work
+}
+
+adapted <- function(x) if (is.object(x)) keeping_seed(adapted_object(x))
+
+adapted_object <- function(x) {
   classes <- if (isS4(x)) attempt(methods::is(x)) else class(x)
   for (class in intersect(classes, names(users_adapters))) return(adapted_by_user(x, users_adapters[[class]]))
   found <- attempt(adapter_of(classes)(x))
   if (length(found$family) && is.null(found$outcome)) found$outcome <- attempt(outcome_of(x))
   found
 }
+
+# With the fields that handles.R gives of an `lm`, for a fit that does not cross by itself.
+whole_model <- function(fit) {
+  found <- adapted(fit)
+  if (inherits(fit, "lm") && length(found$family)) found$fields <- c(comparable_fields(fit), found$fields)
+  found
+}
+
+# An object that is adapted as `work`, which is done only when it crosses.
+deferred <- function(work) structure(environment(), class = "pyport_deferred")
+
+adapt_pyport_deferred <- function(x) x$work
 
 adapter_of <- function(classes) {
   for (class in classes) if (is.function(adapter <- own_adapters[[paste0("adapt_", class)]])) return(adapter)

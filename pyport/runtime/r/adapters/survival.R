@@ -25,7 +25,9 @@ adapt_coxph <- function(fit) {
 
 # One for each stratum. `rows` gives the stratum of each time, and `table` has a row for each stratum.
 curves <- function(fit, rows, table, family, from_zero) {
-  if (!is.null(dim(fit$surv)) || is.null(fit$surv)) return(NULL)
+  fit <- unclass(fit)
+  if (is.null(fit$surv)) return(NULL)
+  if (!is.null(dim(fit$surv))) return(if (is.null(rows)) predicted_curves(fit, table, family, from_zero))
   table <- rbind(table)
   strata <- if (is.null(rows)) list(seq_along(fit$time)) else split(seq_along(fit$time), rows)
   found <- Map(function(at, row) {
@@ -40,6 +42,15 @@ curves <- function(fit, rows, table, family, from_zero) {
   if (length(found) == 1L) found[[1L]] else list(parts = found)
 }
 
+# A Cox model gives a column for each row of its `newdata`.
+predicted_curves <- function(fit, table, family, from_zero) {
+  found <- lapply(seq_len(ncol(fit$surv)), function(at) {
+    for (part in c("surv", "lower", "upper")) fit[[part]] <- fit[[part]][, at]
+    curves(fit, NULL, rbind(table)[at, ], family, from_zero)
+  })
+  list(parts = stats::setNames(found, if (is.null(colnames(fit$surv))) seq_along(found) else colnames(fit$surv)))
+}
+
 adapt_survfit <- function(fit) {
   rows <- if (length(fit$strata)) factor(rep(names(fit$strata), fit$strata), names(fit$strata))
   curves(fit, rows, summary(fit)$table, "survival curve", TRUE)
@@ -48,6 +59,8 @@ adapt_survfit <- function(fit) {
 adapt_summary.survfit <- function(summary) {
   curves(summary, summary$strata, summary$table, "part of a survival curve", FALSE)
 }
+
+adapt_cox.zph <- function(test) list(table = test$table)
 
 adapt_survdiff <- function(test) {
   df <- sum(rowSums(cbind(test$exp)) > 0) - 1
