@@ -44,6 +44,7 @@ def _family_with_fields(handle: Handle) -> str | None:
 
 
 def _reading(said: dict[str, Any], fields: dict[str, Any]) -> Reading:
+    levels = said.get("levels", {})
     return Reading(
         said["family"],
         fields | said.get("fields", {}),
@@ -51,13 +52,10 @@ def _reading(said: dict[str, Any], fields: dict[str, Any]) -> Reading:
         said.get("method", {}),
         said.get("definitions", {}),
         bool(said.get("iterative")),
-        _absorbed(said.get("absorbed", {})),
+        {
+            name: tuple(map(str, np.ravel(levels.get(name, ()))))
+            for name in said.get("absorbed", ())
+        },
         tuple(said.get("own_terms", ())),
         said.get("outcome", ""),
     )
-
-
-def _absorbed(factors: Any) -> dict[str, tuple[str, ...]]:
-    """Older recordings have only the names."""
-    levels = factors if isinstance(factors, dict) else dict.fromkeys(factors, ())
-    return {name: tuple(map(str, np.ravel(own))) for name, own in levels.items()}

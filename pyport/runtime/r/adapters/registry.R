@@ -12,7 +12,7 @@ model <- function(fields, details = NULL, family = "fitted model", method = NULL
   present <- function(parts) parts[lengths(parts) > 0L & !duplicated(names(parts))]
   present(list(family = family, fields = present(fields), details = if (with_details) present(attempt(details)),
                method = present(method), definitions = present(definitions), iterative = iterative,
-               absorbed = lapply(absorbed, few_levels), own_terms = as.list(own_terms)))
+               absorbed = as.list(names(absorbed)), levels = lapply(absorbed, few_levels), own_terms = as.list(own_terms)))
 }
 
 # Nobody makes dummies of more. adapters/econometric.py has the same limit.
