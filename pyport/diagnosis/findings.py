@@ -51,7 +51,7 @@ def diagnose(finding: Finding, graphs: tuple[Graph, Graph]) -> Diagnosis:
 
 
 def _main_cause(result: Result) -> Cause | None:
-    """That of the first part that differs. One that fits only a later part leaves that unexplained."""
+    """That of the first part that differs. One that fits a later part leaves that unexplained."""
     return next((found.cause for found in result.differences if found.kind != "method"), None)
 
 

@@ -1,4 +1,4 @@
-"""The keys under which unchecked results are accepted. They are code, and so outlast other edits."""
+"""The keys under which unchecked results are accepted. They are code, so edits leave them."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,13 +16,14 @@ from pyport.matching.cells import Cells
 from pyport.matching.findings import Finding, Suggestion
 from pyport.matching.judge import Judge, Outcome, Whole
 from pyport.matching.options import Options, any_match
-from pyport.matching.program import Reproduced
 from pyport.matching.results import is_handed_over
-from pyport.matching.vocabulary import name_of
+from pyport.matching.vocabulary import key, meaning, name_of
+from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 
 _MOST_NAMED = 6
 _DEPTH = 50
+_MOST_LOOKED_AT = 2000
 
 
 def account(assignment: Assignment, judge: Judge, options: Options) -> list[Finding]:
@@ -85,34 +87,26 @@ class _Books:
         if cells.is_model or not cells.columns or not self._assignment.is_open(cells):
             return False
         if not self._assignment.pairs_of(cells):
-            return (
-                cells.is_number
-                and cells.observation.site in self._compared_lines
-                and not self._is_in_r(cells)
-            )
+            is_in_line = cells.is_number and cells.observation.site in self._compared_lines
+            return is_in_line and not cells.graph.program.wholly_reproduced(cells.observation)
         pairs = self._assignment.pairs_of(cells, direct=True)
-        if (
-            not pairs
-            or not all(pair.agrees for pair in pairs)
-            or cells.observation.kind is Kind.ASSIGNED
+        if not pairs or not all(
+            pair.agrees and not row_order.is_excerpt(pair.sides) for pair in pairs
         ):
             return False
-        return (
-            bool(self._open_columns(cells, whole=True))
-            and "describe" not in cells.observation.syntax.calls
+        # A statistic that the code never names came with a library's table, and was not ported.
+        named = cells.graph.mentioned_behind(cells.observation)
+        rest = self._assignment.open_cells(cells, _MOST_LOOKED_AT)
+        labels = ((cell.row_key, cell.column_key) for cell in rest if np.nan_to_num(cell.value))
+        return not rest or not all(
+            any(meaning(text) and key(text) not in named for text in own) for own in labels
         )
 
-    def _is_in_r(self, cells: Cells) -> bool:
-        return cells.graph.program.wholly_reproduced(cells.observation) is not Reproduced.NO
-
-    @property
-    def _compared_lines(self) -> set[object]:
-        if not hasattr(self, "_lines"):
-            pairs = (p for p in self._assignment.pairs if p.is_direct and p.agrees)
-            self._lines: set[object] = {
-                p.sides.python.observation.site for p in pairs if p.sides.python.is_number
-            }
-        return self._lines
+    @cached_property
+    def _compared_lines(self) -> set[Site]:
+        pairs = (pair for pair in self._assignment.pairs if pair.is_direct and pair.agrees)
+        shown = (p.sides.python for p in pairs if p.sides.python.observation.kind is Kind.SHOWN)
+        return {cells.observation.site for cells in shown if cells.is_number}
 
     def _paired(self, cells: Cells, pairs: list[Pair]) -> Finding:
         pairs = _needed(pairs, cells)
@@ -223,7 +217,7 @@ def _needed(pairs: list[Pair], cells: Cells) -> list[Pair]:
     """Those that differ, and of the others each that checks a further cell."""
     if len(pairs) == 1:
         return pairs
-    covered, kept = np.zeros(cells.size, bool), []
+    covered, kept = np.zeros(cells.size, bool), list[Pair]()
     for pair in sorted(pairs, key=lambda pair: pair.agrees):
         chosen = slice(None) if pair.outcome.cells.r is None else pair.outcome.cells.r
         is_new = not covered[chosen].all() if cells.size else not kept

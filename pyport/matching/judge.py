@@ -69,7 +69,6 @@ class Outcome:
 class Judge:
     tolerance: Tolerance
     assume_noise: bool = False
-    strict: bool = False
     columns: tuple[Sides[int], ...] = ()
 
     def __call__(self, sides: Sides[Cells], scope: Scope, rules: Rules = NO_RULES) -> Outcome:
@@ -186,11 +185,19 @@ class Judge:
                 wrong=Sides(in_r, found.wrong.python),
                 notes=notes,
             )
-            if not found.result.differences and options.is_file:
-                found = _with_lone_columns(found, lone_columns(tables, masks), name, rules)
+            if not found.result.differences and (options.is_file or rules):
+                # A column that one side does not show is unchecked, unless the user speaks of it.
+                lone = lone_columns(tables, masks).map(
+                    lambda labels: [
+                        c for c in labels if options.is_file or rules.known(Path(name).item(c))
+                    ]
+                )
+                found = _with_lone_columns(found, lone, name, rules) if any(lone) else found
             if found.result.ok and layout.reordered and not own.unordered_rows:
                 return _in_another_order(found, sides, name)
-            if not found.result.differences and (found.result.ok or found.result.known):
+            if not found.result.differences and (
+                found.result.ok or (found.result.known and not first)
+            ):
                 return found
             first = first if first and first.result.values_compared else found
         if first and not own.unordered_rows and row_order.may_be_in_any_order(sides):
@@ -213,7 +220,7 @@ class Judge:
                     return found
             return Outcome(notes=(f"R has {describe(r)}, Python has {describe(python)}",))
         found = self._forms(forms, name, rules)
-        if not found.result.differences or self.strict:
+        if not found.result.differences:
             return found
         python, r = same_container(forms.python, forms.r)
         if isinstance(r, Table) and isinstance(python, Table):
@@ -232,8 +239,7 @@ class Judge:
         """Each may have working columns of its own, and the order that a grouping gave its rows."""
         frames, lone = equivalence.without_lone_columns(frames, Path(name), rules)
         found = self._forms(Sides(*frames), name, rules)
-        named = zip(("R", "Python"), lone, strict=True)
-        notes = [f"only {side} has {', '.join(columns)}" for side, columns in named if columns]
+        notes: list[str] = []
         if found.result.differences and row_order.is_order_free(sides):
             free = replace(self.tolerance, unordered_rows=True)
             again = self._forms(Sides(*frames), name, rules, free)
@@ -241,7 +247,12 @@ class Judge:
             found = min(again, found, key=lambda o: sum(d.count for d in o.result.differences))
         kept = [column.name not in lone.r for column in sides.r.columns]
         cells = None if all(kept) else np.flatnonzero(np.repeat(kept, np.diff(sides.r.starts)))
-        return replace(found, cells=Sides(cells, None), notes=tuple(notes))
+        named = zip(("R", "Python"), lone, strict=True)
+        parts = [
+            f"{Path(name).item(c).code} (only {side} has it)" for side, own in named for c in own
+        ]
+        result = replace(found.result, uncompared=(*found.result.uncompared, *parts))
+        return replace(found, result=result, cells=Sides(cells, None), notes=tuple(notes))
 
 
 def _with_lone_columns(found: Outcome, lone: Sides[list[str]], name: str, rules: Rules) -> Outcome:

@@ -29,6 +29,11 @@ def may_have_more_rows(long: Cells, short: Cells) -> bool:
     return not _is_cut(long) or by_default or short.is_input
 
 
+def is_excerpt(sides: Sides[Cells]) -> bool:
+    """Whether R shows only the first or last rows of what the port has."""
+    return _is_cut(sides.r)
+
+
 def is_excerpt_of_equal(sides: Sides[Cells]) -> bool:
     """Whether both show the first rows, each as many as its library does unasked."""
     lengths = tuple(cells.table.length if cells.table else 0 for cells in sides)

@@ -36,7 +36,7 @@ def match_traces(
     pairing, tolerance = pairing or Pairing(), tolerance or Tolerance()
     graphs = dataflow(canonical(Sides(r, python), tolerance), tolerance.rtol)
     options = Options(pairing, required or Pairing(), graphs)
-    judge = Judge(tolerance, assume_noise, pairing.strict)
+    judge = Judge(tolerance, assume_noise)
     assignment = Assignment(graphs.map(cells_of))
     for candidates in by_rank(assignment, judge, options):
         assignment.assign(candidates)

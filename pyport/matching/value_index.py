@@ -58,6 +58,6 @@ class ValueIndex:
             last = min(numbers.searchsorted(value + slack + width, "right"), first + most)
             for at in range(first, last):
                 if not abs(numbers[at] - value) > slack + margins[at]:
-                    owner = self._owners[members[at]]
-                    found.append(Cell(*self._columns[owner], members[at] - self._starts[owner]))
+                    cells, column = self._columns[owner := self._owners[members[at]]]
+                    found.append(Cell(cells, column, int(members[at] - self._starts[owner])))
         return found

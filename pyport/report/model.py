@@ -94,7 +94,7 @@ class Row:
 
 @dataclass(frozen=True)
 class FirstDifference:
-    """The statement of Python's at which a difference starts, and R's counterpart. Pairs have R's first."""
+    """Where a difference starts in the port, and R's counterpart. Pairs have R's first."""
 
     name: str
     r_place: Site | None

@@ -12,16 +12,15 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from pyport.matching.ledger import Ledger
-from pyport.matching.lineage import Lineage
-from pyport.matching.match import match_traces
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import FIT, Grid, Items, Model, Opaque
 from pyport.comparison.result import DIFFERING
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.judge import Judge
-from pyport.matching.program import Program
+from pyport.comparison.sides import Sides
+from pyport.diagnosis.locating.roots import locate
+from pyport.matching.dataflow import dataflow
+from pyport.matching.stages import match_traces
 from pyport.settings import Pairing
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind, Role
@@ -160,7 +159,8 @@ def matched(r, python, rtol=None, **options):
         traced(s, f) if isinstance(s, str) else s for s, f in ((r, "a.R"), (python, "a.py"))
     )
     tolerance = Tolerance().overridden({"rtol": rtol, "to_convergence": rtol is None})
-    return match_traces(r, python, Pairing(**options), tolerance, required=Pairing(**options))
+    matching = match_traces(r, python, Pairing(**options), tolerance, required=Pairing(**options))
+    return replace(matching, findings=tuple(locate(matching)))
 
 
 def verdicts(r, python, **options):
@@ -210,21 +210,4 @@ def programs_of(r, python=(), rtol=1e-8):
         else Trace(tuple(replace(seen, index=at) for at, seen in enumerate(side)), {})
         for side, file in ((r, "a.R"), (python, "a.py"))
     )
-    theirs, ours = (Program(trace, rtol) for trace in traces)
-    theirs.other, ours.other = ours, theirs
-    return theirs, ours
-
-
-def unpaired(r, python):
-    """A ledger with no pairs yet, and what each side shows or writes."""
-    programs = programs_of(r, python)
-    ledger = Ledger(*programs, Judge(*map(Lineage, programs), Tolerance(), False))
-    theirs, ours = (
-        [
-            ledger.entry(seen, program is ledger.r)
-            for seen in program.trace.observations
-            if seen.kind in (Kind.SHOWN, Kind.WRITTEN)
-        ]
-        for program in programs
-    )
-    return ledger, theirs, ours
+    return dataflow(Sides(*traces), rtol).map(lambda graph: graph.program)

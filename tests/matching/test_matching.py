@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.result import DIFFERING, Verdict
-from pyport.matching.match import match_traces
+from pyport.matching.stages import match_traces
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sketches import finding, matched, ports, traced, verdicts
 
-from pyport.matching import match
+from pyport.matching import stages as match
 
 HIDDEN = "Opaque('a Python generator', True)"
 

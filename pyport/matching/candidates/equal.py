@@ -8,7 +8,7 @@ from math import prod
 
 import numpy as np
 
-from pyport.comparison.forms import TEST
+from pyport.comparison.forms import TEST, Model
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.signs import CHANCE, HALF, SignsOf
@@ -46,7 +46,7 @@ class EqualValues:
         return self._among_results(None)
 
     def in_context(self) -> Iterator[Pair]:
-        """Between results, where labels or inputs speak for values that might be equal by chance."""
+        """Between results, where labels or inputs speak for what might be equal by chance."""
         yield from self._among_results(SignsOf(self._assignment))
         yield from self._texts()
 
@@ -68,7 +68,11 @@ class EqualValues:
                 for cell in assignment.open_cells(cells, _MOST_SINGLE):
                     found = self._cell_in_results(side, cell, signs, direct=False)
                     pair = next(found, None) or next(self._cell_in_steps(side, cell, signs), None)
-                    if pair and self._is_ported(pair, signs):
+                    # Right values in the wrong places are no agreement.
+                    is_misplaced = (
+                        pair and self._outcomes.get(pair.sides, pair.outcome).result.differences
+                    )
+                    if pair and not is_misplaced and self._is_ported(pair, signs):
                         yield replace(pair, repeats=True)
 
     def _is_ported(self, pair: Pair, signs: SignsOf) -> bool:
@@ -87,9 +91,8 @@ class EqualValues:
             return False
         # A number that has a partner stands for another of R's only if R merely shows that again.
         owners = [p.sides.r for p in self._assignment.pairs_of(python, True) if p.sides.r is not r]
-        if not (r.is_number and owners) or (
-            python.is_model and python.observation.value.family != TEST
-        ):
+        is_fit = isinstance(model := python.observation.value, Model) and model.family != TEST
+        if not (r.is_number and owners) or is_fit:
             return True
         found = signs(pair.sides)
         return max(found.name, found.operation) >= HALF or any(
@@ -197,10 +200,10 @@ class EqualValues:
         sides = cells.map(lambda cell: cell.cells)
         is_distinctive = max(cell.resolution for cell in cells) < limit
         found = signs.of_cells(cells) if signs and not is_distinctive else None
-        if is_distinctive or (found and found.speak_for_equal):
-            if (outcome := self._judge(sides, cells)).result.ok:
-                are_single = sides.r.is_number and sides.python.is_number
-                yield _pair(sides, cells, outcome, are_single + (found.strength if found else 1))
+        is_likely = is_distinctive or (found and found.speak_for_equal)
+        if is_likely and (outcome := self._judge(sides, cells)).result.ok:
+            are_single = sides.r.is_number and sides.python.is_number
+            yield _pair(sides, cells, outcome, are_single + (found.strength if found else 1))
 
     def _texts(self) -> Iterator[Pair]:
         waiting: dict[tuple[str, ...], list[Cells]] = {}

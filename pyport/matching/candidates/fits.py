@@ -73,8 +73,8 @@ def _is_in_both(fit: Cells) -> bool:
 
 
 def _model(cells: Cells) -> Model:
-    assert isinstance(model := cells.observation.value, Model)
-    return model
+    assert isinstance(cells.observation.value, Model)
+    return cells.observation.value
 
 
 def _shared_terms(sides: Sides[Cells]) -> float | None:

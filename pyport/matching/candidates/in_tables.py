@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment
@@ -67,9 +68,7 @@ def numbers_in_tables(
         # All the details of a model are there to be shown, also once it has been compared.
         models = [cells for cells in assignment.results[not side] if cells.is_model]
         tables = [
-            t
-            for t in dict.fromkeys([*left[not side], *models])
-            if t.is_result and 1 < t.size <= _MOST_CELLS
+            t for t in dict.fromkeys([*left[not side], *models]) if t.is_result and t.size > 1
         ]
         for numbers in statements.values():
             for table in tables[: _MOST_MEETINGS // len(statements) + 1]:
@@ -90,12 +89,11 @@ def _in_table(
 ) -> Iterator[tuple[Cells, Cell, Signs]]:
     """By the words before each number, or else by where its statement's other numbers lie."""
     covered = assignment.covered(table, direct=True)
-    free = [table.at(at) for at in range(table.size) if not covered[at]]
-    free = [cell for cell in free if table.parts[cell.column].field not in _PER_ROW]
+    free = [cell for cell in shown_cells(table) if not covered[cell.position]]
     series: dict[object, list[Cells]] = {}
     for number in numbers:
         is_open = assignment.is_open(number)
-        if (is_open or signs.values) and (cell := _labelled_cell(number, free)):
+        if (is_open or signs.values) and (cell := labelled_cell(number, free)):
             free.remove(cell)
             yield number, cell, replace(signs, name=0, labels=1)
         elif is_open or (signs.values and number.observation.iteration):
@@ -120,7 +118,14 @@ def _in_table(
                 yield number, (named or cells[turn:])[0], signs
 
 
-def _labelled_cell(number: Cells, cells: list[Cell]) -> Cell | None:
+def shown_cells(table: Cells) -> list[Cell]:
+    """Those of which one may be shown on its own."""
+    columns = [(at, part) for at, part in enumerate(table.parts) if part.field not in _PER_ROW]
+    cells = (Cell(table, at, row) for at, part in columns for row in range(len(part.column)))
+    return [*islice(cells, _MOST_CELLS)]
+
+
+def labelled_cell(number: Cells, cells: list[Cell]) -> Cell | None:
     """The one whose row and column the words before a number speak of."""
     said = cell_words(Cell(number))
     named = [(len(own), cell) for cell in cells if said >= (own := cell_words(cell)) > frozenset()]

@@ -16,6 +16,7 @@ from pyport.matching.options import Options, addressed, any_match
 from pyport.matching.results import is_path
 from pyport.matching.vocabulary import bare, key, key_text, label_of
 from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Observation
 
 Key = Callable[[Cells], str]
 
@@ -67,12 +68,21 @@ class Names:
                 is_path(c.observation) or c.graph.is_reused(c.observation) for c in pair.sides
             ):
                 continue
-            is_swapped = _holders(r) & held.python and _holders(python) & held.r
-            if is_meant or is_swapped or self._are_one_thing(pair):
+            holders = Sides(_holders(r, python), _holders(python, r))
+            is_swapped = holders.r & held.python and holders.python & held.r
+            if is_meant or is_swapped or self._are_one_thing(pair, holders):
                 yield replace(pair, overrules=True)
 
-    def _are_one_thing(self, pair: Pair) -> bool:
-        explained = [*map(self._is_explained, pair.sides, pair.outcome.wrong)]
+    def _are_one_thing(self, pair: Pair, holders: Sides[set[Observation]]) -> bool:
+        others = (
+            p for c in pair.sides if not _is_picked(c) for p in self._assignment.pairs_of(c, True)
+        )
+        if any(other.agrees and other.sides != pair.sides for other in others):
+            return False
+        explained = [
+            self._is_explained(cells, wrong) or (bool(held) and not _is_picked(cells))
+            for cells, wrong, held in zip(pair.sides, pair.outcome.wrong, holders, strict=True)
+        ]
         is_alike = pair.outcome.kinds <= {"values", "levels", "method"}
         # One that nothing was computed from has no other use to speak for it.
         has_result = any(c.is_result and not e for c, e in zip(pair.sides, explained, strict=True))
@@ -80,10 +90,8 @@ class Names:
         return not any(explained) or (is_alike and (has_result or is_frame) and not all(explained))
 
     def _is_explained(self, cells: Cells, wrong: tuple[str, ...]) -> bool:
-        """Whether the other program has it under another name, or has all that came of it."""
+        """Whether all that came of it agrees."""
         variable, graph = cells.observation, cells.graph
-        if _holders(cells):
-            return True
         if isinstance(variable.value, Table):
             columns = graph.program.columns(variable)
             own = [column for column in columns if key(column.name) in {*map(key, wrong)}]
@@ -174,7 +182,13 @@ def _shown_variable(cells: Cells) -> str:
     return bare(name) if name.replace(".", "_").isidentifier() else ""
 
 
-def _holders(cells: Cells) -> set[object]:
+def _is_picked(cells: Cells) -> bool:
+    """Whether its code only takes one of several values, and may take the wrong one."""
+    calls = cells.observation.syntax.calls - {"<-", "=", "float"}
+    return cells.is_result and cells.is_single and bool(calls) and calls <= {"[", "[["}
+
+
+def _holders(cells: Cells, namesake: Cells) -> set[Observation]:
     """What the other program has with these very values, as a value in its own right."""
     program = cells.graph.program
     columns = program.defining_columns(cells.observation)
@@ -187,4 +201,4 @@ def _holders(cells: Cells) -> set[object]:
         }
         for column in columns
     ]
-    return set[object](set.intersection(*found)) if found else set()
+    return set.intersection(*found) - {namesake.observation} if found else set()

@@ -98,6 +98,11 @@ class SignsOf:
 
     def of_tables(self, sides: Sides[Cells]) -> Signs:
         r, python = sides.map(self._labels_of)
+        if sides.r.is_model or sides.python.is_model:
+            # Every fit has the same statistics, so only its terms say anything.
+            r, python = (
+                frozenset(label for label in own if not meaning(label)) for own in (r, python)
+            )
         labels = len(r & python) / sqrt(len(r) * len(python) or 1)
         return replace(self(sides), labels=labels, values=_shared_values(sides))
 

@@ -6,15 +6,16 @@ Each is evident, and then a difference, or doubtful, and then only a suggestion.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pyport.comparison.sides import Sides
+from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.candidates.fits import fit_signs, fits_among_steps
 from pyport.matching.candidates.in_tables import leftover_columns, numbers_in_tables, open_columns
-from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf, own_words
+from pyport.matching.candidates.mislabelled import mislabelled
+from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf
 from pyport.matching.cells import Cell, Cells
-from pyport.matching.judge import Columns, Judge, Scope, Whole
+from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.program import has_values
-from pyport.matching.vocabulary import bare, statistic_named
+from pyport.matching.vocabulary import bare, label_of, meaning, statistic_named
 
 # With more candidates than this, each result meets only those at about its own place.
 _ALL_PAIRS, _WINDOW = 2500, 3
@@ -32,12 +33,14 @@ class UnequalValues:
                 or sides.r.is_text != sides.python.is_text
             ):
                 continue
+            if (namesake := self._assignment.suggestions.get(sides.r)) and namesake.sides == sides:
+                continue
             if sides.r.is_single:
                 yield from self._pairs(self._singles(sides, sides in labelled_alike))
             elif all(pair.sides != sides for pair in self._assignment.pairs_of(sides.r, True)):
                 yield from self._pairs(self._wholes(sides))
         yield from self._pairs(numbers_in_tables(self._assignment, self._signs, left))
-        overruling = *leftover_columns(self._assignment), *self._misplaced(labelled_alike)
+        overruling = *leftover_columns(self._assignment), *mislabelled(self._assignment)
         yield from (replace(pair, overrules=True) for pair in self._pairs(iter(overruling)))
 
     def _left(self) -> Sides[list[Cells]]:
@@ -82,7 +85,9 @@ class UnequalValues:
             is_same_work = signs.inputs == signs.operation == 1 and not explained.python
             is_evident = is_named or is_same_work or (is_alike and signs.is_in_place)
         elif all(statistics) and statistics.r != statistics.python:
-            is_evident = is_named or (signs.operation >= HALF and signs.is_in_place)
+            # In code, one statistic may be a mistake for another. Under a label, it was meant.
+            is_said = any(label_of(cells.observation) for cells in sides)
+            is_evident = is_named or (signs.operation >= HALF and signs.is_in_place and not is_said)
         else:
             is_evident = (
                 is_named
@@ -110,37 +115,38 @@ class UnequalValues:
         is_same_shape = (
             r.table.length == python.table.length if has_model else shapes[0] == shapes[1]
         )
-        scope: Scope = Whole.IN_ANY_LAYOUT
-        rest = open_columns(self._assignment, r) if self._assignment.pairs_of(r) else []
-        # What the port shows in two pieces, R may show as one.
-        if is_rest := r.table.length == python.table.length and len(rest) == len(
-            python.columns
-        ) < len(r.columns):
-            scope, is_same_shape = Columns(tuple(map(Sides, rest, range(len(rest))))), True
+        is_as_long = r.table.length == python.table.length
+        rest = self._rest(sides) if is_as_long else None
+        is_same_shape = is_same_shape or bool(rest)
         is_named, is_labelled = signs.name >= SAME, signs.labels >= HALF
         # Rows alone say little: a fit's estimates have the labels of their errors.
         is_placed = signs.is_in_place or (signs.is_near and min(shapes[0]) > 1)
         if explained.python:
-            is_alike = is_labelled or (is_same_shape and (is_rest or signs.operation >= HALF))
+            is_alike = is_labelled or (is_same_shape and (rest or signs.operation >= HALF))
             is_evident = is_named or (is_alike and signs.is_in_place)
         else:
             is_evident = (
-                ((is_named or signs.values >= HALF) and (is_same_shape or is_labelled))
+                (
+                    (is_named or signs.values >= HALF)
+                    and (is_same_shape or is_labelled or is_as_long)
+                )
                 or (signs.is_computed_alike and (is_same_shape or is_labelled))
                 or (is_labelled and (signs.values > 0 or (is_same_shape and is_placed)))
             )
         is_likely = not any(explained) and signs.inputs > 0 and (is_labelled or is_same_shape)
         if is_evident or is_likely:
-            yield sides, scope, signs, is_evident
+            yield sides, rest or Whole.IN_ANY_LAYOUT, signs, bool(is_evident)
 
-    def _misplaced(self, labelled_alike: list[Sides[Cells]]) -> Iterator[Proposal]:
-        """Two values under one label, if their equals stand under labels that are less alike."""
-        for sides in labelled_alike:
-            signs = self._signs(sides)
-            others = [pair.sides for own in sides for pair in self._assignment.pairs_of(own, True)]
-            if others and all(map(own_words, sides)):
-                if all(self._signs(other).name < signs.name for other in others):
-                    yield sides, Whole.IN_ANY_LAYOUT, signs, True
+    def _rest(self, sides: Sides[Cells]) -> Columns | None:
+        """A table's columns for those that another has left, or for a fit's first ones."""
+        for side, (whole, part) in enumerate((sides, sides[::-1])):
+            is_begun = bool(self._assignment.pairs_of(whole, True))
+            rest = open_columns(self._assignment, whole) if is_begun or whole.is_model else []
+            is_bare = whole.is_model and not any(meaning(column.name) for column in part.columns)
+            rest = rest[: len(part.columns)] if is_bare else rest
+            if not part.is_model and len(rest) == len(part.columns) < len(whole.columns):
+                return Columns(tuple(in_order(side, at, own) for own, at in enumerate(rest)))
+        return None
 
 
 def _meetings(left: Sides[list[Cells]]) -> Iterator[Sides[Cells]]:
