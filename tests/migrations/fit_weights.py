@@ -24,8 +24,8 @@ from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.locating import roots, weights
 from pyport.diagnosis.locating.clues import Clues
 from pyport.diagnosis.locating.counterparts import signs_of_pairs
-from pyport.matching.stages import match_traces
 from pyport.matching.program import Program
+from pyport.matching.stages import match_traces
 from pyport.settings import Script, ScriptPair, Settings
 from pyport.sources.project import with_folders
 from pyport.trace.python.side import trace_python
