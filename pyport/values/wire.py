@@ -2,6 +2,7 @@
 
 A node is four little-endian int32 (kind, attribute count, length, payload bytes), its payload or
 children, and then, if it has attributes, a text node of their names and a node for each.
+R may send long text as codes: an int32 for each string, and then a text node of the distinct ones.
 """
 
 import struct
@@ -13,6 +14,7 @@ from pyport.values.tree import DTYPES, KINDS, MAX_BYTES, MAX_TREE_DEPTH, Node, t
 
 _HEADER = struct.Struct("<4i")
 _TAGS = {kind: tag for tag, kind in enumerate(KINDS)}
+_CODED_TEXT = len(KINDS)
 
 Chunk = bytes | memoryview
 
@@ -89,6 +91,12 @@ def _unpack_text(payload: memoryview, length: int) -> list[str | None]:
     return items
 
 
+def _decoded(codes: np.ndarray, distinct: Node) -> list[str | None]:
+    if distinct.kind != "character" or (codes >= len(distinct.data)).any():
+        raise DamagedData("a text vector has codes for strings that it lacks")
+    return list(np.array(distinct.data, dtype=object)[codes].tolist())
+
+
 class _Reader:
     def __init__(self, buffer: memoryview) -> None:
         self.buffer = buffer
@@ -103,12 +111,16 @@ class _Reader:
 
     def node(self, depth: int) -> Node:
         tag, attribute_count, length, size = header = _HEADER.unpack(self.take(_HEADER.size))
-        if min(header) < 0 or tag >= len(KINDS) or depth > MAX_TREE_DEPTH:
+        if min(header) < 0 or tag > _CODED_TEXT or depth > MAX_TREE_DEPTH:
             raise DamagedData("a part of the value has an impossible header")
-        kind, payload = KINDS[tag], self.take(size)
+        kind, payload = "character" if tag == _CODED_TEXT else KINDS[tag], self.take(size)
         data: object = ()
         if kind in DTYPES and size == length * DTYPES[kind].itemsize:
             data = np.frombuffer(payload, DTYPES[kind])
+        elif tag == _CODED_TEXT:
+            if size != 4 * length:
+                raise DamagedData("a text vector has the wrong length")
+            data = _decoded(np.frombuffer(payload, "<u4"), self.node(depth + 1))
         elif kind == "character":
             data = _unpack_text(payload, length)
         elif kind == "list" and size == 0:

@@ -216,3 +216,12 @@ def test_text_in_other_encodings(r):
     assert r.eval(r'iconv("é", "UTF-8", "latin1")') == "é"
     with pytest.raises(PyportError, match="not UTF-8"):
         r.eval(r"rawToChar(as.raw(c(0x61, 0xe9)))")
+
+
+def test_long_text_that_repeats_keeps_its_gaps_encodings_and_names(r):
+    words = "c('a', '', NA, 'NA', 'é', iconv('é', 'UTF-8', 'latin1'))"
+    long = r.eval(f"setNames(rep({words}, 5000), rep(c('x', 'y'), 15000))")
+    assert long.fillna("gap").tolist() == ["a", "", "gap", "NA", "é", "é"] * 5000
+    assert long.index.tolist() == ["x", "y"] * 15000
+    with pytest.raises(PyportError, match="not UTF-8"):
+        r.eval("c(rep('é', 30000), rawToChar(as.raw(0xe9)))")

@@ -4,6 +4,8 @@ atomic_kinds <- c("logical", "integer", "double", "complex", "raw", "character")
 element_bytes <- c(4, 4, 8, 16, 1, 2)
 list_tag <- 7L
 handle_tag <- 8L
+coded_text_tag <- 9L
+long_text <- 10000L
 
 decode <- function(bytes) {
   stream <- rawConnection(bytes)
@@ -71,7 +73,12 @@ write_node <- function(x, stream, data_levels) {
     attributes(x) <- NULL
   }
   n <- length(x)
-  if (tag == 6L) {
+  if (tag == 6L && n >= long_text && length(distinct <- unique(x)) <= n / 2) {
+    # A column's strings mostly repeat, and each costs both sides far more than a number does.
+    writeBin(c(coded_text_tag, length(details), n, as.integer(4 * n)), stream)
+    writeBin(match(x, distinct) - 1L, stream)
+    write_node(distinct, stream, 0)
+  } else if (tag == 6L) {
     payload <- pack_text(x)
     writeBin(c(tag, length(details), n, length(payload)), stream)
     writeBin(payload, stream)
