@@ -91,6 +91,19 @@ def check_elements(
     return Outcome(wrong, 0.0 if wrong.size else ALL_DIGITS)
 
 
+def digits_agreed(python: float, r: float, tolerance: Tolerance) -> float | None:
+    """For two doubles that are plainly close, which needs no arrays. Otherwise None."""
+    if python == r:
+        return ALL_DIGITS
+    if tolerance.exact or not abs(python - r) <= tolerance.rtol * abs(r) < math.inf:
+        return None
+    return _digits(abs(python - r) / abs(r))
+
+
+def _digits(relative_error: float) -> float:
+    return -math.log10(min(max(relative_error, 1e-16), 1)) + 0.0
+
+
 def describe_outcome(
     python: Vector,
     r: Vector,
@@ -193,8 +206,8 @@ def _check_numbers(
             near_zero += int(noise.sum())
             errors = relative[~same & ~noise]
             worst = max(worst, np.where(errors > 0, errors, 1.0).max(initial=0))
-    digits = ALL_DIGITS if worst == 0 and not near_zero else -math.log10(min(max(worst, 1e-16), 1))
-    return Outcome(np.concatenate(wrong), digits + 0.0, near_zero, rounding, converged)
+    digits = ALL_DIGITS if worst == 0 and not near_zero else _digits(worst)
+    return Outcome(np.concatenate(wrong), digits, near_zero, rounding, converged)
 
 
 def _display_error(python: Vector, r: Vector, block: slice) -> np.ndarray | None:

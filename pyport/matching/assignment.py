@@ -63,6 +63,7 @@ class Assignment:
         self.pairs: list[Pair] = []
         self.suggestions: dict[Cells, Pair] = {}
         self._pairs_of: dict[Cells, list[Pair]] = {}
+        self._closed: set[Cells] = set()  # that have one result for a partner of all their cells
         self._steps = {own.observation: own for side in cells for own in side}
 
     def assign(self, candidates: Iterable[Pair]) -> None:
@@ -73,8 +74,9 @@ class Assignment:
                     self.suggestions[pair.sides.r] = pair
             elif self._is_new(pair):
                 self.pairs.append(pair)
-                for cells in pair.sides:
+                for cells, chosen in zip(pair.sides, pair.outcome.cells, strict=True):
                     self._pairs_of.setdefault(cells, []).append(pair)
+                    self._closed.update([cells] * (chosen is None and pair.is_direct))
 
     def _is_new(self, pair: Pair) -> bool:
         """Only another result, or a difference, keeps a result from a further partner."""
@@ -107,6 +109,8 @@ class Assignment:
 
     def is_open(self, cells: Cells, direct: bool = False) -> bool:
         """Whether any of its essential cells has no partner, or with `direct` no result for one."""
+        if cells in self._closed:
+            return False
         pairs = self.pairs_of(cells, direct)
         if any(pair.outcome.cells[cells is pair.sides.python] is None for pair in pairs):
             return False

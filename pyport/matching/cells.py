@@ -1,5 +1,6 @@
 """Any observation as labelled cells."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.comparison.essentials import essential_fields
-from pyport.comparison.forms import Form, Items, Model
+from pyport.comparison.forms import Form, Grid, Items, Model
 from pyport.comparison.labels import texts
 from pyport.matching.columns import digits_of
 from pyport.matching.dataflow import Graph
@@ -39,6 +40,19 @@ class Cells:
     graph: Graph
     is_result: bool = False
     variable: str = ""  # the final variable that it is, or is one of the fits of
+
+    @cached_property
+    def double(self) -> float | None:
+        """Its value if that is one double, with no label and no rounding to allow for."""
+        value = self.observation.value
+        if (
+            not isinstance(value, Grid)
+            or value.vector.kind != "double"
+            or any(a is not None for a in value.labels)
+        ):
+            return None
+        is_plain = value.vector.values.size == 1 and self.observation.unrounded is None
+        return value.vector.values.item() if is_plain else None
 
     @cached_property
     def table(self) -> FlatTable | None:
@@ -79,7 +93,7 @@ class Cells:
     @cached_property
     def is_number(self) -> bool:
         """Whether it is a single one."""
-        return not self.is_model and self.size == 1
+        return self.double is not None or (not self.is_model and self.size == 1)
 
     @cached_property
     def is_text(self) -> bool:
@@ -87,7 +101,7 @@ class Cells:
 
     @property
     def is_single(self) -> bool:
-        return is_scalar(self.observation.value) or self.is_number
+        return self.is_number or is_scalar(self.observation.value)
 
     @cached_property
     def is_input(self) -> bool:
@@ -144,7 +158,7 @@ class Cell(NamedTuple):
         """The share of the numbers of its size that would be taken for it."""
         if not (digits := digits_of(size := abs(self.value), self.margin)):
             return 1.0
-        last_digit = 10.0 ** (np.floor(np.log10(size)) + 1 - digits)
+        last_digit = 10.0 ** (math.floor(math.log10(size)) + 1 - digits)
         return min(max(2 * self.margin, last_digit) / size, 1.0)
 
     @property

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.comparison.counterparts import in_form_of
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table
 from pyport.comparison.labels import match_labels, texts
 from pyport.comparison.paths import Path
-from pyport.comparison.reshaping import table_as_grid
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
 from pyport.matching.cells import Cells
@@ -19,26 +19,9 @@ from pyport.values import lazy_pandas as pd
 
 
 def in_one_form(forms: Sides[Form]) -> Sides[Form]:
-    """A matrix of distances as the vector of those, if the other side has such a vector."""
-    r, python = _distances(forms.r, forms.python), _distances(forms.python, forms.r)
-    return Sides(r or forms.r, python or forms.python) if r or python else forms
-
-
-def _distances(form: Form, other: Form) -> Grid | None:
-    if not (isinstance(other, Grid) and len(other.shape) == 1 and other.shape[0] > 2):
-        return None
-    count = int((1 + np.sqrt(1 + 8 * other.shape[0])) / 2)
-    if isinstance(form, Table) and form.length == len(form.columns) == count:
-        form = table_as_grid(form)
-    if not (isinstance(form, Grid) and form.shape == (count, count)):
-        return None
-    values, above = form.vector.values, np.triu_indices(count, 1)
-    if form.vector.kind != "double" or above[0].size != other.shape[0]:
-        return None
-    # A product of matrices leaves a little on the diagonal, and its root is more.
-    noise = 1e-7 * np.abs(values).max()
-    is_square = np.abs(values - values.T).max() <= noise >= np.abs(values.diagonal()).max()
-    return Grid(form.vector.rearranged(lambda array: array[above]), (None,)) if is_square else None
+    """The same object, unless one side has a plainer or a fuller form of the other's."""
+    r, python = in_form_of(forms.r, forms.python), in_form_of(forms.python, forms.r)
+    return forms if r is forms.r and python is forms.python else Sides(r, python)
 
 
 def with_terms_of_r(fits: Sides[Form]) -> Sides[Form] | None:

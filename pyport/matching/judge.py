@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from pyport.comparison.elements import digits_agreed
 from pyport.comparison.forms import Form, Grid, Model, Opaque, Table, describe
 from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.models import as_model
@@ -72,6 +73,11 @@ class Judge:
     columns: tuple[Sides[int], ...] = ()
 
     def __call__(self, sides: Sides[Cells], scope: Scope, rules: Rules = NO_RULES) -> Outcome:
+        r, python = sides.r.double, sides.python.double
+        if not (r is None or python is None or rules) and (
+            digits := digits_agreed(python, r, self.tolerance)
+        ):
+            return Outcome(Result(values_compared=1, digits=digits))
         if scope is Whole.AS_VARIABLES:
             return self._variables(sides, rules)
         observations = sides.map(lambda cells: cells.observation)
@@ -104,7 +110,9 @@ class Judge:
         name = name_of(cells.r.cells.observation, cells.python.cells.observation)
         return replace(
             self._forms(scalars, name, rules, tolerance),
-            cells=cells.map(lambda cell: np.array([cell.position])),
+            cells=cells.map(
+                lambda cell: None if cell.cells.is_number else np.array([cell.position])
+            ),
             wrong=cells.map(lambda cell: (cell.column_key,)),
         )
 

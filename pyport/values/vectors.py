@@ -80,7 +80,8 @@ class Vector:
     def rearranged(self, how: Any) -> Vector:
         """The same indexing or reshaping applied to the values and to all that goes with them."""
         arrays = {name: getattr(self, name) for name in ("values", "missing", *MARGINS)}
-        return replace(self, **{name: how(a) for name, a in arrays.items() if a is not None})
+        moved = {name: how(array) for name, array in arrays.items() if array is not None}
+        return Vector(**vars(self) | moved)  # replace() takes several times as long
 
 
 def as_vector(value: Any) -> Vector | None:

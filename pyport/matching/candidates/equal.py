@@ -172,9 +172,14 @@ class EqualValues:
     ) -> Iterator[Pair]:
         index = self._indexes[not side]
         equal = index.equal_to(cell, _MOST_EQUAL)
+        # Two single numbers have met already, when R's was looked for.
+        equal = [c for c in equal if not (side and direct and c.cells.is_number)]
         if direct and len(equal) > 1:
             equal = [c for c in equal if not self._assignment.covered(c.cells, True)[c.position]]
-        equal.sort(key=lambda other: -_closeness(in_order(side, cell.cells, other.cells)))
+        if not equal:
+            return
+        if len(equal) > _MOST_HOLDERS:
+            equal.sort(key=lambda other: -_closeness(in_order(side, cell.cells, other.cells)))
         limit = (CHANCE if cell.cells.is_number else _CHANCE_AMONG_MANY) / index.count_near(
             cell.value
         )

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.adapters.multivariate import PARTITIONERS
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Form, Grid, Items, Model, Table
 from pyport.comparison.reshaping import table_rows
 from pyport.matching.canonical.pairs import descendants, with_observations
@@ -99,13 +100,10 @@ def _is_part(vector: np.ndarray, whole: np.ndarray, error: float, in_place: bool
 
 
 def with_clusters_of(python: Trace, r: Trace) -> Trace:
-    partitions = [
-        found for observation in r.observations for found in _partitions(observation, {"cutree"})
-    ]
-    finders = {"fcluster", "cut_tree", "fit_predict", "labels_", "kmeans2", "vq"}
+    partitions = [found for observation in r.observations for found in _partitions(observation)]
     done: set[int] = set()
     for observation in python.observations if partitions else ():
-        for in_python in _partitions(observation, finders) if observation.index not in done else ():
+        for in_python in _partitions(observation) if observation.index not in done else ():
             # The adapter counts from 1, and the object itself from 0.
             in_python = in_python - isinstance(observation.value, Model)
             numbers = next(filter(None, (_numbers(in_python, in_r) for in_r in partitions)), None)
@@ -118,11 +116,11 @@ def with_clusters_of(python: Trace, r: Trace) -> Trace:
     return python
 
 
-def _partitions(observation: Observation, finders: set[str]) -> Iterator[np.ndarray]:
+def _partitions(observation: Observation) -> Iterator[np.ndarray]:
     if isinstance(observation.value, Model) and observation.value.family == CLUSTERING:
         value = observation.value.fields["clusters"]
     else:
-        value = None if finders.isdisjoint(observation.syntax.words) else observation.value
+        value = None if PARTITIONERS.isdisjoint(observation.syntax.words) else observation.value
     for column in columns_of(value):
         if column.vector.kind == "integer":
             yield column.vector.values

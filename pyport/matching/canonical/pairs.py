@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pyport.adapters.nonlinear import OPTIMISERS
 from pyport.comparison.forms import Form, Grid, Items, Model
 from pyport.comparison.models import fit_of
 from pyport.comparison.paths import Path
@@ -14,8 +15,6 @@ from pyport.comparison.walk import Walk
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace
 
-# These give the estimates of a fit as a plain array.
-_OPTIMISERS = {"curve_fit"}
 _NEAREST = 3
 
 
@@ -90,7 +89,7 @@ def _models(form: Form) -> Iterator[Model]:
 def _optimised(trace: Trace) -> Iterator[Fit]:
     """In `popt, pcov = curve_fit(...)` the two are observed one after the other."""
     for observation in trace.observations:
-        if observation.kind is Kind.SHOWN or _OPTIMISERS.isdisjoint(observation.syntax.calls):
+        if observation.kind is Kind.SHOWN or OPTIMISERS.isdisjoint(observation.syntax.calls):
             continue
         following = [
             step.value for step in trace.observations[observation.index + 1 : observation.index + 2]
