@@ -75,8 +75,10 @@ write_node <- function(x, stream, data_levels) {
   n <- length(x)
   if (tag == 6L && n >= long_text && length(distinct <- unique(x)) <= n / 2) {
     # A column's strings mostly repeat, and each costs both sides far more than a number does.
+    codes <- match(x, distinct)
+    check_text_size(distinct, tabulate(codes, length(distinct)))
     writeBin(c(coded_text_tag, length(details), n, as.integer(4 * n)), stream)
-    writeBin(match(x, distinct) - 1L, stream)
+    writeBin(codes - 1L, stream)
     write_node(distinct, stream, 0)
   } else if (tag == 6L) {
     payload <- pack_text(x)
@@ -107,10 +109,14 @@ write_handle <- function(x, stream) {
   write_attributes(details, stream, 0)
 }
 
+check_text_size <- function(x, times = 1) {
+  if (sum(as.numeric(nchar(x, "bytes")) * times) > max_bytes) refuse_size()
+}
+
 pack_text <- function(x) {
   missing <- is.na(x)
   x[missing] <- ""
-  if (sum(as.numeric(nchar(x, "bytes"))) > max_bytes) refuse_size()
+  check_text_size(x)
   # enc2utf8 would quietly spell a stray byte as "<e9>".
   if (!all(valid <- validUTF8(x)) && !all(Encoding(x[!valid]) == "latin1")) {
     refuse("R's answer holds text that is not UTF-8. ",
