@@ -110,7 +110,7 @@ write_handle <- function(x, stream) {
 }
 
 check_text_size <- function(x, times = 1) {
-  if (sum(as.numeric(nchar(x, "bytes")) * times) > max_bytes) refuse_size()
+  if (sum(as.numeric(nchar(x, "bytes")) * times, na.rm = TRUE) > max_bytes) refuse_size()
 }
 
 pack_text <- function(x) {
