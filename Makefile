@@ -4,7 +4,7 @@ READY := .venv/ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MATRIX ?= 4.3 4.4 4.5 system
 
-.PHONY: parity example browser test test-heavy mutants lint docs bench matrix record
+.PHONY: parity example browser test test-heavy traces mutants lint docs bench matrix record
 
 parity: $(READY)
 	$(BIN)/pyport check
@@ -22,6 +22,11 @@ test: browser
 test-heavy: $(READY)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[heavy]'
 	$(PYTEST) -m heavy
+
+# CASES="wage_gap fund_risk" chooses.
+traces: $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[heavy]'
+	$(BIN)/python tests/migrations/recorded.py $(CASES)
 
 # MODULES="comparison.walk recording" chooses.
 mutants: $(READY)
@@ -41,6 +46,7 @@ bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/large_files.py
+	$(BIN)/python benchmarks/matching.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

@@ -72,7 +72,7 @@ def test_transcripts_show_real_output(page, shell):
 
     for transcript in blocks(page, "console"):
         command, _, shown = transcript.removeprefix("$ ").partition("\n")
-        output = any_r(shell(command, status=int("DIFFER" in shown)))
+        output = any_r(shell(command, status=1 if "DIFFER" in shown else 3 * ("INCOMPLETE" in shown)))
         start, cut, _ = any_r(shown).partition("\n...\n")
         assert (output[: len(start)] if cut else output) == start
 
@@ -82,7 +82,7 @@ def test_settings_examples_are_valid(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "pyproject.toml").write_text(block)
         settings = load_settings(tmp_path)
-        assert settings.pairs or settings.packages
+        assert settings.pairs or settings.packages or settings.pairing.not_ported
 
 
 def test_links_lead_somewhere():

@@ -91,7 +91,7 @@ class _Books:
             return is_in_line and not cells.graph.program.wholly_reproduced(cells.observation)
         pairs = self._assignment.pairs_of(cells, direct=True)
         if not pairs or not all(
-            pair.agrees and not row_order.is_excerpt(pair.sides) for pair in pairs
+            pair.agrees and not row_order.is_cut(pair.sides.r) for pair in pairs
         ):
             return False
         # A statistic that the code never names came with a library's table, and was not ported.

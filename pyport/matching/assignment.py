@@ -70,8 +70,8 @@ class Assignment:
         """The strongest first, each if it accounts for something new."""
         for pair in sorted(candidates, key=lambda pair: -pair.evidence.strength):
             if pair.evidence.is_doubtful:
-                if self._is_new(pair) and pair.sides.r not in self.suggestions:
-                    self.suggestions[pair.sides.r] = pair
+                if self._is_new(pair) and self.suggestions.keys().isdisjoint(pair.sides):
+                    self.suggestions |= dict.fromkeys(pair.sides, pair)
             elif self._is_new(pair):
                 self.pairs.append(pair)
                 for cells, chosen in zip(pair.sides, pair.outcome.cells, strict=True):

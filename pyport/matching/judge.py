@@ -47,7 +47,14 @@ class Columns:
     pairs: tuple[Sides[int], ...]
 
 
-Scope = Whole | Columns | Sides[Cell]
+@dataclass(frozen=True)
+class Lacking:
+    """Rows that only one side has. There is nothing more to compare."""
+
+    message: str
+
+
+Scope = Whole | Columns | Lacking | Sides[Cell]
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,11 @@ class Judge:
     columns: tuple[Sides[int], ...] = ()
 
     def __call__(self, sides: Sides[Cells], scope: Scope, rules: Rules = NO_RULES) -> Outcome:
+        if isinstance(scope, Lacking):
+            name = name_of(sides.r.observation, sides.python.observation)
+            difference = Difference(name, "shape", scope.message)
+            known = rules.accepted(difference, Path(name))
+            return Outcome(Result(known=(known,)) if known else Result((difference,), digits=0))
         r, python = sides.r.double, sides.python.double
         if not (r is None or python is None or rules) and (
             digits := digits_agreed(python, r, self.tolerance)

@@ -1,5 +1,6 @@
 """The kind of operation that gave a value, in terms that both languages share."""
 
+from pyport.adapters.multivariate import PARTITIONERS
 from pyport.matching.dataflow import Graph
 from pyport.matching.traits import FAMILY, spelled_traits
 from pyport.trace.kinds import Role
@@ -29,6 +30,8 @@ _SPELLINGS = {"summary": "describe", "describe": "describe", "summarise": "agg",
 _SPELLINGS |= dict.fromkeys(["pearsonr", "spearmanr", "kendalltau", "cor.test"], "cor")
 _SPELLINGS |= dict.fromkeys(["t.test", "ttest_ind", "ttest_rel", "ttest_1samp"], "t test")
 _SPELLINGS |= dict.fromkeys(["dist", "pdist", "cdist", "pairwise_distances"], "distance")
+_SPELLINGS |= dict.fromkeys(PARTITIONERS, "partition")
+_SPELLINGS |= {"confusion_matrix": "count"}
 _DEPTH = 12
 _STEM = 3  # letters, by which `cor` is `corr` and `confint` is `conf_int`
 

@@ -156,7 +156,11 @@ class Program:
         is_excerpt = observation.syntax.calls <= {"head", "tail", "print"}
         if observation.kind is Kind.SHOWN or not sources:
             # The data sets of R's packages are read by no statement.
-            return any(map(self.is_input, sources)) if sources else is_excerpt
+            return (
+                any(map(self.is_input, sources))
+                if sources
+                else "head" in observation.syntax.calls and is_excerpt
+            )
         return (picks or is_excerpt) and len(sources) == 1 and sources[0].index in self.inputs
 
     @cached_property
@@ -171,6 +175,18 @@ class Program:
             ):
                 timed.add(observation.index)
         return timed
+
+    @cached_property
+    def models(self) -> list[Observation]:
+        """The last that each statement gave."""
+        steps = self.trace.observations
+        return [*{step.site: step for step in steps if isinstance(step.value, Model)}.values()]
+
+    @cached_property
+    def printed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers in its output, and how far rounding may have moved each."""
+        numbers = numbers_in(self.trace.output)
+        return np.array([n.value for n in numbers]), np.array([n.error for n in numbers])
 
     @cached_property
     def drawn(self) -> set[int]:

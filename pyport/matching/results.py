@@ -13,6 +13,7 @@ from pyport.sources.site import Site
 from pyport.trace.displays import is_text, strings_of
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
+from pyport.trace.shown import GLUES
 
 _OUTPUTS = (Kind.SHOWN, Kind.WRITTEN, Kind.DRAWN)
 # Variables that hold these are means to a result, and none themselves.
@@ -102,7 +103,7 @@ def _counts_turns(observation: Observation, sources: list[Observation], given: s
     if not (turn and isinstance(value, Grid) and value.vector.values.size == 1):
         return False
     is_step = observation.syntax.calls <= {"+", "<-", "="} and observation.syntax.numbers == (1,)
-    is_own = [source.name for source in sources] == [observation.name] and sources[0].index in given
+    is_own = len(sources) == 1 and sources[0].index in given
     is_counter = observation.role is Role.COUNTER or (is_step and is_own)
     return is_counter and value.vector.values.item() in (turn - 1, turn, turn + 1)
 
@@ -113,6 +114,12 @@ class _Uses:
     def __init__(self, program: Program, results: Iterable[int]) -> None:
         self._trace, self._used = program.trace, set[int]()
         self._in_loops: set[tuple[Site, str]] = set()
+        # glue reads the variables in its text where no tracer sees it.
+        glued = (s.syntax for s in self._trace.observations if not GLUES.isdisjoint(s.syntax.calls))
+        code = (
+            code for own in glued for text in own.strings for code in re.findall(r"\{[^}]*", text)
+        )
+        self._glued = {name for own in code for name in re.findall(r"[\w.]+", own)}
         self.add(results)
 
     def add(self, results: Iterable[int]) -> None:
@@ -126,4 +133,5 @@ class _Uses:
 
     def has(self, variable: Observation) -> bool:
         """What a loop's last turn leaves is a step if what its other turns gave was used."""
-        return variable.index in self._used or (variable.site, variable.name) in self._in_loops
+        is_read = variable.index in self._used or variable.name in self._glued
+        return is_read or (variable.site, variable.name) in self._in_loops

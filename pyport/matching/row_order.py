@@ -22,22 +22,17 @@ def may_have_more_rows(long: Cells, short: Cells) -> bool:
         return False
     if long.is_model and not short.is_model and short.table.labels:
         return True
-    if short.table.length >= long.table.length or not _is_cut(short):
+    if short.table.length >= long.table.length or not is_cut(short):
         return False
     # head() gives 6 rows in R and 5 in pandas.
     by_default = {short.table.length, long.table.length} == {5, 6}
-    return not _is_cut(long) or by_default or short.is_input
-
-
-def is_excerpt(sides: Sides[Cells]) -> bool:
-    """Whether R shows only the first or last rows of what the port has."""
-    return _is_cut(sides.r)
+    return not is_cut(long) or by_default or short.is_input
 
 
 def is_excerpt_of_equal(sides: Sides[Cells]) -> bool:
     """Whether both show the first rows, each as many as its library does unasked."""
     lengths = tuple(cells.table.length if cells.table else 0 for cells in sides)
-    return lengths == (6, 5) and all(map(_is_cut, sides))
+    return lengths == (6, 5) and all(map(is_cut, sides))
 
 
 def is_order_free(sides: Sides[Cells]) -> bool:
@@ -69,7 +64,8 @@ def are_ranked_otherwise(sides: Sides[Cells]) -> bool:
     return bool(r and python and not r & python) or sides.r.is_text or is_reversed
 
 
-def _is_cut(cells: Cells) -> bool:
+def is_cut(cells: Cells) -> bool:
+    """Whether only the first or last rows are shown."""
     return (
         bool(_calls(cells, _CUT_DEPTH) & {"head", "tail"}) and cells.observation.kind is Kind.SHOWN
     )

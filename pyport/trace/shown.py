@@ -21,7 +21,7 @@ from pyport.trace.rounding import as_rounded
 from pyport.trace.text import Number, gaps_in, numbers_in
 from pyport.values.vectors import Vector
 
-_GLUES = frozenset({"glue", "glue_data", "str_glue", "str_interp", "substitute", "safe_substitute"})
+GLUES = frozenset({"glue", "glue_data", "str_glue", "str_interp", "substitute", "safe_substitute"})
 _MOST_SOURCES = 20_000
 _MOST_GUESSED = 60
 
@@ -246,7 +246,7 @@ class Output:
         while pending and len(met) < _MOST_SOURCES:
             step = pending.pop()
             making.literals.update(n.text for s in step.syntax.strings for n in numbers_in(s))
-            is_glued = not _GLUES.isdisjoint(step.syntax.calls)
+            is_glued = not GLUES.isdisjoint(step.syntax.calls)
             making.is_formatted |= is_glued
             for source in (self._observations[at] for at in step.reads if at not in met):
                 met.add(source.index)

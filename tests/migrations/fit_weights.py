@@ -1,4 +1,4 @@
-"""Fit matching/locating/weights.py to the planted mistakes, and mark those that it mislocates.
+"""Fit diagnosis/locating/weights.py to the planted mistakes, and mark those that it mislocates.
 
 Two steps are counterparts if the faithful port has R's value there. The wrong statement is the one
 that was edited. The figures that this prints are from cases that the clues were not fitted to.
@@ -67,7 +67,7 @@ def place_of(site):
 
 def suspects(r, python):
     with patch.object(roots, "find_origins", return_value=()) as find_origins:
-        match_traces(r, python, None, AS_COMPARE, assume_noise=True)
+        roots.locate(match_traces(r, python, None, AS_COMPARE, assume_noise=True))
     return find_origins.call_args.args
 
 
@@ -143,10 +143,10 @@ def mark(source, r, wrong, tables):
         getattr(weights, table).update(values)
     case = json.loads((source / "case.json").read_text())
     for mistake, (python, places, _) in zip(case["mistakes"], wrong, strict=False):
-        findings = match_traces(r, python, None, AS_COMPARE, assume_noise=True).findings
-        origin = min((f.origin for f in findings if f.origin), key=lambda found: found.precedence)
+        findings = roots.locate(match_traces(r, python, None, AS_COMPARE, assume_noise=True))
+        origins = sorted((f.origin for f in findings if f.origin), key=lambda o: o.precedence)
         mistake.pop("located", None)
-        if place_of(origin.python.site) not in places:
+        if origins and place_of(origins[0].python.site) not in places:
             mistake["located"] = False
     (source / "case.json").write_text(json.dumps(case, indent=2, ensure_ascii=False) + "\n")
 

@@ -19,7 +19,11 @@ import planting
 
 from pyport import R
 from pyport.comparison.tolerance import Tolerance
+from pyport.diagnosis.findings import diagnose
+from pyport.diagnosis.locating.roots import locate
 from pyport.matching.stages import match_traces
+from pyport.report.model import Report
+from pyport.report.programs import with_findings
 from pyport.running import run_programs
 from pyport.settings import Script, ScriptPair, Settings
 from pyport.sources.project import with_folders
@@ -41,6 +45,12 @@ def load(case):
     kept = pickle.loads(lzma.decompress((FOLDER / f"{case.name}.xz").read_bytes()))
     assert kept["digest"] == digest(case), f"{case.name} has changed. Run `make traces`."
     return kept["runs"]
+
+
+def report_of(r, python, assume_noise):
+    matching = match(r, python, assume_noise=assume_noise)
+    diagnoses = [diagnose(finding, matching.graphs) for finding in locate(matching)]
+    return with_findings(Report("", "result", "replay", is_of_programs=True), diagnoses, r, python)
 
 
 def record(case, r_home):
@@ -67,7 +77,8 @@ def portable(trace, root):
     for name in ("files_read", "files_written", "files_made"):
         own = (path for path in getattr(trace, name) if path.startswith(str(root)))
         files[name] = frozenset(path.removeprefix(str(root)) for path in own)
-    return replace(trace, environment={}, output="", modules=frozenset(), signatures={}, **files)
+    output = trace.output.replace(str(root), ".").replace(sys.prefix, "")
+    return replace(trace, environment={}, output=output, modules=frozenset(), signatures={}, **files)
 
 
 if __name__ == "__main__":

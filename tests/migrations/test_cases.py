@@ -1,8 +1,4 @@
-"""Realistic analyses, each with a faithful port and planted mistakes. They are model-written.
-
-A mistake with `"located": false` is caught, and blamed on another statement than its own.
-fit_weights.py sets those marks, so the test says when a change moves the blame.
-"""
+"""The migration cases, run live. test_recorded.py has the verdicts of all, from their traces."""
 
 import os
 import re
@@ -13,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from planting import CASES, entry_points, is_light, planted
+from recorded import load, report_of
 
 from pyport.settings import Script, ScriptPair, Settings
 from pyport.trace.python.side import trace_python
@@ -33,20 +30,19 @@ def each_of(cases):
 
 
 @each_of(CASES)
-def test_faithful_port_passes_and_each_mistake_is_found(source, cli, tmp_path, analysts_r):
+def test_a_live_run_has_the_verdicts_of_the_recorded_one(source, cli, tmp_path, analysts_r):
     shutil.copytree(source, tmp_path, dirs_exist_ok=True)
     *scripts, mistakes = entry_points(source)
-    run = cli("compare", *scripts, "--r", analysts_r, "--mode", "record")
-    assert run.status == 0, run.text
-    for mistake in mistakes:
-        path = tmp_path / mistake.get("file", scripts[1])
-        lines = planted(path, mistake)
-        run = cli("compare", *scripts, "--mode", "replay")
-        assert run.status == 1, f"{mistake}\n{run.text}"
-        place = run.json["first_difference"]["python_location"]
-        file = (tmp_path / scripts[1]).parent / place["file"]
-        is_located = file == path and (place.get("cell"), place["line"]) in lines
-        assert is_located == mistake.get("located", True), f"{mistake}\n{run.text}"
+    for mistake, traces in zip([None, *mistakes], load(source), strict=True):
+        path = tmp_path / (mistake or {}).get("file", scripts[1])
+        if mistake:
+            planted(path, mistake)
+        run = cli(
+            "compare", *scripts, "--r", analysts_r, "--mode", "replay" if mistake else "record"
+        )
+        expected = report_of(*traces)
+        assert run.status == expected.status, f"{mistake}\n{run.text}"
+        assert expected.conclusion() in run.text, f"{mistake}\n{run.text}"
         shutil.copy(source / path.relative_to(tmp_path), path)
 
 

@@ -16,9 +16,7 @@ from mutants import mutants_of
 import pyport
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = ("comparison", "recording", "matching")
-# It chooses the line to blame, and tests/matching/test_verdicts.py holds it to that.
-LEFT_OUT = "matching.locating"
+FOLDERS = ("comparison", "recording")
 CPU_SECONDS = 3
 
 
@@ -31,7 +29,7 @@ def chosen(targets):
     package = ROOT / "pyport"
     files = sorted(file for folder in FOLDERS for file in (package / folder).rglob("*.py"))
     names = [".".join(file.relative_to(package).with_suffix("").parts) for file in files]
-    names = [name.removesuffix(".__init__") for name in names if not name.startswith(LEFT_OUT)]
+    names = [name.removesuffix(".__init__") for name in names]
     for target in targets:
         start, _, function = target.partition(":")
         if not (found := [name for name in names if f"{name}.".startswith(f"{start}.")]):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pyport.comparison.forms import Model
+from pyport.comparison.forms import Model, Opaque
 from pyport.comparison.result import Verdict
 from pyport.comparison.sides import Sides
 from pyport.diagnosis.locating.blame import find_origins
@@ -87,12 +87,12 @@ def _at_the_caller(finding: Finding, graph: Graph) -> Finding:
     r = finding.r
     if not (r and r.scope and r.kind is Kind.SHOWN):
         return finding
+    made = (graph.origin(column).observation for column in graph.program.columns(r)[:1])
+    if not isinstance(r.value, Model) and all(step.site.file == r.site.file for step in made):
+        return finding
+    steps = graph.steps_behind(r, _MOST_TRACED)
     given = (
-        step
-        for step in graph.steps_behind(r, _MOST_CULPRITS)
-        if step.role is Role.ARGUMENT
-        and r.name.startswith(step.name)
-        and step.site.file != r.site.file
+        s for s in steps if s.role in (Role.ARGUMENT, Role.EFFECT) and s.site.file != r.site.file
     )
     return replace(finding, r_step=next(given, finding.r_step))
 
@@ -120,7 +120,8 @@ def _origins(
         for side in sides
     )
     origins: dict[Finding, Origin] = {}
-    for origin, explained in find_origins(r, python):
+    for found, explained in find_origins(r, python):
+        origin = _at_the_model(found, explained[0], sides[1].graph)
         first = [finding for finding in explained if not roots[finding]]
         for finding in first:
             origins[finding] = origin
@@ -131,6 +132,27 @@ def _origins(
             values = finding.r.value, finding.python.value
             origins[finding] = Origin(finding.r, finding.python, *values, is_guess=bool(traceable))
     return origins
+
+
+def _at_the_model(origin: Origin, finding: Finding, graph: Graph) -> Origin:
+    """`.fit()` only carries out what another statement states, unless it chooses the errors."""
+    steps = [
+        s for s in graph.steps_behind(origin.python, _MOST_CULPRITS) if s.site == origin.python.site
+    ]
+    calls = {call for step in steps for call in step.syntax.calls}
+    sources = {s for step in steps for s in graph.program.data_parents(step) if s.site != step.site}
+    has_options = any(step.syntax.words - calls for step in steps)
+    if (
+        "fit" not in calls
+        or len(sources) != 1
+        or (has_options and "coefficients" not in finding.wrong.python)
+    ):
+        return origin
+    (model,) = sources
+    if not isinstance(model.value, Opaque):
+        return origin
+    others = tuple(step for step in origin.others if step.site != model.site)
+    return replace(origin, python=model, others=(*others, *[origin.python] * has_options))
 
 
 def _wrong_columns(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.candidates.equal import EqualValues
+from pyport.matching.candidates.lacking import lacking_rows
 from pyport.matching.candidates.named import Names
 from pyport.matching.candidates.unequal import UnequalValues
 from pyport.matching.judge import Judge
@@ -21,4 +22,5 @@ def by_rank(assignment: Assignment, judge: Judge, options: Options) -> Iterator[
     yield values.repeated()
     yield UnequalValues(assignment, judge).candidates(names.labelled_alike)
     yield values.scattered()
+    yield lacking_rows(assignment, judge)
     yield names.differing(are_results=False)

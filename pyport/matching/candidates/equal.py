@@ -8,15 +8,14 @@ from math import prod
 
 import numpy as np
 
-from pyport.comparison.forms import TEST, Model
+from pyport.comparison.counterparts import in_form_of
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
+from pyport.matching.candidates.ported import is_ported, is_unasked
 from pyport.matching.candidates.signs import CHANCE, HALF, SignsOf
 from pyport.matching.cells import PROBES, Cell, Cells, split_fits
 from pyport.matching.judge import Judge, Outcome, Scope, Whole
-from pyport.matching.operations import operations_of
 from pyport.matching.program import has_values
-from pyport.matching.results import is_handed_over
 from pyport.matching.value_index import ValueIndex
 from pyport.matching.vocabulary import likeness
 from pyport.trace.kinds import Kind, Role
@@ -27,7 +26,6 @@ _CHANCE_AMONG_MANY = CHANCE**2
 _MOST_HOLDERS, _MOST_EQUAL = 6, 200
 # A result with more open cells than this is compared as a table or not at all.
 _MOST_SINGLE = 60
-_SELECTIONS = {"extreme", "centre", "quantile", "describe"}
 
 
 class EqualValues:
@@ -57,7 +55,7 @@ class EqualValues:
             found = [*self._in_results(side, cells, signs, direct=False)] if cells.is_result else []
             if not any(_is_whole(pair, side) for pair in found):
                 found += self._in_steps(side, cells, signs)
-            found = [pair for pair in found if self._is_ported(pair, signs)]
+            found = [pair for pair in found if is_ported(pair, assignment, signs)]
             yield from (replace(pair, repeats=True) for pair in found)
 
     def scattered(self) -> Iterator[Pair]:
@@ -72,32 +70,8 @@ class EqualValues:
                     is_misplaced = (
                         pair and self._outcomes.get(pair.sides, pair.outcome).result.differences
                     )
-                    if pair and not is_misplaced and self._is_ported(pair, signs):
+                    if pair and not is_misplaced and is_ported(pair, assignment, signs):
                         yield replace(pair, repeats=True)
-
-    def _is_ported(self, pair: Pair, signs: SignsOf) -> bool:
-        """Whether the port's value stands for R's result, and does not merely equal it."""
-        r, python = pair.sides
-        if not r.is_result or r.is_model or r.is_input:
-            return True
-        if not python.is_result and (
-            _is_data(pair) or is_handed_over(r.observation, r.graph.program)
-        ):
-            return False
-        # Of a fit that the port never shows, it was the adapter that asked for the details.
-        compared = pair.outcome.cells.python
-        is_detail = compared is not None and not python.essential[compared].all()
-        if python.is_model and not python.is_result and is_detail:
-            return False
-        # A number that has a partner stands for another of R's only if R merely shows that again.
-        owners = [p.sides.r for p in self._assignment.pairs_of(python, True) if p.sides.r is not r]
-        is_fit = isinstance(model := python.observation.value, Model) and model.family != TEST
-        if not (r.is_number and owners) or is_fit:
-            return True
-        found = signs(pair.sides)
-        return max(found.name, found.operation) >= HALF or any(
-            _have_one_source(r, o) for o in owners
-        )
 
     def _open(self, cells: Sides[list[Cells]], direct: bool) -> Iterator[tuple[int, Cells]]:
         for side, own in enumerate(cells):
@@ -149,6 +123,10 @@ class EqualValues:
 
         steps = sorted(counts, key=preference, reverse=True)[: _MOST_HOLDERS // 2]
         steps += [max(own, key=preference) for own in holders if own and cells.is_result]
+        value = cells.observation.value
+        steps += [
+            step for step in other.program.models if in_form_of(value, step.value) is not value
+        ][:_MOST_HOLDERS]
         for part in (part for step in dict.fromkeys(steps) for part in split_fits(step)):
             holder = self._assignment.step(Cells(part, other))
             for pair in self._as_wholes(in_order(side, cells, holder), signs):
@@ -159,7 +137,7 @@ class EqualValues:
     def _as_wholes(self, sides: Sides[Cells], signs: SignsOf | None) -> Iterator[Pair]:
         if sides not in self._outcomes:
             self._outcomes[sides] = self._judge(sides, Whole.IN_ANY_LAYOUT)
-        if not (outcome := self._outcomes[sides]).result.ok:
+        if not (outcome := self._outcomes[sides]).result.ok or is_unasked(sides, outcome):
             return
         if _chance(sides, outcome) < CHANCE / 10 or (
             signs and signs.of_tables(sides).speak_for_equal
@@ -206,7 +184,18 @@ class EqualValues:
         is_distinctive = max(cell.resolution for cell in cells) < limit
         found = signs.of_cells(cells) if signs and not is_distinctive else None
         is_likely = is_distinctive or (found and found.speak_for_equal)
-        if is_likely and (outcome := self._judge(sides, cells)).result.ok:
+        if (
+            found
+            and max(own.size for own in sides) > PROBES
+            and not any(own.is_model for own in sides)
+        ):
+            # Among so many cells, only a label or the rest of a line says which is meant.
+            is_likely = max(found.labels, found.values) >= HALF
+        if (
+            is_likely
+            and (outcome := self._judge(sides, cells)).result.ok
+            and not is_unasked(sides, outcome)
+        ):
             are_single = sides.r.is_number and sides.python.is_number
             yield _pair(sides, cells, outcome, are_single + (found.strength if found else 1))
 
@@ -228,38 +217,6 @@ class EqualValues:
 def _pair(sides: Sides[Cells], scope: Scope, outcome: Outcome, strength: float) -> Pair:
     evidence = Evidence(PairedBy.VALUE, "their values are equal", strength + _closeness(sides))
     return Pair(sides, scope, outcome, evidence)
-
-
-def _is_data(pair: Pair) -> bool:
-    """Whether the port's step has the numbers only as data, of which R's result is a selection."""
-    r, python = pair.sides
-    compared, graph = pair.outcome.cells.python, python.graph
-    if r.size < python.size and _SELECTIONS & operations_of(r.observation, r.graph):
-        return not _SELECTIONS & operations_of(python.observation, graph)
-    names = (
-        {python.at(at).column_key for at in compared[:: len(compared) // PROBES + 1]}
-        if compared is not None
-        else None
-    )
-    columns = [
-        c
-        for c in graph.program.defining_columns(python.observation)
-        if names is None or c.name in names
-    ]
-    is_read = (graph.origin(column).observation.index in graph.program.inputs for column in columns)
-    return python.size > 1 and bool(columns) and all(is_read)
-
-
-def _have_one_source(one: Cells, other: Cells) -> bool:
-    """Whether one statement made both, and they were only passed on from there."""
-    first, second = (
-        {
-            c.graph.origin(column).observation.site
-            for column in c.graph.program.columns(c.observation)
-        }
-        for c in (one, other)
-    )
-    return not first.isdisjoint(second)
 
 
 def _chance(sides: Sides[Cells], outcome: Outcome) -> float:

@@ -47,14 +47,15 @@ def fit_signs(
     terms = _shared_terms(sides)
     signs = replace(signs, labels=terms or 0, inputs=max(signs.inputs, HALF * is_same_outcome))
     if explained.python:
-        # The port has fitted one model twice, where R has two.
-        return (signs, True) if signs.is_in_place and not is_other_outcome else None
+        # R shows the same estimates with other errors, or the port fits one model in two places.
+        is_evident = signs.values >= HALF or (signs.is_in_place and not is_other_outcome)
+        return (signs, True) if is_evident else None
     if r.family == TEST:
         is_evident = (
             signs.values > 0 or signs.is_in_place or (signs.inputs > 0 and signs.operation >= HALF)
         )
     elif is_other_outcome:
-        is_evident = terms == 1 and signs.is_near
+        is_evident = terms == 1 and (signs.is_near or signs.name >= HALF)
     else:
         is_alike = signs.is_near or signs.inputs == 1 if terms is None else terms >= HALF
         is_evident = (

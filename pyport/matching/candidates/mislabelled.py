@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from pyport.comparison.sides import Sides, in_order
-from pyport.matching.assignment import Assignment
+from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.candidates.in_tables import labelled_cell, shown_cells
-from pyport.matching.candidates.signs import Proposal, Signs, cell_words
+from pyport.matching.candidates.signs import Proposal, Signs, cell_words, own_words
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Whole
 from pyport.matching.vocabulary import label_of, words
@@ -54,9 +54,19 @@ def _in_tables(assignment: Assignment) -> Iterator[Proposal]:
         named = (
             None if said >= cell_words(equal) else labelled_cell(number, shown_cells(equal.cells))
         )
-        if named and len(cell_words(named)) > len(said & cell_words(equal)):
+        # The start of a line may be the label of its first number alone.
+        owners = (p.sides[side] for p in assignment.pairs_of(equal.cells) if named in _cells(p))
+        is_taken = named and any(
+            o.observation.site == number.observation.site and own_words(o) >= cell_words(named)
+            for o in owners
+        )
+        if named and not is_taken and len(cell_words(named)) > len(said & cell_words(equal)):
             cells = in_order(side, Cell(number), named)
             yield pair.sides, cells, Signs(labels=1), True
+
+
+def _cells(pair: Pair) -> tuple[Cell, ...]:
+    return pair.scope if isinstance(pair.scope, Sides) else ()
 
 
 def _unique(side: list[Cells], label: Callable[[Cells], Words]) -> dict[Words, Cells]:

@@ -9,9 +9,11 @@ from pyport.comparison.forms import Table
 from pyport.comparison.sides import Sides
 from pyport.errors import ConfigError
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
+from pyport.matching.candidates.ported import is_unasked
+from pyport.matching.candidates.signs import shared_inputs
 from pyport.matching.canonical.pairs import descendants
-from pyport.matching.cells import Cells
-from pyport.matching.judge import Judge, Whole
+from pyport.matching.cells import Cell, Cells
+from pyport.matching.judge import Judge, Outcome, Whole
 from pyport.matching.options import Options, addressed, any_match
 from pyport.matching.results import is_path
 from pyport.matching.vocabulary import bare, key, key_text, label_of
@@ -84,6 +86,12 @@ class Names:
             for cells, wrong, held in zip(pair.sides, pair.outcome.wrong, holders, strict=True)
         ]
         is_alike = pair.outcome.kinds <= {"values", "levels", "method"}
+        # What comes of a wrong step may agree by luck, as a count of outliers does.
+        is_like_work = pair.sides.r.size > 1 or shared_inputs(pair.sides) > 0
+        is_held = any(holders) or any(_is_common_count(cells) for cells in pair.sides)
+        is_turn = any(cells.observation.iteration for cells in pair.sides)
+        if is_alike and is_like_work and _differ_in_numbers(pair) and not (is_held or is_turn):
+            return True
         # One that nothing was computed from has no other use to speak for it.
         has_result = any(c.is_result and not e for c, e in zip(pair.sides, explained, strict=True))
         is_frame = all(isinstance(cells.observation.value, Table) for cells in pair.sides)
@@ -115,7 +123,10 @@ class Names:
     def _pair(self, sides: Sides[Cells], evidence: Evidence) -> Pair:
         are_variables = all(cells.observation.kind is Kind.ASSIGNED for cells in sides)
         scope = Whole.AS_VARIABLES if are_variables else Whole.IN_ANY_LAYOUT
-        return Pair(sides, scope, self._judge(sides, scope), evidence)
+        outcome = self._judge(sides, scope)
+        if outcome.result.ok and evidence.by is not PairedBy.MAP and is_unasked(sides, outcome):
+            outcome = Outcome(notes=("Python has a fit, and never shows these numbers of it",))
+        return Pair(sides, scope, outcome, evidence)
 
     def _unique(self, kind: Kind, *keys: Key) -> Iterator[Sides[Cells]]:
         """By each key in turn, where just one on each side has it."""
@@ -180,6 +191,17 @@ def _heading(cells: Cells) -> str:
 def _shown_variable(cells: Cells) -> str:
     name = cells.observation.name
     return bare(name) if name.replace(".", "_").isidentifier() else ""
+
+
+def _is_common_count(cells: Cells) -> bool:
+    """Whether it is a whole number that the other program has too, however round."""
+    program = cells.graph.program
+    is_count = cells.is_number and Cell(cells).value % 1 == 0
+    return is_count and any(map(program.equal_columns, program.columns(cells.observation)))
+
+
+def _differ_in_numbers(pair: Pair) -> bool:
+    return any(found.diff is not None for found in pair.outcome.result.differences)
 
 
 def _is_picked(cells: Cells) -> bool:

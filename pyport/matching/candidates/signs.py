@@ -1,5 +1,6 @@
 """What speaks for two things being one, apart from their being equal."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
@@ -17,6 +18,7 @@ HALF, SAME = 0.5, 0.8
 # Values are distinctive if they would be equal by accident less often than this.
 CHANCE = 0.01
 _MOST_LABELS = 200
+_QUOTED = re.compile(r""""[^"]* [^"]*"|'[^']* [^']*'""")
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class SignsOf:
         return Signs(
             name=_called_alike(sides),
             values=float(sides.map(_source) in self._agreeing_sources),
-            inputs=_shared_inputs(sides),
+            inputs=shared_inputs(sides),
             operation=overlap(*sides.map(self._operations_of)),
             neighbours=self._neighbours.shared(sides),
         )
@@ -150,7 +152,7 @@ def own_words(cells: Cells) -> frozenset[str]:
     return words(observation.name) if is_name else frozenset()
 
 
-def _shared_inputs(sides: Sides[Cells]) -> float:
+def shared_inputs(sides: Sides[Cells]) -> float:
     """By their values, or else by the names of their columns, as for the data of an R package."""
     r, python = sides.map(lambda cells: cells.graph.ancestry(cells.observation))
     if r.all and python.all:
@@ -162,6 +164,10 @@ def _shared_inputs(sides: Sides[Cells]) -> float:
 
 def _called_alike(sides: Sides[Cells]) -> float:
     own = sides.map(own_words)
+    if not any(own):
+        # Numbers that start their line are followed by their words.
+        r, python = (words(" ".join(_QUOTED.findall(c.observation.site.code))) for c in sides)
+        return HALF * (len(r & python) > 2 and overlap(r, python) >= SAME)
     if not all(own):
         # Where only one has a name, the other's code may spell it. That is never the same name.
         code = sides.map(lambda cells: words(cells.observation.name))
@@ -176,6 +182,9 @@ def _called_alike(sides: Sides[Cells]) -> float:
 
 def _shared_values(sides: Sides[Cells]) -> float:
     """The share of R's first numbers that the port's result has too, and hardly by chance."""
+    rearranged = sides.r.graph.program.equal_matrices(sides.r.observation)
+    if any(column.observation is sides.python.observation for column in rearranged):
+        return 1.0
     r = [cell for cell in sides.r.first(PROBES) if cell.resolution < CHANCE]
     python = [(cell.value, cell.margin) for cell in sides.python.first(10 * PROBES)]
     rtol = sides.r.graph.program.rtol

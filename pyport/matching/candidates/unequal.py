@@ -14,7 +14,7 @@ from pyport.matching.candidates.mislabelled import mislabelled
 from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Columns, Judge, Whole
-from pyport.matching.program import has_values
+from pyport.matching.program import Reproduced, has_values
 from pyport.matching.vocabulary import bare, label_of, meaning, statistic_named
 
 # With more candidates than this, each result meets only those at about its own place.
@@ -52,7 +52,15 @@ class UnequalValues:
             ]
         )
         names = {bare(cells.observation.name) for cells in r}
-        steps = [c for c in assignment.cells.python if c.variable and bare(c.variable) in names]
+        steps = [
+            assignment.step(Cells(step, graph))
+            for graph in (cells.graph for cells in assignment.cells.python[:1])
+            for (_, name), values in graph.program.assignments.items()
+            for step in (
+                {step.site: step for step in values}.values() if bare(name) in names else ()
+            )
+            if has_values(step) and graph.program.wholly_reproduced(step) is not Reproduced.YES
+        ]
         steps += fits_among_steps(assignment) if any(cells.is_model for cells in r) else []
         python = [*dict.fromkeys([*python, *(c for c in steps if not assignment.pairs_of(c))])]
         return Sides(r, sorted(python, key=lambda cells: cells.observation.index))
@@ -72,7 +80,7 @@ class UnequalValues:
 
     def _singles(self, sides: Sides[Cells], is_labelled_alike: bool) -> Iterator[Proposal]:
         r, python = sides
-        if not (python.is_result or bare(r.observation.name) == bare(python.variable)):
+        if not (python.is_result or bare(r.observation.name) == bare(python.observation.name)):
             return
         if r.is_text and not _choose_from_the_same_words(sides):
             return
@@ -106,7 +114,7 @@ class UnequalValues:
             if found := fit_signs(sides, self._signs.of_tables(sides), explained):
                 yield sides, Whole.IN_ANY_LAYOUT, *found
             return
-        is_namesake = bare(r.observation.name) == bare(python.variable)
+        is_namesake = bare(r.observation.name) == bare(python.observation.name)
         if not (r.table and python.table and (python.is_result or is_namesake)):
             return
         signs = self._signs.of_tables(sides)
@@ -130,6 +138,7 @@ class UnequalValues:
                     (is_named or signs.values >= HALF)
                     and (is_same_shape or is_labelled or is_as_long)
                 )
+                or (signs.labels >= SAME and signs.is_in_place)
                 or (signs.is_computed_alike and (is_same_shape or is_labelled))
                 or (is_labelled and (signs.values > 0 or (is_same_shape and is_placed)))
             )

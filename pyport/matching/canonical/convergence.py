@@ -83,7 +83,16 @@ def _measured(python: Model, r: Model) -> tuple[float, list[tuple[np.ndarray, np
             shares[name] = np.nan_to_num(gaps / np.fmax(np.abs(values), floor), posinf=0)
         shares.pop("p_value", None)
         used = sum(float(share.max(initial=0)) for share in shares.values())
+        used += _gap_in_risk(python, r)
         return min(used, MOST_RELATIVE), [*found.values(), *_derived(found, r)]
+
+
+def _gap_in_risk(python: Model, r: Model) -> float:
+    """A hazard is an exponential of the estimates times the data, which magnifies their gaps."""
+    in_python, in_r = (model.details.get("risk_at_means") for model in (python, r))
+    if not (isinstance(in_python, Grid) and isinstance(in_r, Grid)):
+        return 0.0
+    return float(np.nan_to_num(np.abs(in_python.vector.values / in_r.vector.values - 1)).max())
 
 
 def _derived(

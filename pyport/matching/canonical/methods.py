@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyport.comparison.forms import Model
+from pyport.comparison.forms import Grid, Model
 from pyport.matching.canonical.pairs import Fit, with_observations
 from pyport.trace.model import Observation, Trace
 
@@ -16,7 +16,15 @@ def with_methods_handed_on(r: Trace) -> Trace:
             fit = source.value
             if not (isinstance(fit, Model) and fit.method.keys() > model.method.keys()):
                 continue
-            if Fit(source, fit).size == Fit(observation, model).size:
+            # A table that was given other errors shows no longer the fit's own kind.
+            if Fit(source, fit).size == Fit(observation, model).size and _errors(fit) == _errors(
+                model
+            ):
                 model = replace(model, method=fit.method | model.method)
                 changed[observation.index] = replace(observation, value=model)
     return with_observations(r, changed)
+
+
+def _errors(model: Model) -> list[str]:
+    errors = model.fields.get("std_errors")
+    return [f"{e:.9g}" for e in errors.vector.values.ravel()] if isinstance(errors, Grid) else []

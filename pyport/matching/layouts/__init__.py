@@ -29,7 +29,7 @@ from pyport.matching.tables import Column, FlatTable
 from pyport.matching.vocabulary import key, meaning
 from pyport.values import lazy_pandas as pd
 
-_MOST_TURNED = 20_000
+_MOST_TURNED, _MOST_ROWS_TURNED = 20_000, 300
 _MOST_KEYS = 3
 
 
@@ -55,11 +55,22 @@ def layouts(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator
 
 
 def _in_any_shape(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator[Layout]:
-    if not options.is_file and 1 < python.size <= _MOST_TURNED and python.length <= 300:
+    if (
+        not options.is_file
+        and 1 < python.size <= _MOST_TURNED
+        and python.length <= _MOST_ROWS_TURNED
+    ):
         turned = python.transposed()
         if _fit(turned, r) > _fit(python, r):
             for layout in _laid_out(turned, r, options):
                 yield replace(layout, python_cells=layout.python_cells.T)
+    if (
+        len(python.values) == 1 < r.length <= _MOST_ROWS_TURNED
+        and python.length == len(r.values) != r.length
+    ):
+        # The port's vector may be one row of R's table.
+        for layout in _laid_out(python, r.transposed(), options):
+            yield replace(layout, r_cells=layout.r_cells.T)
     if _are_melted(python, r, options):
         yield from _melted(python, r, options)
     yield from _laid_out(python, r, options)
@@ -116,7 +127,7 @@ def _with_keys_of(table: FlatTable, other: FlatTable) -> FlatTable:
         replace(column, is_index=True)
         if column.is_number
         and len(table.values) > 1
-        and column.vector.display_error is None
+        and (column.vector.display_error is None or not (column.numbers % 1).any())
         and (
             key(column.name) in names
             or (sets and set(column.keys) in sets and column is table.values[0])

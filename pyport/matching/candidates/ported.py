@@ -1,0 +1,78 @@
+"""That the port has a number somewhere does not show that it has R's result."""
+
+import numpy as np
+
+from pyport.comparison.forms import TEST, Model
+from pyport.comparison.sides import Sides
+from pyport.matching import row_order
+from pyport.matching.assignment import Assignment, Pair
+from pyport.matching.candidates.signs import HALF, SignsOf
+from pyport.matching.cells import PROBES, Cells
+from pyport.matching.judge import Outcome
+from pyport.matching.operations import operations_of
+from pyport.matching.results import is_handed_over
+
+# What these give may be among the values that they were given.
+_SELECTIONS = {"extreme", "centre", "quantile", "describe"}
+
+
+def is_ported(pair: Pair, assignment: Assignment, signs: SignsOf) -> bool:
+    """Whether the port's value stands for R's result, and does not merely equal it."""
+    r, python = pair.sides
+    if not r.is_result or r.is_model or r.is_input:
+        return True
+    if not python.is_result and (_is_data(pair) or is_handed_over(r.observation, r.graph.program)):
+        return False
+    # A number that has a partner stands for another of R's only if R merely shows that again.
+    owners = [p.sides.r for p in assignment.pairs_of(python, True) if p.sides.r is not r]
+    is_fit = isinstance(model := python.observation.value, Model) and model.family != TEST
+    if not (r.is_number and owners) or is_fit:
+        return True
+    found = signs(pair.sides)
+    return max(found.name, found.operation) >= HALF or any(_have_one_source(r, o) for o in owners)
+
+
+def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
+    """Whether R's numbers meet those of a fit, which the adapter took and the port never printed."""
+    (r, python), compared = sides, outcome.cells.python
+    if r.is_model or not (r.is_result and python.is_model) or compared is None:
+        return False
+    numbers, margins = python.graph.program.printed
+    taken = (python.at(at).value for at in compared[:PROBES])
+    return not all((np.abs(numbers - value) <= margins * (1 + 1e-9)).any() for value in taken)
+
+
+def _is_data(pair: Pair) -> bool:
+    """Whether the port's step has the numbers only as data, of which R's result is a selection."""
+    r, python = pair.sides
+    compared, graph = pair.outcome.cells.python, python.graph
+    if python.is_model:
+        return False
+    if row_order.is_cut(r) and len(r.columns) < len(python.columns):
+        return True
+    if r.size < python.size and _SELECTIONS & operations_of(r.observation, r.graph):
+        return not _SELECTIONS & operations_of(python.observation, graph)
+    names = (
+        {python.at(at).column_key for at in compared[:: len(compared) // PROBES + 1]}
+        if compared is not None
+        else None
+    )
+    columns = [
+        c
+        for c in graph.program.defining_columns(python.observation)
+        if names is None or c.name in names
+    ]
+    is_read = (graph.origin(column).observation.index in graph.program.inputs for column in columns)
+    return python.size > 1 and bool(columns) and all(is_read)
+
+
+def _have_one_source(one: Cells, other: Cells) -> bool:
+    """Whether one statement made both, and they were only passed on from there."""
+    first, second = (
+        {
+            c.graph.origin(column).observation.site
+            for column in c.graph.program.columns(c.observation)
+        }
+        for c in (one, other)
+    )
+    return not first.isdisjoint(second)
