@@ -39,7 +39,11 @@ def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
         return False
     numbers, margins = python.graph.program.printed
     taken = (python.at(at).value for at in compared[:PROBES])
-    return not all((np.abs(numbers - value) <= margins * (1 + 1e-9)).any() for value in taken)
+    # A bare 0 is no printing of 0.2.
+    reach = np.where(
+        margins < 0.5, margins * (1 + 1e-9), np.minimum(margins, np.abs(numbers) / 100)
+    )
+    return not all((np.abs(numbers - value) <= reach).any() for value in taken)
 
 
 def _is_data(pair: Pair) -> bool:
