@@ -116,7 +116,13 @@ class _Books:
         notes = [*dict.fromkeys(note for outcome in outcomes for note in outcome.notes)]
         if not result.differences and self._is_in_part(cells, pairs):
             result = replace(result, unchecked=(*result.unchecked, self._open_parts(cells)))
-        python = pair.sides.python
+        suggestion = self._suggestion(cells) if result.unchecked else None
+        python, rival = pair.sides.python, self._assignment.rivals.get(cells)
+        if rival and not (result.differences or self._assignment.pairs_of(rival, direct=True)):
+            # The port may have computed the right value, and then given the name to another.
+            doubt = f"whether Python's {rival.observation.name}, which differs, is meant for it"
+            result = replace(result, unchecked=(*result.unchecked, doubt))
+            suggestion = self._as_suggestion(pair)
         return Finding(
             _name(pair),
             _verdict(result),
@@ -131,7 +137,7 @@ class _Books:
             is_variable=_is_variable(cells),
             is_input=cells.is_input and not cells.is_result,
             is_result=cells.is_result,
-            suggestion=self._suggestion(cells) if result.unchecked else None,
+            suggestion=suggestion,
         )
 
     def _is_in_part(self, cells: Cells, pairs: list[Pair]) -> bool:
@@ -209,6 +215,9 @@ class _Books:
             pair.sides.python, True
         ):
             return None
+        return self._as_suggestion(pair)
+
+    def _as_suggestion(self, pair: Pair) -> Suggestion:
         r, python = (self._options.address(own) for own in pair.sides)
         return Suggestion(pair.sides.python.observation.site, pair.evidence.reason, f"{r}={python}")
 

@@ -62,6 +62,7 @@ class Assignment:
         self.results = cells.map(lambda side: [own for own in side if own.is_result])
         self.pairs: list[Pair] = []
         self.suggestions: dict[Cells, Pair] = {}
+        self.rivals: dict[Cells, Cells] = {}  # the port's result of one name, with other values
         self._pairs_of: dict[Cells, list[Pair]] = {}
         self._closed: set[Cells] = set()  # that have one result for a partner of all their cells
         self._steps = {own.observation: own for side in cells for own in side}

@@ -74,6 +74,8 @@ class Names:
             is_swapped = holders.r & held.python and holders.python & held.r
             if is_meant or is_swapped or self._are_one_thing(pair, holders):
                 yield replace(pair, overrules=True)
+            elif are_results and _differ_in_numbers(pair):
+                self._assignment.rivals[r] = python
 
     def _are_one_thing(self, pair: Pair, holders: Sides[set[Observation]]) -> bool:
         others = (

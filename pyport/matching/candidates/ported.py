@@ -33,7 +33,7 @@ def is_ported(pair: Pair, assignment: Assignment, signs: SignsOf) -> bool:
 
 
 def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
-    """Whether R's numbers meet those of a fit, which the adapter took and the port never printed."""
+    """Whether R's numbers meet those of a fit, which the port has and never printed."""
     (r, python), compared = sides, outcome.cells.python
     if r.is_model or not (r.is_result and python.is_model) or compared is None:
         return False

@@ -117,6 +117,8 @@ class UnequalValues:
         is_namesake = bare(r.observation.name) == bare(python.observation.name)
         if not (r.table and python.table and (python.is_result or is_namesake)):
             return
+        if python.is_model and r.graph.program.wholly_reproduced(r.observation) is Reproduced.YES:
+            return
         signs = self._signs.of_tables(sides)
         shapes = [sorted((table.length, len(table.values))) for table in (r.table, python.table)]
         has_model = r.is_model or python.is_model

@@ -17,9 +17,8 @@ def with_methods_handed_on(r: Trace) -> Trace:
             if not (isinstance(fit, Model) and fit.method.keys() > model.method.keys()):
                 continue
             # A table that was given other errors shows no longer the fit's own kind.
-            if Fit(source, fit).size == Fit(observation, model).size and _errors(fit) == _errors(
-                model
-            ):
+            has_its_errors = _errors(model) in (_errors(fit), [])
+            if has_its_errors and Fit(source, fit).size == Fit(observation, model).size:
                 model = replace(model, method=fit.method | model.method)
                 changed[observation.index] = replace(observation, value=model)
     return with_observations(r, changed)
