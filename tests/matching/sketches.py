@@ -88,6 +88,7 @@ FUNCTIONS = {
 class _Tracer:
     def __init__(self, file):
         self.file, self.seen, self.places, self.values = file, [], {}, dict(FUNCTIONS)
+        self.output = []
         self.variables, self.locals, self.iteration, self.scope, self.lines = {}, {}, 0, "", {}
 
     def run(self, statements):
@@ -140,6 +141,8 @@ class _Tracer:
         shown = replace(step, index=step.index + 1, kind=Kind.SHOWN, reads=(step.index,))
         caption = Caption(words, words if line is None else line, heading)
         self.seen.append(replace(shown, caption=caption, unrounded=unrounded))
+        if isinstance(value := self.value(node), Fitted):
+            self.output += [str(part) for name, part in vars(value).items() if name != "form"]
 
 
 @cache
@@ -150,7 +153,7 @@ def traced(code, file="a.R"):
     tracer.run(
         ast.parse("\n".join(f"{n} = {v}" for n, v in DATA.items() if n in names)).body + body
     )
-    return Trace(tuple(tracer.seen), tracer.variables, tracer.locals)
+    return Trace(tuple(tracer.seen), tracer.variables, tracer.locals, output="\n".join(tracer.output))
 
 
 def matched(r, python, rtol=None, **options):

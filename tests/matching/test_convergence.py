@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sketches import traced, verdicts
 
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.canonical import reconciled
+from pyport.matching.canonical import canonical
 from pyport.matching.tables import columns_of
 
 DETAILS = "details={'p_value': array([0.0455, 0.8]), 'conf_low': array([1.02, -7.1]), 'conf_high': array([2.98, 8.1])}"
@@ -26,7 +27,7 @@ FIT, AS_COMPARE = fit(), Tolerance(to_convergence=True)
 
 def slack(code, port, r=FIT, tolerance=AS_COMPARE):
     """That of each number in R's last statement."""
-    trace = reconciled(traced(f"{r}; {code}"), traced(port), tolerance)[0]
+    trace = canonical(Sides(traced(f"{r}; {code}"), traced(port)), tolerance).r
     columns = columns_of(trace.observations[-1].value)
     return np.concatenate([c.errors for c in columns if c.is_number]).tolist()
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sketches import give_or_take, programs_of, step, unpaired
+from sketches import give_or_take, programs_of, step
 
 from pyport.comparison.forms import Opaque
 from pyport.matching.dataflow import Ancestry, Graph, mentions

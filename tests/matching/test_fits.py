@@ -28,21 +28,21 @@ test_robust_errors_that_r_never_computed_differ = ports(
 test_robust_errors_that_r_computes_apart = ports(
     f"f = {CLASSICAL}; f.std_errors * 1.3",
     {
-        f"f = {ROBUST}": "ok",
+        f"f = {ROBUST}": "partial",
         f"f = {with_errors('robust', 1.3000001)}": "differ",
         f"f = {with_errors('classical', 1.3)}": "differ",
         f"f = {ROBUST.replace('x, 1,', 'x, 1.0001,')}": "differ",
-        f"g = {ROBUST}; f = {with_errors('robust', 1.4)}": "differ python-only",
+        f"g = {ROBUST}; f = {with_errors('robust', 1.4)}": "partial python-only",
     },
 )
 test_robust_errors_as_a_covariance_matrix = ports(
-    f"f = {CLASSICAL}; np.diag((f.std_errors * 1.3) ** 2)", {f"f = {ROBUST}": "ok"}
+    f"f = {CLASSICAL}; np.diag((f.std_errors * 1.3) ** 2)", {f"f = {ROBUST}": "partial"}
 )
 test_a_summary_is_held_to_the_method_of_its_fit = ports(
     "f = lm(y, x, method={'ties': 'efron'}); show(Fitted(coefficients=f.coefficients), 'Cox')",
     {
-        "show(lm(y, x, method={'ties': 'efron'}), 'Cox')": "ok ok",
-        "f = lm(y, x, method={'ties': 'efron'}); show(lm(y, x, method={'ties': 'exact'}), 'Cox')": "differ ok",
+        "show(lm(y, x, method={'ties': 'efron'}), 'Cox')": "ok",
+        "f = lm(y, x, method={'ties': 'efron'}); show(lm(y, x, method={'ties': 'exact'}), 'Cox')": "differ",
     },
 )
 
@@ -51,15 +51,15 @@ MIXED = f"f = Fitted(coefficients={TERMS}[:2], about={{'own_terms': ('Group Var'
 test_a_librarys_own_term_is_left_out_and_no_other = ports(
     f"f = Fitted(coefficients={TERMS}[:2]); b = f.coefficients * 2",
     {
-        f"{MIXED}; b = {TERMS} * 2 + 0 * f.coefficients.sum()": "ok ok",
-        f"{MIXED}; b = {TERMS} * [2, 3, 2] + 0 * f.coefficients.sum()": "differ ok",
-        f"{MIXED}; b = {TERMS}.rename({{'Group Var': 'c'}}) * 2 + 0 * f.coefficients.sum()": "differ ok",
-        f"{MIXED}; b = {TERMS} * 2": "differ ok",
+        f"{MIXED}; b = {TERMS} * 2 + 0 * f.coefficients.sum()": "ok",
+        f"{MIXED}; b = {TERMS} * [2, 3, 2] + 0 * f.coefficients.sum()": "differ",
+        f"{MIXED}; b = {TERMS}.rename({{'Group Var': 'c'}}) * 2 + 0 * f.coefficients.sum()": "differ",
+        f"{MIXED}; b = {TERMS} * 2": "differ",
     },
 )
 test_a_term_that_both_programs_have_is_compared = ports(
     f"f = Fitted(coefficients={TERMS}[:2]); b = {TERMS} + 0 * f.coefficients.sum()",
-    {f"{MIXED}; b = {TERMS} * [1, 1, 2] + 0 * f.coefficients.sum()": "differ ok"},
+    {f"{MIXED}; b = {TERMS} * [1, 1, 2] + 0 * f.coefficients.sum()": "differ"},
 )
 
 LOADINGS = "array([[0.613, 0.527], [0.779, -0.435], [0.137, 0.731]])"

@@ -74,7 +74,7 @@ MAPPED = "a = mean(x); show(std(x), 'Spread'); write('r.csv', sqrt(d.dose))"
 test_the_map_pairs_what_nothing_else_would = ports(
     MAPPED,
     {
-        "write('out.csv', y); show(len(y), 'Size'); b = log(y); a = 0": "differ differ differ python-only",
+        "write('out.csv', y); show(len(y), 'Size'); b = log(y); a = 0": "differ differ differ",
         "write('out.csv', sqrt(d.dose)); show(std(x), 'Size'); b = mean(x)": "ok ok ok",
         "write('out.csv', d.dose); show(mean(x), 'Size'); b = std(x)": "differ differ differ",
     },
@@ -82,7 +82,7 @@ test_the_map_pairs_what_nothing_else_would = ports(
 )
 test_the_map_pairs_a_variable_with_what_is_shown = ports(
     "a = mean(x)",
-    {"show(len(y), 'Size'); a = mean(x)": "differ python-only"},
+    {"show(len(y), 'Size'); a = mean(x)": "differ"},
     map={"a": "Size"},
 )
 test_the_map_pairs_every_turn_of_a_loop = ports(

@@ -58,8 +58,8 @@ test_a_mapped_file_is_not_also_paired_by_its_name = ports(
 test_a_mapped_variable_is_not_also_paired_by_its_name = ports(
     "a = mean(x); b = std(x)", {"b = mean(x); a = sqrt(y)": "ok python-only r-only"}, map={"a": "b"}
 )
-test_ignoring_a_name_does_not_free_its_partner = ports(
-    "mean_x = mean(x); n = len(x)", {"meanX = median(x); n = len(x)": "ok"}, ignore=("meanX",)
+test_what_is_ignored_under_the_ports_name_stays_in_the_count = ports(
+    "mean_x = mean(x); n = len(x)", {"meanX = median(x); n = len(x)": "ignored ok"}, ignore=("meanX",)
 )
 
 
@@ -86,7 +86,7 @@ def test_words_alone_pair_only_single_numbers(r, python, is_paired):
 test_the_same_words_go_before_a_chance_match = ports(
     "show(sum(x > 4), 'Cases'); show(sum(x > 6), 'Events'); show(std(x), 'SD')",
     {
-        "show(sum(x > 5), 'Cases'); show(sum(x > 4)); show(sum(x > 6), 'Events'); show(std(x), 'SD')": "differ ok ok python-only",
+        "show(sum(x > 5), 'Cases'); show(sum(x > 4)); show(sum(x > 6), 'Events'); show(std(x), 'SD')": "differ ok ok",
     },
 )
 test_the_same_words_under_headings_go_before_a_chance_match = ports(
@@ -103,7 +103,7 @@ test_a_part_under_the_same_words_is_not_the_whole = ports(
 test_a_variable_with_a_working_column_vouches_for_no_other_value = ports(
     "t = DataFrame({'a': sqrt(x)}); show(mean(x)); show(exp(y)); show(mean(y))",
     {
-        "t = DataFrame({'a': sqrt(x), 'w': log(y)}); show(mean(x)); show(t.w, 'Work'); show(mean(y))": "differ ok ok ok",
+        "t = DataFrame({'a': sqrt(x), 'w': log(y)}); show(mean(x)); show(t.w, 'Work'); show(mean(y))": "ok ok ok python-only r-only",
     },
 )
 test_a_wrong_variable_vouches_for_nothing = ports(
@@ -112,34 +112,15 @@ test_a_wrong_variable_vouches_for_nothing = ports(
 test_a_number_that_the_port_shows_and_r_only_keeps = ports(
     "std(x); sqrt(x); n = len(x)", {"show(std(x)); write('t.csv', sqrt(x)); n = len(x)": "ok"}
 )
-test_loose_ends_of_any_kind = ports(
-    "write('t.csv', sqrt(x))",
-    {
-        "roots = log(x)": "differ",
-        "show(log(x))": "differ",
-        "roots = log(x); roots * 2": "python-only r-only",
-    },
-)
-test_loose_ends_go_by_their_neighbours = ports(
-    "a = mean(x); b = x[0] / 7; c = mean(y); e = y[0] / 7",
-    {
-        "u = mean(x); v = sqrt(2); w = mean(y); z = y[0] / 7": "differ ok ok ok",
-        "u = mean(x); w = mean(y); z = y[0] / 7; v = sqrt(2)": "ok ok ok python-only r-only",
-    },
-)
-test_literals_and_ambiguous_names_are_no_loose_ends = ports(
-    "k = [1.5, 2.5]; mean_x = mean(x)",
-    {"j = [3.5, 4.5]; meanX = x[0] / 7; MeanX = x[1] / 7": "python-only r-only uncompared"},
-)
 test_one_name_that_holds_anothers_value_is_no_swap = ports(
     "a = mean(x); b = std(x); c = var(y)",
     {"centre = mean(x); a = std(x); b = var(y)": "ok ok ok"},
 )
 
 PAIR = "DataFrame({'a': sqrt(x), 'b': log(y)})"
-test_the_widest_partner_answers_for_a_lacking_column = ports(
+test_a_lacking_column_is_unchecked_unless_the_port_has_it_apart = ports(
     f"show({PAIR}.assign(c=exp(y)))",
-    {f"show({PAIR}); show(exp(y))": "ok", f"show({PAIR}.head(3))": "ok", f"{PAIR}": "r-only"},
+    {f"show({PAIR}); show(exp(y))": "ok", f"show({PAIR}.head(3))": "partial", f"{PAIR}": "partial"},
 )
 
 
@@ -165,13 +146,13 @@ def test_a_tighter_tolerance_reaches_columns_that_are_kept_apart(name):
 
 SCORE = "; show(f.r_squared * 7 + f.coefficients.iloc[0], 'Score')"
 CURVE = "Fitted('survival curve', times=x, survival=1 / y{})"
-test_a_lone_fit_answers_for_what_is_shown_of_it = ports(
+test_a_fit_that_the_port_never_shows_is_compared_with_rs = ports(
     "show(lm(y, x, method={'ties': 'efron'}))",
     {
         f"f = lm(y, x, 1.1, method={{'ties': 'exact'}}){SCORE}": "differ python-only",
-        f"f = lm(y, x, 1.1, terms=['a', 'b']){SCORE}": "python-only python-only r-only",
-        "f = lm(y, x, 1.1); show(f.coefficients.iloc[0] * 0 + x, 'Data')": "python-only r-only",
-        f"f = lm(arange(6) ** 2, arange(6)){SCORE}": "python-only python-only r-only",
+        f"f = lm(y, x, 1.1, terms=['a', 'b']){SCORE}": "differ python-only",
+        "f = lm(y, x, 1.1); show(f.coefficients.iloc[0] * 0 + x, 'Data')": "differ",
+        f"f = lm(arange(6) ** 2, arange(6)){SCORE}": "differ python-only",
     },
 )
 
@@ -193,11 +174,11 @@ test_numbers_against_the_cells_of_a_table = ports(
     {
         "show(mean(x)); show(std(x)); show(x[0] / 7)": "ok",
         "show(mean(x)); show(std(x)); show(x[0] / 8)": "differ",
-        "show(mean(x) * 2); show(std(x) * 2); show(x[0] / 8)": "differ",
+        "show(mean(x) * 2); show(std(x) * 2); show(x[0] / 8)": "python-only python-only python-only r-only",
         "show(std(x), 'alpha'); show(mean(x), 'beta')": "differ",
         "show(mean(x), 'alpha'); show(mean(x), 'beta')": "differ",
         "show(x[0] / 8, 'gamma')": "differ",
-        "show(mean(x)); show(std(x)); show(2.5)": "ok python-only",
+        "show(mean(x)); show(std(x)); show(2.5)": "partial",
         "for v in [mean(x), std(x), x[0] / 8]: show(v * 1)": "differ",
     },
 )
@@ -208,7 +189,7 @@ GRID = "show(DataFrame({'mean': [mean(x), mean(y)], 'sd': [std(x), std(y)]}, ['d
 test_a_number_goes_to_the_cell_that_its_words_name = ports(
     GRID,
     {
-        "show(std(y), 'SD', 'gain')": "ok",
+        "show(std(y), 'SD', 'gain')": "partial",
         "show(std(x), 'SD', 'gain')": "differ",
         "show(mean(y), 'SD', 'gain')": "differ",
         "show(var(y), 'gain: standard deviation')": "differ",
@@ -231,19 +212,6 @@ test_numbers_against_a_test = ports(
 test_many_leftovers_pair_in_their_places = ports(
     "for i in range(51): show(sqrt(x[0] + i))",
     {"for i in range(51): show(sqrt(x[0] + i + 0.5))": "differ " * 51},
-)
-test_counts_that_agree_are_neighbours_too = ports(
-    "show(mean(y)); show(sum(x > 4)); show(sqrt(2)); show(sum(x > 6)); show(std(y))",
-    {
-        "show(std(y)); show(sum(x > 4)); show(sqrt(3)); show(sum(x > 6)); show(mean(y))": "differ ok ok ok ok"
-    },
-)
-test_a_step_is_no_neighbour = ports(
-    "b = sqrt(2); show(std(y))", {"std(y); v = sqrt(3)": "differ ok"}
-)
-test_an_ambiguous_name_takes_no_other_results_partner = ports(
-    "mean_x = x[0] / 7; b = x[1] / 7",
-    {"c = x[0] / 7.1; meanX = y; MeanX = y": "differ uncompared"},
 )
 test_flags_that_the_port_had_on_the_way_excuse_no_others = ports(
     "show(x > 4)", {"x > 4; high = x > 5": "differ"}

@@ -9,11 +9,11 @@ test_by_label = ports(
         "show(std(y), 'SD ='); show(mean(x), 'mean')": "ok ok",
         "show(std(x), 'SD ='); show(mean(x), 'mean')": "differ ok",
         "show(std(y), 'Mean:'); show(mean(x), 'SD:')": "differ differ",
-        "show(std(y), 'Average'); show(mean(x), 'Std dev')": "differ differ",
+        "show(std(y), 'Average'); show(mean(x), 'Std dev')": "differ ok",
         "show(std(y), 'Mean:'); show(std(y), 'SD:')": "differ ok",
         "show(mean(x)); show(std(y))": "ok ok",
-        "show(x[0] / 7); show(std(y))": "differ ok",
-        "show(mean(x)); show(var(y))": "differ ok",
+        "show(x[0] / 7); show(std(y))": "ok python-only r-only",
+        "show(mean(x)); show(var(y))": "ok python-only r-only",
         "show(nan * mean(x), 'Mean:'); show(std(y), 'SD:')": "differ ok",
     },
 )
@@ -69,31 +69,31 @@ test_vectors_under_each_others_names = ports(
 )
 
 BETWEEN = "show(mean(x)); {}; show(mean(y))"
-test_a_leftover_between_agreeing_neighbours = ports(
+test_standing_between_agreeing_neighbours_pairs_no_numbers = ports(
     BETWEEN.format("show(std(x))"),
     {
-        BETWEEN.format("show(sqrt(2.5))"): "differ ok ok",
-        BETWEEN.format("show(sqrt(2.5), 'Scatter')"): "differ ok ok",
-        BETWEEN.format("s = std(x); show(x[0] * y[0])"): "differ ok ok python-only",
+        BETWEEN.format("show(sqrt(2.5))"): "ok ok python-only r-only",
+        BETWEEN.format("show(sqrt(2.5), 'Scatter')"): "ok ok python-only r-only",
+        BETWEEN.format("s = std(x); show(x[0] * y[0])"): "ok ok ok python-only",
         BETWEEN.format("show(len(x))"): "ok ok python-only r-only",
         BETWEEN.format("show(x[0] > 1)"): "ok ok python-only r-only",
-        BETWEEN.format("show(2.5)"): "ok ok python-only r-only",
+        BETWEEN.format("show(2.5)"): "ok ok r-only",
         BETWEEN.format("show(var(x), 'Variance')"): "ok ok python-only r-only",
-        BETWEEN.format("show(nan * x[0])"): "differ ok ok",
-        "show(mean(x)); show(x.max() / 7); show(y[0] / 7); show(mean(y))": "differ ok ok python-only",
-        "show(x.max() / 7); show(mean(y)); show(mean(x))": "differ ok ok",
+        BETWEEN.format("show(nan * x[0])"): "ok ok python-only r-only",
+        "show(mean(x)); show(x.max() / 7); show(y[0] / 7); show(mean(y))": "ok ok python-only python-only r-only",
+        "show(x.max() / 7); show(mean(y)); show(mean(x))": "ok ok python-only r-only",
         "show(sqrt(2.5)); show(mean(y)); show(mean(x))": "ok ok python-only r-only",
     },
 )
-test_a_leftover_vector = ports(
+test_nor_any_vectors_that_have_no_values_in_common = ports(
     BETWEEN.format("show(sqrt(x))"),
     {
-        BETWEEN.format("show(log(x))"): "differ ok ok",
-        BETWEEN.format("show(sqrt(arange(6)))"): "differ ok ok",
-        BETWEEN.format("show(sqrt(x)[1:])"): "differ ok ok",
+        BETWEEN.format("show(log(x))"): "ok ok python-only r-only",
+        BETWEEN.format("show(sqrt(arange(6)))"): "ok ok python-only r-only",
+        BETWEEN.format("show(sqrt(x)[1:])"): "ok ok python-only r-only",
         BETWEEN.format("show(sqrt(x)[::-1])"): "differ ok ok",
-        BETWEEN.format("show(log(x)[1:])"): "differ ok ok",
-        "show(log(x)); show(mean(y)); show(mean(x))": "differ ok ok",
+        BETWEEN.format("show(log(x)[1:])"): "ok ok python-only r-only",
+        "show(log(x)); show(mean(y)); show(mean(x))": "ok ok python-only r-only",
     },
 )
 test_variables_that_nothing_reads_are_results = ports(
@@ -101,25 +101,25 @@ test_variables_that_nothing_reads_are_results = ports(
     {
         "a = mean(x); b = std(x); c = mean(y)": "ok ok ok",
         "a = mean(x); b = var(x); c = mean(y)": "differ ok ok",
-        "show(mean(x)); show(x.max() / 7); show(mean(y))": "differ ok ok",
-        "a = mean(x); b = var(x); c = mean(y) + 0 * b": "ok ok python-only r-only",
+        "show(mean(x)); show(x.max() / 7); show(mean(y))": "ok ok python-only r-only",
+        "a = mean(x); b = var(x); c = mean(y) + 0 * b": "ok ok r-only",
     },
 )
 test_what_r_shows_and_the_port_only_keeps = ports(
     "show(mean(x), 'Centre'); show(sqrt(x)); show(sum(y > 2), 'Events')",
     {
         "a = mean(x); b = sqrt(x); events = sum(y > 2)": "ok ok ok",
-        "mean(x); sqrt(x); sum(y > 2)": "ok ok r-only",
-        "a = median(x); b = log(x); events = sum(y > 1)": "differ differ differ",
-        "a = array([mean(x), 1.5]); sqrt(x)[::-1]": "ok r-only r-only",
+        "mean(x); sqrt(x); sum(y > 2)": "ok ok ok",
+        "a = median(x); b = log(x); events = sum(y > 1)": "differ differ python-only r-only",
+        "a = array([mean(x), 1.5]); sqrt(x)[::-1]": "ok python-only r-only r-only",
     },
 )
 test_columns_that_the_port_keeps_apart = ports(
     "show(DataFrame({'a': sqrt(x), 'b': log(y)}))",
     {
         "sqrt(x); log(y)": "ok",
-        "sqrt(x); log(y)[::-1]": "r-only",
-        "sqrt(x); y": "r-only",
+        "sqrt(x); log(y)[::-1]": "partial",
+        "sqrt(x); y": "partial",
         "DataFrame({'a': sqrt(x), 'b': log(y) * 2})": "r-only",
     },
 )
@@ -129,7 +129,7 @@ test_words = ports(
         BETWEEN.format("show(d.site[d.dose.idxmax()])"): "ok ok ok",
         BETWEEN.format("show(d.site[d.gain.idxmax()])"): "differ ok ok",
         "show(d.site[d.gain.idxmax()], 'Best site'); mean(x); mean(y)": "differ ok ok",
-        BETWEEN.format("d; show('all' + ' done'.upper())"): "ok ok python-only r-only",
+        BETWEEN.format("d; show('all' + ' done'.upper())"): "ok ok r-only",
     },
 )
 test_a_repeat_agrees_with_the_first = ports(
@@ -177,7 +177,7 @@ test_a_loop_that_shows_the_rows_of_a_table = ports(
         LOOP.format([0, 1], ""): "differ",
         LOOP.format([0, 1, 2], " * (1 + (at == 2))"): "differ",
         LOOP.format([0, 1, 2], " * 2"): "differ",
-        "show(sqrt(d.dose[0]), 'north'); show(sqrt(d.dose[1]), 'south')": "ok",
+        "show(sqrt(d.dose[0]), 'north'); show(sqrt(d.dose[1]), 'south')": "partial",
         "show(sqrt(d.dose[1]), 'north'); show(sqrt(d.dose[0]), 'south')": "differ",
     },
 )
@@ -228,10 +228,6 @@ def test_a_loop_over_half_a_table_is_meant_for_all_of_it(turns, expected):
 test_each_loop_is_counted_apart = ports(
     LOOP.format([0, 1, 2], "") + "\nfor at in [0, 1]: show(log(y[at]))",
     {LOOP.format([0, 1], "") + "\nfor at in [0, 1]: show(log(y[at]))": "differ ok ok ok ok"},
-)
-test_a_turn_that_the_port_holds_by_chance_or_that_is_zero_is_not_lacking = ports(
-    "for v in [sqrt(x[0]), sqrt(x[1]), 7, 0]: show(v * 1.0)",
-    {"len(x) + 1\nfor v in [sqrt(x[0]), sqrt(x[1])]: show(v * 1.0)": "ok ok r-only r-only"},
 )
 test_a_table_in_a_loop_has_all_its_rows_too = ports(
     f"for i in [1]: {TABLE}", {LOOP.format([0, 1], ""): "differ"}

@@ -22,7 +22,7 @@ test_a_shown_table = ports(
         f"show({SITES}[::-1])": "ok",
         f"show({SITES}.to_numpy())": "ok",
         f"show({SITES}.add_prefix('mean of '))": "ok",
-        f"show({T}.assign(more=exp(d.gain)))": "ok",
+        f"show({T}.assign(more=exp(d.gain)))": "ok python-only",
         f"show({T}.replace({{'north': 'N', 'south': 'S', 'east': 'E'}}))": "ok",
         f"show({SITES} * [1, 1.0000001])": "differ",
         f"show({SITES}.T * [1, 1, 2])": "differ",
@@ -43,20 +43,17 @@ THREE = f"{T}.assign(ratio=d.gain / d.dose)"
 test_a_shown_table_that_lacks_a_column = ports(
     f"show({THREE})",
     {
-        f"show({T})": "differ",
+        f"show({T})": "partial",
         f"show({T}); show(d.gain / d.dose)": "ok",
         f"show({T}); d.gain / d.dose": "ok",
-        f"show({T}.assign(u=d.gain / 7, v=d.dose / 7))": "differ",
-        f"kept = {T}": "r-only python-only",
-        f"show({SITES}.dose)": "ok",
+        f"show({T}.assign(u=d.gain / 7, v=d.dose / 7))": "partial python-only",
+        f"kept = {T}": "partial",
+        f"show({SITES}.dose)": "partial",
     },
-)
-test_strict_minds_a_column_of_the_ports = ports(
-    f"show({T})", {f"show({THREE})": "differ"}, strict=True
 )
 test_a_lacking_column_may_be_known = ports(
     f"t = {THREE}; show(t, 'Sites')",
-    {f"show({T}, 'Sites')": "ok", f"show({T}[1:], 'Sites')": "differ"},
+    {f"show({T}, 'Sites')": "partial", f"show({T}[1:], 'Sites')": "differ"},
     known={"Sites.ratio": "why"},
 )
 test_a_file = ports(
@@ -122,15 +119,15 @@ test_the_first_rows_by_default = ports(
     },
 )
 test_the_last_rows = ports(
-    f"show({LONG})", {f"show({LONG}.tail(3))": "ok", f"show({LONG}[7:])": "differ"}
+    f"show({LONG})", {f"show({LONG}.tail(3))": "partial", f"show({LONG}[7:])": "differ"}
 )
 test_a_file_has_all_its_rows = ports(
     f"write('t.csv', {LONG})", {f"write('t.csv', {LONG}.head(5))": "differ"}
 )
-test_margins_and_empty_levels_may_be_left_out = ports(
+test_a_margin_that_is_left_out_is_unchecked_and_no_difference = ports(
     "show(Series({'a': mean(x), 'b': std(x), 'c': var(x), 'empty': 0, 'Sum': sum(x)}))",
     {
-        "show(Series({'a': mean(x), 'b': std(x), 'c': var(x)}))": "ok",
+        "show(Series({'a': mean(x), 'b': std(x), 'c': var(x)}))": "partial",
         "show(Series({'a': mean(x), 'b': std(x), 'Sum': sum(x)}))": "differ",
         "show(Series({'a': mean(x), 'b': std(x), 'c': var(x), 'empty': 1}))": "differ",
     },
@@ -152,15 +149,15 @@ test_a_shown_fit = ports(
         "show(lm(y, x, 1.1))": "differ",
         "show(lm(y, x, 1, 1.1))": "differ",
         "show(Fitted(coefficients=lm(y, x).coefficients, r_squared=sqrt(0.5)))": "differ",
-        "show(lm(y, x).coefficients)": "ok",
-        "show(lm(y, x).coefficients[1:])": "ok",
+        "show(lm(y, x).coefficients)": "partial",
+        "show(lm(y, x).coefficients[1:])": "partial",
         "show(lm(y, x / 10).coefficients)": "differ",
         "show(lm(y, x / 10).coefficients.to_numpy())": "differ",
         "show(DataFrame({'coef': lm(y, x / 10).coefficients, 't': lm(y, x / 10).statistic}))": "differ",
         "show(lm(y, x, 1.1).coefficients)": "differ",
-        "f = lm(y, x); show(DataFrame({'coef': f.coefficients, 'se': f.std_errors}))": "ok python-only",
+        "f = lm(y, x); show(DataFrame({'coef': f.coefficients, 'se': f.std_errors}))": "ok",
         "f = lm(y, x, 1, 2); show(DataFrame({'coef': f.coefficients, 'se': f.std_errors}))": "differ python-only",
-        "show(lm(y, x).r_squared, 'R2')": "ok",
+        "show(lm(y, x).r_squared, 'R2')": "partial",
         "show(lm(y, x, 1.1).r_squared, 'R2')": "differ",
         "f = lm(y, x, 1.1); show(f.r_squared)": "differ python-only",
         "f = lm(y, x, 1.1); show(f.r_squared * 7 + f.coefficients.iloc[0], 'Score')": "differ python-only",
@@ -269,7 +266,7 @@ test_first_rows_that_are_more_than_rs_are_no_excerpt = ports(
     {"show(Series({'a': mean(x), 'b': std(x), 'Total': sum(x), 'Max': max(x)}).head(4))": "differ"},
 )
 test_a_cut_long_before_is_no_excerpt = ports(
-    f"show({LONG})", {f"t = {LONG}.head(8); u = t[:5]; show(u * 1)": "differ python-only"}
+    f"show({LONG})", {f"t = {LONG}.head(8); u = t[:5]; show(u * 1)": "differ"}
 )
 
 

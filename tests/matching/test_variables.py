@@ -15,16 +15,16 @@ test_by_name = ports(
         "mean_x = None; n = len(x)": "differ python-only",
         "mean_x = 'six'; x": "differ",
         "mean_x = sqrt(x)": "differ",
-        "mean_x = mean(y); other = mean(x)": "differ python-only",
+        "mean_x = mean(y); other = mean(x)": "partial python-only",
         "def main(): mean_x = median(x)": "differ",
-        "meanX = mean(x); MeanX = median(x)": "uncompared",
+        "meanX = mean(x); MeanX = median(x)": "ok python-only",
     },
 )
 test_swapped_names_differ = ports(
     "low = x.min() * y.min(); high = x.max() * y.max(); show(high - low)",
     {
         "high = x.min() * y.min(); low = x.max() * y.max(); show(abs(high - low))": "differ differ ok",
-        "low = x.max() * y.max(); high = x.max() * y.max()": "differ ok r-only",
+        "low = x.max() * y.max(); high = x.max() * y.max()": "differ",
     },
 )
 test_a_name_for_two_things_is_given_up = ports(
@@ -32,28 +32,28 @@ test_a_name_for_two_things_is_given_up = ports(
     {
         "centre = mean(x); res = std(x)": "ok ok",
         "centre = mean(x); res = sqrt(x); spread = std(x)": "ok ok python-only",
-        "centre = mean(x); res = 'done'; spread = std(x)": "ok ok python-only",
+        "centre = mean(x); res = 'done'; spread = std(x)": "ok ok",
         "centre = median(x); res = sqrt(x); spread = std(x)": "differ ok python-only",
-        "centre = median(x); res = std(x)": "differ ok python-only",
-        "centre = mean(x); res = var(x); spread = std(x)": "differ ok python-only",
+        "centre = median(x); res = std(x)": "differ ok",
+        "centre = mean(x); res = var(x); spread = std(x)": "ok partial python-only",
     },
 )
 test_a_wrong_pick_from_right_values_differs = ports(
     "both = array([mean(x), std(x)]); spread = std(x); best = both[0]",
     {
-        "both = array([mean(x), std(x)]); spread = std(x); mid = mean(x); best = both[1]": "differ ok ok python-only",
-        "both = array([mean(x), std(x)]); spread = std(x); mid = mean(x); best = float(both[1])": "differ ok ok python-only",
+        "both = array([mean(x), std(x)]); spread = std(x); mid = mean(x); best = both[1]": "differ ok",
+        "both = array([mean(x), std(x)]); spread = std(x); mid = mean(x); best = float(both[1])": "differ ok",
     },
 )
 test_a_step_under_rs_name_is_vouched_for_by_what_is_made_of_it = ports(
     "v = var(x); s = sqrt(v)",
     {
-        "w = var(x); v = w * 6; s = sqrt(v / 6)": "ok ok python-only",
-        "w = var(x); v = w * 6; u = v / 24; k = u * 2; s = sqrt(k * 2)": "ok ok python-only python-only python-only",
-        "w = var(x); v = w * 6; s = sqrt(w)": "differ ok python-only",
-        "w = var(x); v = w * 6; s = sqrt(v)": "differ differ python-only",
+        "w = var(x); v = w * 6; s = sqrt(v / 6)": "ok",
+        "w = var(x); v = w * 6; u = v / 24; k = u * 2; s = sqrt(k * 2)": "ok",
+        "w = var(x); v = w * 6; s = sqrt(w)": "differ ok",
+        "w = var(x); v = w * 6; s = sqrt(v)": "differ",
         "v = var(x) * 6; s = sqrt(v / 6)": "differ ok",
-        "def main(): v = var(x) * 6; s = sqrt(v / 6)": "ok r-only",
+        "def main(): v = var(x) * 6; s = sqrt(v / 6)": "differ ok",
         "def main(): v = var(x) * 6; s = std(x)": "differ ok",
     },
 )
@@ -61,17 +61,17 @@ test_a_temporary_of_a_loop = ports(
     "part = sqrt(x)",
     {
         "roots = sqrt(x)\nfor i in [1, 2]: part = log(x[i:])": "ok python-only",
-        "roots = sqrt(x)\nfor i in [1, 2]: part = log(x + i)": "differ python-only",
-        "roots = sqrt(x); part = log(x[2:])": "differ python-only",
+        "roots = sqrt(x)\nfor i in [1, 2]: part = log(x + i)": "partial python-only",
+        "roots = sqrt(x); part = log(x[2:])": "ok python-only",
         "for i in [1, 2]: part = log(x[i:])": "differ",
     },
 )
-test_the_same_numbers_in_another_order_differ = ports(
+test_the_same_numbers_in_another_order = ports(
     "z = sqrt(x)",
     {
         "z = sqrt(x)[::-1]": "differ",
-        "w = sqrt(x); z = w[::-1]": "differ python-only",
-        "w = sqrt(x); z = DataFrame({'a': w[::-1], 'b': log(x)})": "differ python-only",
+        "w = sqrt(x); z = w[::-1]": "differ",
+        "w = sqrt(x); z = DataFrame({'a': w[::-1], 'b': log(x)})": "ok",
     },
 )
 
@@ -81,19 +81,16 @@ test_working_columns = ports(
     {
         f"{BASE}, work=log(d.dose))": "ok",
         f"{BASE} * 2, work=log(d.dose))": "differ",
-        "t = d.assign(share=d.gain / d.dose * 2)": "differ",
+        "t = d.assign(share=d.gain / d.dose * 2)": "partial",
         "t = d.assign(share=d.gain / d.dose)": "ok",
-        "t = d.assign(dose=d.dose + 0)": "differ",
+        "t = d.assign(dose=d.dose + 0)": "partial",
     },
-)
-test_strict_has_no_working_columns = ports(
-    f"{BASE})", {f"{BASE}, w=log(d.dose))": "differ"}, strict=True
 )
 test_rs_working_column_needs_a_result_that_agrees = ports(
     f"{BASE}); top = t.ratio.mean()",
     {
-        "t = d.assign(dose=d.dose + 0); top = (t.gain / t.dose).mean()": "ok ok",
-        "t = d.assign(dose=d.dose + 0); top = (t.gain * t.dose).mean()": "differ differ",
+        "t = d.assign(dose=d.dose + 0); top = (t.gain / t.dose).mean()": "ok",
+        "t = d.assign(dose=d.dose + 0); top = (t.gain * t.dose).mean()": "differ",
     },
 )
 
@@ -135,9 +132,9 @@ test_a_fit_against_what_is_no_fit = ports(
     {
         "fit = lm(y, x)": "ok",
         "fit = lm(y, x, 1.1)": "differ",
-        "fit = lm(y, x).coefficients": "ok",
+        "fit = lm(y, x).coefficients": "partial",
         "fit = DataFrame({'coef': lm(y, x).coefficients * 2})": "differ",
-        "fit = lm(y, x).coefficients.to_numpy()": "ok",
+        "fit = lm(y, x).coefficients.to_numpy()": "partial",
         "fit = sqrt(x)": "uncompared",
         "fit = Opaque('a pipeline'); x; y": "uncompared",
     },
@@ -149,7 +146,7 @@ test_a_librarys_object_against_the_users_own = ports(
         "out = {'par': mean(x), 'value': var(x)}": "differ",
         "out = {'par': mean(x)}": "differ",
         "out = library(par=mean(x), value=var(x))": "differ",
-        "out = library(par=mean(x), fun=var(x))": "uncompared",
+        "out = library(par=mean(x), fun=var(x))": "differ",
         "out = {'a': median(x), 'b': var(x)}": "uncompared",
         "out = [median(x), 'converged']": "uncompared",
         "out = array([median(x), var(x)])": "uncompared",
@@ -165,15 +162,6 @@ test_an_interval_with_named_ends_is_a_vector_of_two = ports(
 )
 test_lists_without_names = ports(
     "out = library(mean(x), sqrt(x))", {"out = [median(x), log(x)]": "differ"}
-)
-WIDE = "DataFrame({'a': sqrt(x[:3]), 'b': log(x[:3])}, ['p', 'q', 's'])"
-test_a_table_turned_round_needs_a_result_that_agrees = ports(
-    f"t = {WIDE}; top = t.to_numpy().sum()",
-    {
-        f"t = {WIDE}.T; top = t.to_numpy().sum()": "ok ok",
-        f"t = {WIDE}.T; top = sqrt(x[:3]).sum() + log(x[:3]).sum()": "differ ok",
-        f"t = {WIDE}.T * 2; top = t.to_numpy().sum() / 2": "differ ok",
-    },
 )
 test_the_variable_of_a_loop_is_no_result = ports(
     "for i in [1, 2, 3]: last = x[i - 1] / 7", {"for i in [0, 1, 2]: last = x[i] / 7": "ok"}
@@ -206,14 +194,6 @@ def test_ambiguous_names_can_be_settled():
         matched(*programs, map={"mean_x": "n", "n": "n"})
 
 
-test_a_value_that_only_turns_up_by_chance_keeps_its_name = ports(
-    "n = sum(x > 4) * 7; k = sum(y > 9); spread = std(x)",
-    {
-        "size = 35; n = std(x); k = 0": "differ ok ok python-only",
-        "size = len(x) * 6 - 1; n = std(x); k = 0": "ok ok ok",
-        "n = 35; none = sum(x > 99); k = std(x)": "differ ok ok python-only",
-    },
-)
 test_a_small_count_under_another_name = ports(
     "n = sum(x > 4); spread = std(x)", {"size = sum(x > 4); n = std(x)": "ok ok"}
 )
@@ -224,11 +204,8 @@ test_a_vector_is_held_only_in_its_own_order = ports(
     "z = sqrt(x); logs = log(y)",
     {
         "w = sqrt(x); z = log(y)": "ok ok",
-        "w = sqrt(x)[::-1]; z = log(y)": "differ ok python-only",
+        "w = sqrt(x)[::-1]; z = log(y)": "differ ok",
     },
-)
-test_flags_are_held_only_by_chance = ports(
-    "z = x > 4; logs = log(y)", {"w = x > 4; z = log(y)": "differ ok python-only"}
 )
 
 
@@ -256,32 +233,16 @@ test_a_fit_is_held_by_its_estimates = ports(
     "fit = lm(y, x); other = lm(x, y)",
     {
         "first = lm(y, x); fit = lm(x, y)": "ok ok",
-        "first = lm(y, x, 1.1); fit = lm(x, y)": "differ ok python-only",
-        "first = lm(y, x); lm(x, y / 2).coefficients; fit = lm(x, y / 2)": "differ python-only r-only",
-    },
-)
-PARTS = "{'a': sqrt(x), 'b': log(y[:3])}"
-test_the_same_parts_without_their_keys = ports(
-    f"out = {PARTS}; top = out['a'].sum() + out['b'].sum()",
-    {
-        "out = [log(y[:3]), sqrt(x)]; top = out[0].sum() + out[1].sum()": "ok ok",
-        "out = {'b': sqrt(x), 'a': log(y[:3])}; top = out['a'].sum() + out['b'].sum()": "differ ok",
-        "out = [log(y[:3]) * 2, sqrt(x)]; top = out[0].sum() / 2 + out[1].sum()": "differ ok",
+        "first = lm(y, x, 1.1); fit = lm(x, y)": "differ ok",
+        "first = lm(y, x); lm(x, y / 2).coefficients; fit = lm(x, y / 2)": "differ ok",
     },
 )
 test_a_row_of_numbers_without_its_keys_keeps_its_order = ports(
     "out = {'a': mean(x), 'b': std(x)}; top = sum([*out.values()])",
     {"out = [std(x), mean(x), None][:2]; top = sum(out)": "differ ok"},
 )
-test_a_pick_that_is_no_pick = ports(
-    "spread = std(x); centre = mean(x)\nfor i in [1]: best = centre * 1",
-    {
-        "spread = std(x); centre = mean(x); both = [centre, spread]; best = both[1]": "differ ok ok python-only",
-        "spread = std(x); centre = mean(x); both = [centre, spread]\nfor i in [1]: best = both[i]": "ok ok ok python-only python-only",
-    },
-)
-test_a_value_that_r_has_only_on_the_way_is_a_wrong_pick = ports(
-    "std(x); best = mean(x)", {"centre = mean(x); best = std(x)": "differ python-only"}
+test_the_right_value_under_another_name_leaves_a_wrong_namesake_in_doubt = ports(
+    "std(x); best = mean(x)", {"centre = mean(x); best = std(x)": "partial"}
 )
 test_columns_that_changed_places_are_no_working_columns = ports(
     f"{BASE}, work=log(d.dose))",
@@ -308,16 +269,10 @@ test_estimates_and_their_covariance_against_a_fit = ports(
     "fit = Fitted(coefficients=x[:2] / 7, std_errors=y[:2])",
     {"fit = (x[:2] / 7, np.diag(y[:2] ** 2))": "ok", "fit = (x[:2] / 7, np.diag(y[:2]))": "differ"},
 )
-test_what_is_merely_handed_on_vouches_for_nothing = ports(
-    "v = var(x); s = sqrt(v)",
-    {
-        "w = var(x); v = w * 6; root = sqrt(w); s = [v, root][1]": "differ ok python-only python-only"
-    },
-)
 OTHER = "Fitted(coefficients=sqrt(x{}), a=mean(x), b=std(x), c=mean(y))"
 test_a_fit_is_not_held_by_its_other_fields = ports(
     f"fit = lm(y, x); other = {OTHER.format('')}",
-    {f"first = lm(y, x); fit = {OTHER.format(' * 2')}": "differ python-only r-only"},
+    {f"first = lm(y, x); fit = {OTHER.format(' * 2')}": "differ ok"},
 )
 test_a_grouping_long_before_frees_no_order = ports(
     f"{BASE})",

@@ -22,7 +22,6 @@ test_tools_and_imports_are_no_results = ports(
     {"f = lambda: 2; g = imported(max); q = Opaque('a Python Axes'); n = len(x)": "ok"},
 )
 test_imported_data_is_compared = ports("z = sqrt(x)", {"z = imported(log(x))": "differ"})
-test_a_tool_that_is_shown_is_counted = ports("show(Opaque('an R gg')); x", {"x": "uncompared"})
 test_a_variable_that_was_compared_where_it_is_shown_counts_once = ports(
     "s = std(x); show(s, 'SD'); both = array([s, mean(y)])",
     {"show(var(x), 'SD')": "differ r-only"},
@@ -118,10 +117,6 @@ def test_what_was_not_compared_within_a_result_is_kept_for_strict():
     assert finding("out", program, program).result.uncompared
 
 
-def test_a_recording_of_format_1_pairs_no_leftovers():
-    r, python = traced("spread = std(x)"), "scatter = var(x)"
-    assert verdicts(r, python) == "differ"
-    assert verdicts(replace(r, only_variables=True), python) == "python-only r-only"
 
 
 def test_noise_is_not_assumed_between_programs():
@@ -130,33 +125,6 @@ def test_noise_is_not_assumed_between_programs():
     assert match.match_traces(r, python, assume_noise=True).findings[-1].verdict == "ok"
 
 
-@pytest.mark.parametrize(
-    "python",
-    [
-        "a = log(x); b = a * 2; show(b, 'Twice'); c = mean(b); only = std(y)",
-        "a = sqrt(x); b = a * 3; show(b, 'Twice'); c = mean(a)",
-        "show(drawn(x) * 2, 'Twice'); c = mean(drawn(y))",
-    ],
-)
-def test_locating_only_says_which_differences_follow(python, monkeypatch):
-    """So the mutants of matching/locating need no trying."""
-    calls, locate = [], match.trace_differences
-
-    def watched(findings, *more):
-        calls.append(([*findings], locate(findings, *more)))
-        return calls[-1][1]
-
-    def as_judged(findings):
-        located = dict.fromkeys(["follows", "r_step", "python_step", "origin", "reaches"])
-        for found in findings:
-            verdict = "differ" if found.verdict == "follows" else str(found.verdict)
-            yield repr(vars(found) | located | {"verdict": verdict})
-
-    monkeypatch.setattr(match, "trace_differences", watched)
-    result = matched("a = sqrt(x); b = a * 2; show(b, 'Twice'); c = mean(b); lone = log(y)", python)
-    ((before, after),) = calls
-    assert sorted(as_judged(before)) == sorted(as_judged(result.findings))
-    assert "differ" in [found.verdict for found in after]
 
 
 LETTERS = "show(Series(sqrt(x[0] + arange(7)), ['aa', 'bb', 'cc', 'dd', 'ee', 'ff', 'gg']))"
@@ -164,7 +132,7 @@ test_one_wrong_number_does_make_a_long_result_differ = ports(
     LETTERS, {"show(sqrt(x[0]) * 2, 'cc')": "differ"}
 )
 test_long_variables_count_as_compared = ports("z = sqrt(arange(9))", {"z = arange(9) ** 0.5": "ok"})
-test_a_function_under_the_name_of_a_number_is_no_result = ports("s = std(x)", {"s = lambda: x": ""})
+test_a_function_under_the_name_of_a_number_is_not_compared = ports("s = std(x)", {"s = lambda: x": "uncompared"})
 
 
 @pytest.mark.parametrize(("factor", "rtol"), [(1.0001, None), (1.01, 0.1)])

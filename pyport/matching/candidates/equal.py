@@ -175,6 +175,8 @@ class EqualValues:
             :_MOST_HOLDERS
         ]:
             for equal in _cells_like(cell, self._assignment.step(Cells(step, other))):
+                if _is_in_another_row(cell, equal):
+                    continue
                 for pair in self._as_cells(in_order(side, cell, equal), _CHANCE_AMONG_MANY, signs):
                     yield pair
                     return
@@ -255,6 +257,13 @@ def _standing(step: Observation, cells: Cells) -> tuple[bool, ...]:
     """Variables go before other assignments, and those before the steps of an expression."""
     is_variable = cells.graph.other.program.variables.get(step.name) is step
     return step.name == cells.observation.name, is_variable, step.kind is Kind.ASSIGNED
+
+
+def _is_in_another_row(*cells: Cell) -> bool:
+    """Of two columns that are as long, and have no labels to say which row is which."""
+    lengths = {len(cell.cells.columns[cell.column]) for cell in cells}
+    is_bare = not any(cell.row_key and not cell.row_key.isdecimal() for cell in cells)
+    return is_bare and len(lengths) == 1 and len({cell.row for cell in cells}) > 1
 
 
 def _cells_like(cell: Cell, holder: Cells) -> Iterator[Cell]:
