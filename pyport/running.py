@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 from pyport import progress
@@ -10,11 +9,8 @@ from pyport.comparison.result import count_of
 from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
 from pyport.matching.stages import Matching
 from pyport.settings import ScriptPair, Settings
-from pyport.trace.ahead import take_ahead
 from pyport.trace.model import Trace
-from pyport.trace.python.process import PythonRun
-from pyport.trace.python.side import trace_of, trace_python
-from pyport.trace.r.setup import likely_zone
+from pyport.trace.python.side import trace_python
 from pyport.trace.r.side import RSide
 from pyport.trace.rerun import Run, rerun_rounded
 
@@ -42,21 +38,15 @@ class Runs:
 
 
 def run_programs(pair: ScriptPair, settings: Settings, match: Match) -> Runs:
-    if (ahead := take_ahead(pair)).failure:
-        raise ahead.failure
-    r_side = RSide(pair, settings, ahead.r)
+    started, r_side = time.monotonic(), RSide(pair, settings)
     progress.doing(f"running {pair.r}")
     # One after the other: the Python script may read what the R script writes.
-    with ExitStack() as stack:
-        # Only its libraries are imported meanwhile.
-        run = ahead.python or stack.enter_context(closing(PythonRun(pair.python, likely_zone())))
-        r = stack.enter_context(r_side)
-        zone = {"TZ": r.environment.get("time zone", "UTC")}
+    with r_side as r:
+        zone = {"TZ": r.environment["time zone"]}
         progress.doing(f"running {pair.python}")
-        finished = run.finish_with(zone, settings.timeout) if isinstance(run, PythonRun) else run
-        python = trace_of(finished, pair.python)
+        python = trace_python(pair.python, zone, settings.timeout)
         progress.doing(f"comparing {pair.r} with {pair.python}")
-        seconds = _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - ahead.started)
+        seconds = _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - started)
         runs = Runs(
             r,
             python,

@@ -187,7 +187,7 @@ def _described(observation: Observation) -> str:
 def _notes(r: Trace, python: Trace) -> Iterator[str]:
     if r.only_variables:
         yield (
-            "The recording has format 1, which holds only R's final variables. Recording it "
+            "The recording holds only R's final variables. Recording it "
             "again would also cover what R shows and writes, and the steps on the way."
         )
     if thinned := [*dict.fromkeys(map(str, (*r.thinned, *python.thinned)))]:

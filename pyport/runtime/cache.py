@@ -62,7 +62,7 @@ def ensure(folder: Path, what: str, build: Callable[[Child], None]) -> None:
 
 
 def _turn(on_wait: Callable[[], None]) -> contextlib.AbstractContextManager[object]:
-    import filelock  # slow, and R's start waits for this module
+    import filelock  # slow, and only an install needs it
 
     lock = filelock.FileLock(cache_folder() / "install.lock")
     try:

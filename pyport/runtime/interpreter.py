@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyport.errors import DamagedData, RCrash, RTimeout, SetupError
-from pyport.runtime.ahead import take_started
-from pyport.runtime.choose import Choice
+from pyport.runtime.choose import Choice, plan
 from pyport.runtime.needs import Needs
 from pyport.runtime.process import STATE_LOST, Launch, WorkerProcess
 from pyport.values import wire
@@ -18,13 +17,13 @@ _START_SECONDS = 120
 
 class Interpreter:
     def __init__(self, choice: Choice, needs: Needs, collation: str, launch: Launch) -> None:
-        self._plan, installation, started = take_started(choice, needs, launch)
-        self.installation = installation or self._plan.carry_out()
+        self._plan = plan(choice, needs)
+        self.installation = self._plan.carry_out()
         self.provenance: dict[str, str] = {}
         self._collation, self._launch = collation, launch
         self._worker: WorkerProcess | None = None
         self._used = False
-        self._running_worker(started)
+        self._running_worker()
 
     def ask(
         self, request: Node, released: Sequence[int], timeout: float | None
@@ -79,11 +78,11 @@ class Interpreter:
         if self._worker:
             self._worker.stop()
 
-    def _running_worker(self, started: WorkerProcess | None = None) -> WorkerProcess:
+    def _running_worker(self) -> WorkerProcess:
         if self._worker and self._worker.running:
             return self._worker
         launch = self._launch
-        self._worker = started or WorkerProcess(self.installation, launch)
+        self._worker = WorkerProcess(self.installation, launch)
         request = {
             "op": text(["start"]),
             "packages": text(self._plan.needs.names),

@@ -38,8 +38,6 @@ class Launch:
 
 
 class WorkerProcess:
-    """Returns at once: R starts up while the caller gets on with something else."""
-
     def __init__(self, installation: Installation, launch: Launch) -> None:
         variables = installation.environment()
         self._child = Child()

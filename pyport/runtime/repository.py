@@ -1,6 +1,7 @@
 """Source packages from a repository that is laid out as CRAN is. R itself fetches them."""
 
 import csv
+import email
 import math
 import re
 from pathlib import Path
@@ -67,8 +68,6 @@ def download(
 
 
 def dependencies(description: Path) -> list[str]:
-    import email  # slow, and R's start waits for this module
-
     fields = email.message_from_bytes(description.read_bytes())
     listed = ",".join(str(fields.get(field, "")) for field in ("Depends", "Imports", "LinkingTo"))
     names = re.findall(rf"(?:^|,)\s*({PACKAGE_NAME})", listed)

@@ -27,7 +27,6 @@ class ScriptInterpreter(Interpreter):
         """`files` decide what R does, though it may never open them."""
         super().__init__(choice, needs, collation, launch)
         self._files = files
-        self._answer: tuple[Node, str] | None = None
         self._missing: dict[str, str | None] = {}  # with why, if it could not be had
 
     def again(self, variables: Mapping[str, str]) -> None:
@@ -36,21 +35,9 @@ class ScriptInterpreter(Interpreter):
         given = (*{**dict(self._launch.variables), **variables}.items(),)
         self._launch = replace(self._launch, variables=given, project=None)
 
-    def reset(self, folder: Path, fresh: bool = False) -> None:
-        if not self._answer:
-            super().reset(folder, fresh)
-
-    def ask_ahead(self, request: Node, timeout: float | None) -> bool:
-        """Whether the script ended well. The next `ask` gets its answer."""
-        self._answer = self.ask(request, (), timeout)
-        return "value" in self._answer[0].fields()
-
     def ask(
         self, request: Node, released: Sequence[int], timeout: float | None
     ) -> tuple[Node, str]:
-        if answer := self._answer:
-            self._answer = None
-            return answer
         for restarts in range(_MOST_RESTARTS + 1):
             reply, output = self._run(request, timeout)
             error = reply.fields().get("error")

@@ -1,6 +1,6 @@
 """Run a user's script as `__main__`, watched, and save what was seen. Runs in a child process.
 
-Nothing heavy is imported but what the script opens with: it may want to configure numpy first.
+Nothing heavy is imported before the script: it may want to configure numpy first.
 """
 
 import atexit
@@ -26,7 +26,6 @@ from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.instrument import compile_watched
-from pyport.trace.python.libraries import import_libraries
 from pyport.trace.python.points import Point
 from pyport.trace.python.tracer import Tracer
 
@@ -49,9 +48,6 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
             code = compile_watched(source, script, os.path.relpath(script, home), tracer)
             module.__file__ = script
             _find_imports(script, module)
-            if job["gate"]:
-                import_libraries(source, script)
-            _wait_at_gate(job)
             exec(code, vars(module))
             continue
         from pyport.trace.python.cells import Cells
@@ -60,19 +56,7 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
         sys.path[:0] = [os.getcwd(), os.path.dirname(script)]
         cells = cells or Cells(module, tracer, home)
         tracer.hidden = cells.hidden
-        _wait_at_gate(job)
         cells.run(Path(script))
-
-
-def _wait_at_gate(job: dict[str, Any]) -> None:
-    """Until the parent says that the script may begin."""
-    if gate := job["gate"]:
-        with open(gate, "rb") as stream:
-            if not stream.read(1):
-                os._exit(1)
-        job["gate"] = None
-        # R may have written modules since their folder was listed.
-        importlib.invalidate_caches()
 
 
 def _find_imports(script: str, module: types.ModuleType) -> None:

@@ -13,7 +13,7 @@ from pyport.sources.edits import Edit
 from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
-from pyport.trace.python.process import Finished, PythonRun
+from pyport.trace.python.process import run_python
 from pyport.trace.python.values import form_of_snapshot
 from pyport.trace.written import WrittenFile
 
@@ -21,10 +21,7 @@ from pyport.trace.written import WrittenFile
 def trace_python(
     script: Script, variables: Mapping[str, str], timeout: float, edit: Edit | None = None
 ) -> Trace:
-    return trace_of(PythonRun(script, variables, edit).finish(timeout), script)
-
-
-def trace_of(run: Finished, script: Script) -> Trace:
+    run = run_python(script, variables, timeout, edit)
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
             raise PyportError(summary + output_tail(run.output))

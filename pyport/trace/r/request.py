@@ -1,4 +1,4 @@
-"""What R is asked to run. This imports little, so that R can run while the rest is loading."""
+"""What R is asked to run."""
 
 import os
 from pathlib import Path

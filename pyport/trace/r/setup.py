@@ -1,7 +1,4 @@
-"""What decides how an R script runs: its packages, its lock file and its start-up files.
-
-This imports nothing heavy, so that R can be started while the rest is loading.
-"""
+"""What decides how an R script runs: its packages, its lock file and its start-up files."""
 
 import os
 from dataclasses import dataclass
@@ -32,11 +29,6 @@ class Setup:
         ]
 
 
-def likely_zone() -> dict[str, str]:
-    """What R is started with. A project's start-up files may set another."""
-    return {"TZ": os.environ.get("TZ") or "UTC"}
-
-
 def setup_of(script: Script, settings: Settings) -> Setup:
     profile, environ, lock = (
         nearest_with(script, n) for n in (".Rprofile", ".Renviron", LOCK_FILE)
@@ -53,7 +45,7 @@ def setup_of(script: Script, settings: Settings) -> Setup:
         read_lock(lock) if lock else None,
         settings.repository,
     )
-    variables = {**likely_zone(), **dict.fromkeys(_NO_RENV, "FALSE")}
+    variables = {"TZ": os.environ.get("TZ") or "UTC", **dict.fromkeys(_NO_RENV, "FALSE")}
     watched = project if settings.mode == "record" else None
     return Setup(
         needs, Launch(script.folder, watched, (*variables.items(),), True, profile, environ)

@@ -27,13 +27,11 @@ from pyport.values.tree import NULL, Node, record
 class RSide:
     """Entering it runs the script and gives its trace. Leaving it completes any recording."""
 
-    def __init__(
-        self, pair: ScriptPair, settings: Settings, interpreter: ScriptInterpreter | None = None
-    ) -> None:
-        """An `interpreter` has run the script already."""
+    def __init__(self, pair: ScriptPair, settings: Settings) -> None:
         self._script, self._settings = pair.r, settings
         self._setup = setup_of(pair.r, settings)
-        self._request, self._interpreter = script_request(pair.r, self._setup), interpreter
+        self._request = script_request(pair.r, self._setup)
+        self._interpreter: ScriptInterpreter | None = None
         self._record_command = _record_command(pair)
         self.notes: list[str] = []
 
@@ -45,7 +43,7 @@ class RSide:
         path = recording_path(settings.recordings_folder, "scripts", name)
         anchors = {"cwd": script.folder, "root": script.home, "project": settings.root}
         if self.is_live:
-            self._interpreter = self._interpreter or interpreter_for(script, setup, settings)
+            self._interpreter = interpreter_for(script, setup, settings)
         with SessionPool(settings, self._interpreter) as pool:
             self._session = pool.open(name, path, self._record_command, [script.folder], anchors)
             answer, self._owner = self._run(self._session.r)
