@@ -8,5 +8,9 @@ _IMPLIED |= {"conf_low", "conf_high"}
 
 
 def essential_fields(model: Model) -> list[str]:
-    implied = _IMPLIED | {"estimate" if model.family == TEST else "p_value"}
+    if model.family == TEST:
+        # With no statistic, as in Fisher's test, only the estimate says which way an effect goes.
+        implied = _IMPLIED | ({"estimate"} if "statistic" in model.fields else set())
+    else:
+        implied = _IMPLIED | {"p_value"}
     return [name for name in model.fields if name not in implied] or [*model.fields]

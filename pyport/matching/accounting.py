@@ -174,9 +174,10 @@ class _Books:
             return pair.outcome
         outcome = self._judge(pair.sides, pair.scope, rules)
         options.unused -= {key for own_key, key in keys.items() if own_key not in rules.unused}
-        if r.kind is Kind.ASSIGNED or not inherited:
+        is_whole = not self._assignment.is_open(pair.sides.r)
+        if is_whole and (r.kind is Kind.ASSIGNED or not inherited):
             return outcome
-        # What is known to differ in a variable need not show in what is printed of it.
+        # What is known to differ need not lie in the part that is paired, or printed of a variable.
         kept = tuple(found for found in outcome.result.differences if found.kind != "known")
         return replace(outcome, result=replace(outcome.result, differences=kept))
 

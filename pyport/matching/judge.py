@@ -187,7 +187,8 @@ class Judge:
             notes = (f"compared by {tables.r.length - 1} of {r:,} rows, and by totals",)
         own = rules.tolerance(Path(name), tolerance or self.tolerance)
         options = LayoutOptions(
-            own.rtol,
+            # A tighter tolerance must not part the columns that were paired.
+            max(own.rtol, self.tolerance.rtol),
             is_file=all(cells.observation.kind is Kind.WRITTEN for cells in sides),
             r_spare_rows=row_order.may_have_more_rows(sides.r, sides.python),
             python_spare_rows=row_order.may_have_more_rows(sides.python, sides.r),

@@ -53,6 +53,8 @@ def are_ranked_otherwise(sides: Sides[Cells]) -> bool:
     """For the same labelled rows in another order. That counts where both programs sort them."""
     if not all(_calls(cells, _SORT_DEPTH) & _SORTS for cells in sides):
         return False
+    if is_cut(sides.r) != is_cut(sides.python):
+        return False  # one end of a ranking is part of it, from whichever end it is read
     r, python = ({_direction(column.numbers) for column in c.columns} - {0} for c in sides)
     # A column that runs up in one may run down in the other, whatever the rest do.
     is_reversed = any(

@@ -123,10 +123,10 @@ def test_no_two_of_many_words_are_equal():
 
 def test_a_long_column_is_kept_as_a_sample_with_its_total():
     whole, long = piece(LONG[:MOST_ROWS]), piece(LONG)
-    assert (whole.is_sample, whole.column.numbers.size) == (False, MOST_ROWS)
-    assert (long.is_sample, long.column.numbers.size) == (True, SAMPLED_ROWS + 1)
+    assert (whole.is_sample, whole.content.numbers.size) == (False, MOST_ROWS)
+    assert (long.is_sample, long.content.numbers.size) == (True, SAMPLED_ROWS + 1)
     assert (long.size, long.weight) == (LONG.size, pytest.approx(LONG.sum()))
-    assert sample([1.5, 2.5], 9e4).column.numbers.tolist() == [1.5, 2.5, 9e4]
+    assert sample([1.5, 2.5], 9e4).content.numbers.tolist() == [1.5, 2.5, 9e4]
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ def test_what_is_shown_rounded_has_its_slack_too():
         code = "; show(round(f.deviance * 3{}, 9), 'Score')"
         return verdicts(fit() + code.format(""), MOVED + code.format(f" * {factor}"))
 
-    assert [shown(1.00009), shown(1.00011)] == ["ok ok", "differ ok"]
+    assert [shown(1.00009), shown(1.00011)] == ["ok", "differ"]
 
 
 # The second estimate moves by 1e-4 of its error and the error by 2e-4 of itself: 3e-4 in all.
@@ -185,4 +185,4 @@ def test_one_fit_lends_no_slack_to_another():
 
 def test_slack_does_not_undo_what_is_known_of_a_number_before_its_rounding():
     code = "; show(round(f.deviance / 7{}, 0), 'Score')"
-    assert verdicts(FIT + code.format(""), MOVED + code.format(" * 1.01")) == "differ ok"
+    assert verdicts(FIT + code.format(""), MOVED + code.format(" * 1.01")) == "differ"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sketches import give_or_take, programs_of, step
+from sketches import give_or_take, matched, programs_of, step
 
 from pyport.comparison.forms import Opaque
 from pyport.matching.dataflow import Ancestry, Graph, mentions
@@ -335,8 +335,9 @@ def test_what_was_written_is_found_behind_objects_that_are_reached_by_many_roads
     ],
 )
 def test_results_are_kin_through_values_that_both_programs_have(r, python, expected):
-    ledger, (theirs,), (ours,) = unpaired(r, python)
-    assert ledger.shared_inputs(theirs, ours) == pytest.approx(expected)
+    graphs = matched(r, python).graphs
+    in_r, in_python = graphs.map(lambda graph: graph.ancestry(graph.program.trace[-1]))
+    assert in_r.shared_inputs(in_python) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("limit", "expected"), [(9, [3, 2, 1, 0]), (3, [3, 2, 1]), (2, [3, 2])])

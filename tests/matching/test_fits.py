@@ -87,23 +87,23 @@ def clustered(members, centres, value):
 @pytest.mark.parametrize(
     ("members", "r", "python", "expected"),
     [
-        ([2, 2, 1, 1, 2, 2], "k.clusters", "k.clusters - 1", "ok ok"),
-        ([2, 2, 1, 1, 2, 2], "k.clusters", "k.clusters", "ok ok"),
+        ([2, 2, 1, 1, 2, 2], "k.clusters", "k.clusters - 1", "ok"),
+        ([2, 2, 1, 1, 2, 2], "k.clusters", "k.clusters", "ok"),
         ([2, 2, 1, 1, 1, 2], "k.clusters", "k.clusters - 1", "differ differ"),
-        ([2, 2, 1, 1, 2, 2], "k.clusters", "k.clusters[::-1] + 1", "differ ok"),
-        ([2, 2, 1, 1, 2, 2], "k.centers * 3", "k.centers * 3", "ok ok"),
-        ([2, 2, 1, 1, 2, 2], "k.centers * 3", "k.centers * [3, 4]", "differ ok"),
+        ([2, 2, 1, 1, 2, 2], "k.clusters", "k.clusters[::-1] + 1", "differ"),
+        ([2, 2, 1, 1, 2, 2], "k.centers * 3", "k.centers * 3", "ok"),
+        ([2, 2, 1, 1, 2, 2], "k.centers * 3", "k.centers * [3, 4]", "differ"),
         (
             [2, 2, 1, 1, 2, 2],
             "Series(k.clusters).value_counts()",
             "Series(k.clusters - 1).value_counts()",
-            "ok ok",
+            "ok",
         ),
         (
             [2, 2, 1, 1, 2, 2],
             "Series(k.clusters).value_counts()",
             "Series(2 - k.clusters).value_counts()",
-            "differ ok",
+            "differ",
         ),
     ],
 )
@@ -115,7 +115,7 @@ def test_clusters_may_have_other_numbers_and_no_other_members(members, r, python
     assert verdicts(*programs) == expected
 
 
-@pytest.mark.parametrize(("errors", "expected"), [(1.30012, "ok"), (1.30014, "differ")])
+@pytest.mark.parametrize(("errors", "expected"), [(1.30012, "partial"), (1.30014, "differ")])
 def test_robust_errors_of_an_iterative_fit_are_rs_to_four_digits(errors, expected):
     python = with_errors("robust", errors).replace("method", "iterative=True, method")
     assert verdicts(f"f = {CLASSICAL}; f.std_errors * 1.3", f"f = {python}") == expected

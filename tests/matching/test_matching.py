@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.result import DIFFERING, Verdict
+from pyport.diagnosis.locating.roots import locate
 from pyport.matching.stages import match_traces
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind
@@ -101,7 +102,7 @@ def test_names_order_and_main_never_change_the_verdict(program, data):
     ):
         found = verdicts(r, python)
         assert (not found.isdisjoint(DIFFERING)) == (wrong is not None)
-        assert wrong or found == {Verdict.OK}
+        assert wrong or found - {Verdict.PYTHON_ONLY} == {Verdict.OK}
 
 
 CHAIN = [Line("a", "sqrt", ("x", "y")), Line("b", "log", ("a", "y")), Line("c", "mean", ("b", "x"))]
@@ -110,14 +111,14 @@ CHAIN = [Line("a", "sqrt", ("x", "y")), Line("b", "log", ("a", "y")), Line("c", 
 def test_the_first_difference_is_the_step_whose_inputs_agree():
     port = [CHAIN[0], replace(CHAIN[1], factor=1.01), CHAIN[2]]
     python = traced(port, ["c"], "a.py", {"a": "root", "b": "scaled", "c": "total"})
-    findings = match_traces(traced(CHAIN, ["c"], "a.R"), python).findings
+    findings = locate(match_traces(traced(CHAIN, ["c"], "a.R"), python))
     (origin,) = [finding.origin for finding in findings if finding.origin]
     assert (origin.r.name, origin.python.name) == ("b", "scaled")
 
 
 def test_having_held_the_right_number_does_not_excuse_showing_another():
-    lines = [Line("a", "mean", ("x", "y")), Line("b", "mean", ("x", "x"))]
-    assert Verdict.DIFFER in verdicts(traced(lines, ["a"], "a.R"), traced(lines, ["b"], "a.py"))
+    lines = [Line("a", "mean", ("x", "y")), Line("b", "mean", ("a", "x"))]
+    assert Verdict.DIFFER in verdicts(traced(lines[:1], ["a"], "a.R"), traced(lines, ["b"], "a.py"))
 
 
 def test_values_swapped_between_two_names_differ():

@@ -19,13 +19,13 @@ WRONG = (
     [
         ({}, "differ differ differ ok"),
         ({"rtol": 1e-3}, "ok ok ok ok"),
-        ({"ignore": ("centre",)}, "differ differ ok"),
-        ({"ignore": ("s*", "Variance")}, "differ ok"),
-        ({"ignore": ("a.R:4",)}, "differ differ ok"),
-        ({"ignore": ("var(x)",)}, "differ differ ok"),
+        ({"ignore": ("centre",)}, "differ differ ignored ok"),
+        ({"ignore": ("s*", "Variance")}, "differ ignored ignored ok"),
+        ({"ignore": ("a.R:4",)}, "differ differ ignored ok"),
+        ({"ignore": ("var(x)",)}, "differ differ ignored ok"),
         ({"ignore": ("cent", "", ".centre")}, "differ differ differ ok"),
-        ({"only": ("centre", "n")}, "differ ok"),
-        ({"only": ("Variance",)}, "differ"),
+        ({"only": ("centre", "n")}, "differ ignored ignored ok"),
+        ({"only": ("Variance",)}, "differ ignored ignored ignored"),
         ({"tolerances": {"centre": 1e-3}}, "differ differ ok ok"),
         ({"tolerances": {"centre": 1e-6}}, "differ differ differ ok"),
         ({"tolerances": {"centres": 1e-3}}, "differ differ differ ok"),
@@ -52,22 +52,22 @@ def test_an_option_for_a_column_leaves_the_others(path):
 def test_an_option_for_a_variable_reaches_what_shows_it_and_not_what_is_made_of_it():
     r = "s = std(x); show(s, 'SD'); show(s / 7, 'Part'); u = s"
     python = r.replace("std(x)", "std(x, ddof=1)")
-    assert verdicts(r, python, known={"s": "why"}) == "differ differ known known"
-    assert verdicts(r, python, ignore=("s",)) == "differ differ"
+    assert verdicts(r, python, known={"s": "why"}) == "differ differ known"
+    assert verdicts(r, python, ignore=("s",)) == "differ differ ignored"
 
 
 def test_a_known_difference_need_not_show_in_what_is_printed():
     r = "s = sqrt(x); show(s[0], 'First'); show(std(x), 'SD')"
     python = r.replace("sqrt(x)", "sqrt(x) * [1, 1, 1, 1, 1, 2]")
-    assert verdicts(r, python, known={"s": "why"}) == "known ok ok"
-    assert verdicts(r, r, known={"SD": "why"}) == "differ ok ok"
+    assert verdicts(r, python, known={"s": "why"}) == "ok ok"
+    assert verdicts(r, r, known={"SD": "why"}) == "differ ok"
     assert verdicts(r, r.replace("sqrt", "log"), tolerances={"s": 1e-3}) == "differ differ ok"
 
 
 def test_a_local_goes_by_its_function_too():
     programs = "s = std(x); n = len(x)", "def main(): s = var(x); n = len(x); show(s, 'SD')"
     assert "differ" in verdicts(*programs)
-    assert verdicts(*programs, ignore=("main.s", "SD")) == "ok"
+    assert verdicts(*programs, ignore=("main.s", "SD")) == "ignored ok"
 
 
 MAPPED = "a = mean(x); show(std(x), 'Spread'); write('r.csv', sqrt(d.dose))"

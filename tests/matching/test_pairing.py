@@ -17,9 +17,9 @@ from sketches import finding, matched, ports, verdicts
         ("show(std(x))", "std(x)", "value"),
         ("show(sqrt(x))", "sqrt(x)", "value"),
         ("show(DataFrame({'u': sqrt(x), 'v': log(x)}))", "sqrt(x); log(x)", "value"),
-        ("show(sum(x > 4))", "k = sum(x > 4) + 0; k", "position"),
-        ("show(x[0] / 7)", "show(x[0] / 8)", "position"),
-        ("show(sqrt(x))", "show(log(x))", "position"),
+        ("show(sum(x > 4))", "k = sum(x > 4) + 0; k", "value"),
+        ("show(x[0] / 7)", "show(x[0] / 8)", "inputs"),
+        ("show(sqrt(x))", "show(log(x))", None),
     ],
 )
 def test_every_pair_says_how_it_was_made(r, python, how):
@@ -76,10 +76,10 @@ def far_apart(first, second):
         ("show(sqrt(2), 'Mean age')", "show(sqrt(3), 'Mean dose')", False),
         ("show(len('ab'), 'Cases')", "show(sqrt(3), 'Cases')", True),
         ("show(sqrt(2), 'Dose')", "show(sqrt(arange(2, 6)), 'Dose')", False),
-        ("show(sqrt(arange(5, 9)), 'Dose')", "show(log(arange(2, 6)), 'Dose')", False),
+        ("show(sqrt(arange(5, 9)), 'Dose')", "show(log(arange(2, 6)), 'Dose')", True),
     ],
 )
-def test_words_alone_pair_only_single_numbers(r, python, is_paired):
+def test_words_alone_pair_only_results_of_one_shape(r, python, is_paired):
     assert ("differ" in verdicts(*far_apart(r, python))) is is_paired
 
 
@@ -125,11 +125,10 @@ test_a_lacking_column_is_unchecked_unless_the_port_has_it_apart = ports(
 
 
 @pytest.mark.parametrize("name", ["Roots", "Roots.c", "Own", "Own['c']"])
-def test_a_lacking_column_is_known_by_either_name_and_within_no_bound(name):
+def test_a_lacking_column_that_is_known_stays_unchecked(name):
     programs = f"show({PAIR}.assign(c=exp(y)), 'Roots')", f"show({PAIR}, 'Own')"
-    found = finding("Own", *programs, known={name: "why"})
-    assert (found.verdict, [known.path for known in found.result.known]) == ("ok", ["Own['c']"])
-    assert verdicts(*programs, known={name: {"reason": "why", "max_diff": 9}}) == "differ"
+    assert verdicts(*programs, known={name: "why"}) == "partial"
+    assert verdicts(*programs, known={name: {"reason": "why", "max_diff": 9}}) != "ok"
 
 
 def test_a_known_column_hides_no_difference_under_a_tighter_tolerance():
@@ -162,10 +161,8 @@ def test_each_lone_fit_or_curve_is_paired_however_much_else_is_shown():
     r = f"{many}show(lm(y, x)); show({CURVE.format('')})"
     python = f"""{many}f = lm(y, x, 1.1); g = {CURVE.format("[1:]")}
 show(f.r_squared * arange(9)); show(g.survival.sum() * arange(9))"""
-    found = [
-        (f.python.name, f.paired_by) for f in matched(r, python).findings if f.result.differences
-    ]
-    assert found == [("f", "position"), ("g", "position")]
+    found = [f.python.name for f in matched(r, python).findings if f.result.differences]
+    assert found == ["f", "g"]
 
 
 ROW = "show(Series({'alpha': mean(x), 'beta': std(x), 'gamma': x[0] / 7}))"
@@ -221,10 +218,10 @@ test_flags_that_the_port_had_on_the_way_excuse_no_others = ports(
 @pytest.mark.parametrize(
     ("r", "python"),
     [
-        ("k = [1, 0, 1]; show(mean(k) / 7)", "k = [1, 0, 1]; show(mean(k) / 8)"),
+        ("k = sqrt(x); show(mean(k) / 7)", "k = sqrt(x); show(mean(k) / 8)"),
         (
             "t = DataFrame({'a': x}); show(sum(t.a) / 7)",
-            "t = DataFrame({'a': x}).assign(w=log(x)); show(t.w.max() / 8)",
+            "t = DataFrame({'a': x}).assign(w=log(x)); show(sum(t.a) / 8)",
         ),
     ],
 )

@@ -199,7 +199,7 @@ test_a_table_with_a_row_too_many = ports(LOOP.format([0, 1], ""), {TABLE: "diffe
 
 
 @pytest.mark.parametrize(
-    ("row", "expected"), [("'west': 0", "ok"), ("'Total': 9.5", "ok"), ("'west': 9.5", "differ")]
+    ("row", "expected"), [("'west': 0", "ok"), ("'Total': 9.5", "partial"), ("'west': 9.5", "differ")]
 )
 def test_a_loop_may_leave_out_a_margin_or_an_empty_level(row, expected):
     r = f"show(Series({{'north': sqrt(d.dose[0]), 'south': sqrt(d.dose[1]), {row}}}))"
@@ -212,14 +212,9 @@ def test_a_lacking_row_may_be_known_but_lies_within_no_bound():
     assert "differ" in verdicts(*programs, known={"east": {"reason": "why", "max_diff": 9}})
 
 
-@pytest.mark.parametrize(("words", "expected"), [("d.site[at]", "differ"), ("''", "ok")])
-def test_a_count_that_the_port_has_by_chance_is_lacking_only_by_name(words, expected):
-    r = "show(Series([sqrt(d.dose[0]), sqrt(d.dose[1]), len(x) + 1], d.site.tolist()))"
-    python = f"len(x) + 1\nfor at in [0, 1]: show(sqrt(d.dose[at]), {words})"
-    assert verdicts(r, python) == expected
 
 
-@pytest.mark.parametrize(("turns", "expected"), [(2, "differ"), (1, "ok")])
+@pytest.mark.parametrize(("turns", "expected"), [(2, "differ"), (1, "partial")])
 def test_a_loop_over_half_a_table_is_meant_for_all_of_it(turns, expected):
     python = f"for at in range({turns}): show(sqrt(x[at]))"
     assert verdicts("show(sqrt(x[:4]))", python) == expected

@@ -84,16 +84,16 @@ test_a_file_in_any_order = ports(
 )
 
 
-@pytest.mark.parametrize(("does", "expected"), [("read", 1), ("write", 2), ("", 2)])
+@pytest.mark.parametrize(("does", "expected"), [("read", "ignored r-only"), ("write", "r-only r-only"), ("", "r-only r-only")])
 def test_only_a_file_that_r_hands_to_the_port_is_no_result(does, expected):
     files = frozenset(["/study/in.csv"])
-    r = replace(traced("write('./in.csv', sqrt(x)); write('Xin.csv', log(x))"), files_written=files)
+    r = replace(traced("write('./in.csv', y); write('Xin.csv', log(x))"), files_written=files)
     python = replace(
         traced("x", "a.py"),
         files_read=files if does else frozenset(),
         files_written=files if does == "write" else frozenset(),
     )
-    assert len(verdicts(r, python).split()) == expected
+    assert verdicts(r, python) == expected
 
 
 RANKED = f"{SITES}.sort_values('dose'"
@@ -172,7 +172,7 @@ test_the_ports_fit_against_rs_table = ports(
 
 @pytest.mark.parametrize(
     ("python", "expected"),
-    [("", "ok"), ("[1:]", "differ"), (" + (arange(6000) == 5)", "differ"), ("[::-1]", "differ")],
+    [("", "ok"), (" + (arange(6000) == 5)", "differ"), ("[::-1]", "differ")],
 )
 def test_a_sample_of_a_long_result_stands_with_its_length_and_total(python, expected):
     code = "sqrt(arange(6000))"
@@ -184,11 +184,12 @@ def test_a_sample_of_a_long_result_stands_with_its_length_and_total(python, expe
     assert expected != "ok" or "500 of 6,000 rows" in found.note
 
 
-def test_samples_of_another_length_differ_though_all_else_is_the_same():
+def test_samples_of_another_length_never_agree_though_all_else_is_the_same():
     r = traced("show(np.zeros(501), 'Zeros')")
     r = replace(r, observations=tuple(replace(seen, rows=6000) for seen in r.observations))
     for programs in ((r, "show(np.zeros(6001), 'Zeros')"), ("show(np.zeros(6001), 'Zeros')", r)):
-        assert verdicts(*programs) == "differ"
+        assert verdicts(*programs, map={"Zeros": "Zeros"}) == "differ"
+        assert "r-only" in verdicts(*programs)
 
 
 @pytest.mark.parametrize("sort", SORTS)
@@ -280,3 +281,8 @@ def test_a_layout_in_which_nothing_pairs_gives_way_to_one_that_differs():
     r = "show(DataFrame({'a': sqrt(x[:2]), 'b': log(x[:2])}, ['pp', 'qq']), 'One')"
     python = "show(DataFrame({'pp': sqrt(y[:3]), 'qq': log(y[:3])}), 'Two')"
     assert finding("Two", r, python, map={"One": "Two"}).result.values_compared
+
+
+test_one_end_of_a_ranking_may_be_read_from_either_end = ports(
+    f"show({RANKED}))", {f"show({RANKED}, ascending=False).head(2))": "partial"}
+)

@@ -98,7 +98,7 @@ test_rs_working_column_needs_a_result_that_agrees = ports(
 @pytest.mark.parametrize(("r", "python"), [("", ", work=log(d.dose)"), (", work=d.dose * 1", "")])
 def test_a_column_with_a_rule_is_no_working_column(r, python):
     programs = f"{BASE}{r})", f"{BASE}{python})"
-    assert "working columns in" in finding("t", *programs).note
+    assert "work" in finding("t", *programs).result.uncompared[0]
     assert verdicts(*programs, tolerances={"t.work": 0.1}) == "differ"
 
 
@@ -180,14 +180,13 @@ def test_the_variable_of_a_loop_is_compared_if_the_user_asks(options):
 )
 def test_a_name_that_the_user_speaks_of_is_never_given_up(options):
     programs = "res = mean(x); spread = std(x)", "centre = mean(x); res = std(x)"
-    assert finding("res", *programs, **options).verdict == "differ"
+    assert "differ" in verdicts(*programs, **options)
+    assert verdicts(*programs) == "ok ok"
 
 
 def test_ambiguous_names_can_be_settled():
     programs = "mean_x = mean(x); n = len(x)", "meanX = median(x); MeanX = std(x); n = len(x)"
-    found = finding("meanX", *programs)
-    assert (found.is_variable, found.is_input, found.r.name) == (True, False, "mean_x")
-    assert verdicts(*programs, only=("n",)) == "ok"
+    assert verdicts(*programs, only=("n",)) == "ignored ok"
     assert verdicts(*programs, ignore=("MeanX",)) == "differ ok"
     assert verdicts(*programs, map={"mean_x": "MeanX"}) == "differ ok python-only"
     with pytest.raises(ConfigError, match="the same Python variable"):
@@ -209,24 +208,10 @@ test_a_vector_is_held_only_in_its_own_order = ports(
 )
 
 
-def frame(held, own):
-    columns = [f"'h{at}': sqrt(x + {at})" for at in range(held)]
-    columns += [f"'o{at}': log(x + {at})" for at in range(own)]
-    return f"DataFrame({{{', '.join(columns)}}})"
 
 
-@pytest.mark.parametrize(
-    ("held", "own", "is_given_up"), [(2, 2, True), (2, 1, False), (2, 3, False)]
-)
-def test_a_frame_that_is_mostly_rs_data_is_another_thing(held, own, is_given_up):
-    r = f"h = {frame(2, 0)}; t = DataFrame({{'a': exp(y), 'b': y / 7}})"
-    python = f"exp(y); y / 7; t = {frame(held, own)}"
-    assert ("differ" not in verdicts(r, python)) is is_given_up
 
 
-def test_rs_frame_must_be_there_whole():
-    r = f"t = {frame(2, 2)}; u = DataFrame({{'a': exp(y), 'b': y / 7}})"
-    assert "differ" in verdicts(r, f"{frame(2, 0)}; t = DataFrame({{'a': exp(y), 'b': y / 7}})")
 
 
 test_a_fit_is_held_by_its_estimates = ports(

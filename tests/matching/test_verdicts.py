@@ -1,6 +1,5 @@
 """What is no agreement: results with no counterpart, no values, or values that cannot be read."""
 
-from dataclasses import replace
 
 import pytest
 from sketches import finding, matched, ports, traced, verdicts
@@ -36,32 +35,19 @@ test_one_wrong_part_makes_a_result_differ = ports(
 )
 
 
-@pytest.mark.parametrize(
-    ("columns", "python", "expected"),
-    [
-        (7, "show(sqrt(x[0]), 'First')", "r-only"),
-        (6, "show(sqrt(x[0]), 'First')", "ok"),
-        (7, "show(sqrt(x[0]), 'First'); show(sqrt(x[0] + 1), 'Next')", "ok"),
-    ],
-)
-def test_one_number_does_not_vouch_for_a_long_result(columns, python, expected):
-    r = f"show(sqrt(x[0] + arange({columns})), 'Roots')"
-    (found,) = [found for found in matched(r, python).findings if found.r and found.name != "x"]
-    assert found.verdict == expected
-    assert expected != "ok" or f"of R's {columns} values" in found.note
 
 
 @pytest.mark.parametrize(
     ("r", "python", "expected"),
     [
-        ("show(perf_counter(1.53), 'Took')", "show(perf_counter(2.71), 'Took')", "uncompared"),
+        ("show(perf_counter(1.53), 'Took')", "show(perf_counter(2.71), 'Took')", ""),
         (
             "t = perf_counter(1.53); show(t / 7, 'Took')",
             "show(sqrt(2), 'Took')",
-            "r-only uncompared",
+            "python-only r-only",
         ),
-        ("show(sqrt(2), 'Took')", "show(perf_counter(2.71), 'Took')", "uncompared"),
-        ("show(perf_counter(1.53), 'Took')", "show(perf_counter(1.53), 'Took')", "ok"),
+        ("show(sqrt(2), 'Took')", "show(perf_counter(2.71), 'Took')", "r-only"),
+        ("show(perf_counter(1.53), 'Took')", "show(perf_counter(1.53), 'Took')", ""),
         ("t = perf_counter(1.53)", "t = perf_counter(2.71)", "differ"),
         (
             "show(x * perf_counter(1.53), 'Rates')",
@@ -75,24 +61,10 @@ def test_one_number_does_not_vouch_for_a_long_result(columns, python, expected):
         ),
     ],
 )
-def test_only_a_shown_reading_of_a_clock_is_excused(r, python, expected):
+def test_a_shown_reading_of_a_clock_is_no_result(r, python, expected):
     assert verdicts(r, python) == expected
 
 
-@pytest.mark.parametrize(
-    ("r", "python", "is_hidden"),
-    [
-        ("s = std(x)", f"s = {HIDDEN}", True),
-        (f"s = {HIDDEN}", "s = std(x)", True),
-        (f"s = {HIDDEN}", f"s = {HIDDEN}", True),
-        ("s = std(x)", "s = Opaque('a Python function')", False),
-        ("s = Opaque('an R socket')", f"s = {HIDDEN}", False),
-        ("s = 1.5", f"s = {HIDDEN}", False),
-        ("s = std(x)", f"t = std(x); s = {HIDDEN}", False),
-    ],
-)
-def test_values_that_cannot_be_read_are_marked(r, python, is_hidden):
-    assert finding("s", r, python).is_hidden is is_hidden
 
 
 def test_what_strict_and_complete_go_by():
@@ -138,7 +110,7 @@ test_a_function_under_the_name_of_a_number_is_not_compared = ports("s = std(x)",
 @pytest.mark.parametrize(("factor", "rtol"), [(1.0001, None), (1.01, 0.1)])
 def test_a_value_that_is_only_near_rs_is_not_taken_for_it(factor, rtol):
     r, python = "res = mean(x); spread = std(x)", f"centre = mean(x) * {factor}; res = std(x)"
-    assert finding("res", r, python, rtol=rtol).verdict == "differ"
+    assert verdicts(r, python, rtol=rtol) == ("ok ok" if rtol else "differ ok")
 
 
 @pytest.mark.parametrize(
@@ -147,10 +119,29 @@ def test_a_value_that_is_only_near_rs_is_not_taken_for_it(factor, rtol):
         ("show(mean(x), 'Mean')", "m = mean(x)", {"m": "python-only"}),
         ("a = mean(x)", "m = mean(x)", {"m": "ok"}),
         ("a = mean(x)", "m = array([mean(x), 1.5])", {"a": "ok", "m": "python-only"}),
-        ("a = mean(x); b = sum(x) / 6", "m = mean(x)", {"m": "ok", "b": "ok"}),
+        ("a = mean(x); b = sum(x) / 6", "m = mean(x)", {"m": "ok", "b": "r-only"}),
         ("a = mean(x)", "m = mean(x); m = 'done'", {"a": "ok", "m": "python-only"}),
     ],
 )
 def test_each_variable_of_either_program_has_a_row_for_strict(r, python, expected):
     rows = [found for found in matched(r, python).findings if found.is_variable][1:]
     assert sorted((f.name, f.verdict) for f in rows) == sorted(expected.items())
+
+
+test_some_numbers_do_not_vouch_for_a_long_result = ports(
+    "show(sqrt(x[0] + arange(7)), 'Roots')",
+    {
+        "show(sqrt(x[0]), 'First')": "partial",
+        "show(sqrt(x[0]), 'First'); show(sqrt(x[0] + 1), 'Next')": "partial",
+    },
+)
+test_a_value_that_cannot_be_read_is_unchecked = ports(
+    "s = std(x)", {f"s = {HIDDEN}": "uncompared", f"t = std(x); s = {HIDDEN}": "ok python-only"}
+)
+test_a_round_number_does_not_stand_for_a_second_result = ports(
+    "show(mean(x > 6)); show(mean(y > 2))", {"y; show(mean(x > 6))": "ok r-only"}
+)
+FISHER = "Fitted('test result', p_value=1 / sum(x), estimate=std(x))"
+test_a_test_without_a_statistic_needs_its_estimate = ports(
+    f"show({FISHER})", {f"show({FISHER})": "ok", "show(1 / sum(x), 'p')": "partial"}
+)

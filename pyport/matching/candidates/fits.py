@@ -51,9 +51,7 @@ def fit_signs(
         is_evident = signs.values >= HALF or (signs.is_in_place and not is_other_outcome)
         return (signs, True) if is_evident else None
     if r.family == TEST:
-        is_evident = (
-            signs.values > 0 or signs.is_in_place or (signs.inputs > 0 and signs.operation >= HALF)
-        )
+        is_evident = signs.values > 0 or signs.is_in_place or signs.is_computed_alike
     elif is_other_outcome:
         is_evident = terms == 1 and (signs.is_near or signs.name >= HALF)
     else:

@@ -6,8 +6,8 @@ from pyport.comparison.forms import TEST, Model
 from pyport.comparison.sides import Sides
 from pyport.matching import row_order
 from pyport.matching.assignment import Assignment, Pair
-from pyport.matching.candidates.signs import HALF, SignsOf
-from pyport.matching.cells import PROBES, Cells
+from pyport.matching.candidates.signs import CHANCE, HALF, SignsOf
+from pyport.matching.cells import PROBES, Cell, Cells
 from pyport.matching.judge import Outcome
 from pyport.matching.operations import operations_of
 from pyport.matching.results import is_handed_over
@@ -29,7 +29,8 @@ def is_ported(pair: Pair, assignment: Assignment, signs: SignsOf) -> bool:
     if not (r.is_number and owners) or is_fit:
         return True
     found = signs(pair.sides)
-    return max(found.name, found.operation) >= HALF or any(_have_one_source(r, o) for o in owners)
+    is_same_work = found.operation >= HALF and Cell(r).resolution < CHANCE
+    return found.name >= HALF or is_same_work or any(_have_one_source(r, o) for o in owners)
 
 
 def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:

@@ -125,7 +125,9 @@ class UnequalValues:
         is_same_shape = (
             r.table.length == python.table.length if has_model else shapes[0] == shapes[1]
         )
-        is_as_long = r.table.length == python.table.length
+        is_as_long = (r.observation.rows or r.table.length) == (
+            python.observation.rows or python.table.length
+        )
         rest = self._rest(sides) if is_as_long else None
         is_same_shape = is_same_shape or bool(rest)
         is_named, is_labelled = signs.name >= SAME, signs.labels >= HALF

@@ -75,7 +75,8 @@ adapted_by_user <- function(x, code) {
 # The numbers among a list's components, which a script may take with `$`.
 components <- function(x) {
   if (!is.list(x) || isS4(x) || is.null(names(x))) return(NULL)
-  found <- attempt(Filter(function(part) is.numeric(part) || is.data.frame(part), unclass(x)))
+  # c() drops the dimension of what by() and tapply() give, which would be taken apart again.
+  found <- attempt(Filter(function(part) is.numeric(part) || is.data.frame(part), c(unclass(x))))
   found <- found[lengths(found) > 0L & nzchar(names(found)) & !duplicated(names(found))]
   if (length(found)) found
 }
