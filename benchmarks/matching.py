@@ -26,7 +26,7 @@ PROGRAMS = {
 
 
 def costs(lines: tuple[str, str], folder: Path) -> tuple[float, float]:
-    """The seconds that tracing and matching take. Each is the best of three, and all results agree."""
+    """The seconds that tracing and matching take, each the best of three."""
     r, python = (Script((folder / name,)) for name in ("a.R", "a.py"))
     for script, line, head in zip((r, python), lines, ("", "from math import sqrt"), strict=True):
         script.files[0].write_text("\n".join([head, *(line.format(k=k) for k in range(COUNT))]))

@@ -51,8 +51,8 @@ def _is_better(after: Report, before: Report) -> bool:
     if after.coverage.agree > before.coverage.agree or not after.first_difference:
         return True
     assert before.first_difference
-    seen = [
+    outcomes = [
         (f.python_place, f.values, f.detail)
         for f in (after.first_difference, before.first_difference)
     ]
-    return seen[0] != seen[1]
+    return outcomes[0] != outcomes[1]

@@ -61,14 +61,14 @@ def _digits(trial: Trial) -> int:
 def _fix_on(
     own: Input, checked: Checked, names: tuple[Named, Named], settings: Settings
 ) -> Fix | None:
-    in_r, ours = calls_of(own, checked.arguments, (names[0].name, names[1].name))
+    in_r, in_python = calls_of(own, checked.arguments, (names[0].name, names[1].name))
     assert names[1].file
     home = python_code(str(names[1].file.resolve().parent))
     files = {
         "home.py": f"import sys\nsys.path.append({home})\n",
         # As a file of the script, the port's own code is watched, and keeps its lines.
         "port.py": read_python(names[1].file)[0].code.replace("__main__", "__port__"),
-        "call.py": f"{_IMPORTS}result = {ours}\n",
+        "call.py": f"{_IMPORTS}result = {in_python}\n",
         "call.R": f"result <- {in_r}\n",
     }
     print("pyport: trying edits (--search 0 turns this off)", file=sys.stderr)

@@ -72,7 +72,9 @@ def test_transcripts_show_real_output(page, shell):
 
     for transcript in blocks(page, "console"):
         command, _, shown = transcript.removeprefix("$ ").partition("\n")
-        output = any_r(shell(command, status=1 if "DIFFER" in shown else 3 * ("INCOMPLETE" in shown)))
+        output = any_r(
+            shell(command, status=1 if "DIFFER" in shown else 3 * ("INCOMPLETE" in shown))
+        )
         start, cut, _ = any_r(shown).partition("\n...\n")
         assert (output[: len(start)] if cut else output) == start
 

@@ -63,41 +63,43 @@ def match_labels(python: Labels, r: Labels) -> Match | None:
     """None when positions are what goes together."""
     if python is None or r is None or (python.dtype == r.dtype and python.equals(r)):
         return None
-    ours, theirs = texts(python), texts(r)
-    if ours == theirs:
+    in_python, in_r = texts(python), texts(r)
+    if in_python == in_r:
         return None
-    match = _match(ours, theirs, ours, theirs)
+    match = _match(in_python, in_r, in_python, in_r)
     if match.complete:
         return match
-    if (drawn := _before_resampling(r, theirs, ours)) is not None:
+    if (drawn := _before_resampling(r, in_r, in_python)) is not None:
         if not (is_counter(python) and all(map(str.isdecimal, drawn))):
-            if (repeated := _match(ours, drawn, ours, theirs)).complete:
+            if (repeated := _match(in_python, drawn, in_python, in_r)).complete:
                 return repeated
-        elif len(ours) == len(theirs):
+        elif len(in_python) == len(in_r):
             # If they are not the same numbers, one side has numbered its rows afresh on the way.
             numbers = [str(number + 1) for number in python.tolist()]
-            repeated = _match(numbers, drawn, ours, theirs)
+            repeated = _match(numbers, drawn, in_python, in_r)
             return repeated if repeated.complete else None
     if _are_row_numbers(python, r) or _are_row_numbers(r, python):
         return None
     if _are_some_row_numbers(python, r):
-        return _match([str(number + 1) for number in python.tolist()], theirs, ours, theirs)
-    if len(ours) == len(theirs):
-        headers = [*map(_syntactic, ours)]
-        as_read = _match(headers, theirs, ours, theirs)
-        if as_read.complete and len({*headers}) == len({*ours}):
+        return _match([str(number + 1) for number in python.tolist()], in_r, in_python, in_r)
+    if len(in_python) == len(in_r):
+        headers = [*map(_syntactic, in_python)]
+        as_read = _match(headers, in_r, in_python, in_r)
+        if as_read.complete and len({*headers}) == len({*in_python}):
             return as_read
     # cbind(1, x) names only some of its columns, and the rest go by position.
-    pairs = zip(ours, theirs, strict=True) if "" in theirs and len(ours) == len(theirs) else None
+    pairs = (
+        zip(in_python, in_r, strict=True) if "" in in_r and len(in_python) == len(in_r) else None
+    )
     if pairs and all(not label or canonical(own) == canonical(label) for own, label in pairs):
         return None
-    respelled = _match([*map(canonical, ours)], [*map(canonical, theirs)], ours, theirs)
+    respelled = _match([*map(canonical, in_python)], [*map(canonical, in_r)], in_python, in_r)
     # A spelling that merges two labels of one side could pair the wrong ones.
-    merges = any(len(set(map(canonical, side))) < len(set(side)) for side in (ours, theirs))
-    if merges or respelled.complete or max(len(ours), len(theirs)) > _MOST_HEADERS:
+    merges = any(len(set(map(canonical, side))) < len(set(side)) for side in (in_python, in_r))
+    if merges or respelled.complete or max(len(in_python), len(in_r)) > _MOST_HEADERS:
         return match if merges else respelled
-    spelled = ([canonical(label.strip()) for label in side] for side in (ours, theirs))
-    meant = _match(by_meaning(next(spelled)), by_meaning(next(spelled)), ours, theirs)
+    spelled = ([canonical(label.strip()) for label in side] for side in (in_python, in_r))
+    meant = _match(by_meaning(next(spelled)), by_meaning(next(spelled)), in_python, in_r)
     return meant if meant.python.size > respelled.python.size else respelled
 
 
@@ -152,13 +154,13 @@ def _are_some_row_numbers(python: pd.Index, r: pd.Index) -> bool:
     return all(map(str.isdecimal, labels)) and (shifted < labels or labels < shifted)
 
 
-def _before_resampling(r: pd.Index, theirs: list[str], ours: list[str]) -> list[str] | None:
+def _before_resampling(r: pd.Index, in_r: list[str], python: list[str]) -> list[str] | None:
     """R calls a row that is taken again "3.1", where pandas repeats its label."""
-    if r.name is not None or r.dtype.kind in "iuf" or len({*ours}) == len(ours):
+    if r.name is not None or r.dtype.kind in "iuf" or len({*python}) == len(python):
         return None
-    own = {*ours}
-    drawn = [label if label in own else _REPEAT.sub("", label) for label in theirs]
-    return drawn if drawn != theirs else None
+    own = {*python}
+    drawn = [label if label in own else _REPEAT.sub("", label) for label in in_r]
+    return drawn if drawn != in_r else None
 
 
 def _syntactic(header: str) -> str:
@@ -168,25 +170,23 @@ def _syntactic(header: str) -> str:
     return f"{name}." if name in _RESERVED else name
 
 
-def _match(
-    ours: list[str], theirs: list[str], our_names: list[str], their_names: list[str]
-) -> Match:
-    places = {key: position for position, key in enumerate(_numbered(theirs))}
-    partners = [places.pop(key, None) for key in _numbered(ours)]
+def _match(python: list[str], r: list[str], python_names: list[str], r_names: list[str]) -> Match:
+    places = {key: position for position, key in enumerate(_numbered(r))}
+    partners = [places.pop(key, None) for key in _numbered(python)]
     paired = [position for position, partner in enumerate(partners) if partner is not None]
     return Match(
         np.array(paired, dtype=np.intp),
         np.array([partners[position] for position in paired], dtype=np.intp),
-        [name for name, partner in zip(our_names, partners, strict=True) if partner is None],
-        [their_names[position] for position in places.values()],
+        [name for name, partner in zip(python_names, partners, strict=True) if partner is None],
+        [r_names[position] for position in places.values()],
     )
 
 
 def _numbered(labels: list[str]) -> list[tuple[str, int]]:
     """Repeated labels pair in the order in which they come."""
-    seen: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     numbered = []
     for label in labels:
-        numbered.append((label, seen[label]))
-        seen[label] += 1
+        numbered.append((label, counts[label]))
+        counts[label] += 1
     return numbered

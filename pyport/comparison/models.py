@@ -72,9 +72,11 @@ def aligned(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
         return _by_first_member(python), _by_first_member(r), []
     if r.family == PAIRWISE:
         return _same_contrasts(python, r), r, []
-    ours, theirs = _absorbed_terms(python, r), _absorbed_terms(r, python)
-    left_out = [f"{len(terms)} terms that the other absorbs" for terms in (ours, theirs) if terms]
-    return _without(python, ours), _without(r, theirs), left_out
+    in_python, in_r = _absorbed_terms(python, r), _absorbed_terms(r, python)
+    left_out = [
+        f"{len(terms)} terms that the other absorbs" for terms in (in_python, in_r) if terms
+    ]
+    return _without(python, in_python), _without(r, in_r), left_out
 
 
 def with_bounds(python: Model, r: Model) -> Model:
@@ -189,18 +191,18 @@ def _same_components(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
     if "loadings" not in python.fields or "loadings" not in r.fields:
         return _same_shares(python, r)
     grids = [(model.fields["std_dev"], model.fields["loadings"]) for model in (python, r)]
-    (our_sizes, ours), (sizes, theirs) = (map(_grid, pair) for pair in grids)
-    if len(ours.shape) != 2 or len(theirs.shape) != 2 or ours.shape[0] != theirs.shape[0]:
+    (python_sizes, in_python), (sizes, in_r) = (map(_grid, pair) for pair in grids)
+    if len(in_python.shape) != 2 or len(in_r.shape) != 2 or in_python.shape[0] != in_r.shape[0]:
         return python, r, []
-    kept = np.arange(min(ours.shape[1], theirs.shape[1]))
-    left_out = [f"the components after the first {kept.size}"] * (ours.shape != theirs.shape)
-    ours, theirs = ours.taken(kept, 1), theirs.taken(kept, 1)
-    if (match := match_labels(ours.labels[0], theirs.labels[0])) and match.complete:
-        theirs = theirs.taken(match.r, 0)
-    ours = replace(ours, vector=with_signs_of(ours.vector, theirs.vector))
+    kept = np.arange(min(in_python.shape[1], in_r.shape[1]))
+    left_out = [f"the components after the first {kept.size}"] * (in_python.shape != in_r.shape)
+    in_python, in_r = in_python.taken(kept, 1), in_r.taken(kept, 1)
+    if (match := match_labels(in_python.labels[0], in_r.labels[0])) and match.complete:
+        in_r = in_r.taken(match.r, 0)
+    in_python = replace(in_python, vector=with_signs_of(in_python.vector, in_r.vector))
     return (
-        replace(python, fields={"std_dev": _first(our_sizes, kept), "loadings": ours}),
-        replace(r, fields={"std_dev": _first(sizes, kept), "loadings": theirs}),
+        replace(python, fields={"std_dev": _first(python_sizes, kept), "loadings": in_python}),
+        replace(r, fields={"std_dev": _first(sizes, kept), "loadings": in_r}),
         left_out,
     )
 
@@ -235,14 +237,14 @@ def _by_first_member(model: Model) -> Model:
 
 def _same_contrasts(python: Model, r: Model) -> Model:
     """Python's "b-a" is R's "a-b" turned round, if R's levels are in another order."""
-    theirs, ours = set(_terms(r)), _terms(python)
+    in_r, in_python = set(_terms(r)), _terms(python)
 
     def turned(label: str) -> str:
-        cuts = (at for at, mark in enumerate(label) if mark == "-" and label not in theirs)
-        return next((t for at in cuts if (t := f"{label[at + 1 :]}-{label[:at]}") in theirs), label)
+        cuts = (at for at, mark in enumerate(label) if mark == "-" and label not in in_r)
+        return next((t for at in cuts if (t := f"{label[at + 1 :]}-{label[:at]}") in in_r), label)
 
-    labels = pd.Index([*map(turned, ours)])
-    if not (is_turned := np.asarray(labels != ours)).any():
+    labels = pd.Index([*map(turned, in_python)])
+    if not (is_turned := np.asarray(labels != in_python)).any():
         return python
     grids = {name: _grid(grid) for name, grid in python.fields.items()}
     opposites = {"coefficients": "coefficients", "conf_low": "conf_high", "conf_high": "conf_low"}

@@ -73,9 +73,9 @@ class Evidence:
         self.numeric = self.aligned = False
         if self.grids:
             self.numeric = all(grid.vector.kind in ("integer", "double") for grid in self.grids)
-            ours, theirs, self.aligned = _aligned(*self.grids)
+            in_python, in_r, self.aligned = _aligned(*self.grids)
             dtype = float if self.numeric else object
-            self.p, self.r = (plain_values(g.vector).astype(dtype) for g in (ours, theirs))
+            self.p, self.r = (plain_values(g.vector).astype(dtype) for g in (in_python, in_r))
 
     @property
     def paired(self) -> bool:

@@ -49,27 +49,27 @@ def _same_group_means(e: Evidence) -> bool:
 
 def _swapped_baselines(e: Evidence) -> bool:
     """The effect of R's baseline in Python is minus that of Python's baseline in R."""
-    ours, theirs = e.labels(0), e.labels(1)
-    if not ours or not theirs or e.aligned or INTERCEPT not in theirs:
+    python, r = e.labels(0), e.labels(1)
+    if not python or not r or e.aligned or INTERCEPT not in r:
         return False
-    new = e.p[[label not in theirs for label in ours]]
-    old = e.r[[label not in ours for label in theirs]]
+    new = e.p[[label not in r for label in python]]
+    old = e.r[[label not in python for label in r]]
     return bool(new.size and close(-new[:, None], old, FIT_PRECISION).any())
 
 
 def no_intercept(e: Evidence) -> str | None:
     if not e.numeric or e.r.ndim != 1 or e.p.ndim > 1 or e.p.size != e.r.size - 1 or not e.p.size:
         return None
-    ours, theirs = e.labels(0), e.labels(1)
-    if ours is not None and theirs is not None:
-        holds = sorted([INTERCEPT, *ours]) == sorted(theirs)
-    elif ours is not None and INTERCEPT in ours:
+    python, r = e.labels(0), e.labels(1)
+    if python is not None and r is not None:
+        holds = sorted([INTERCEPT, *python]) == sorted(r)
+    elif python is not None and INTERCEPT in python:
         holds = False
     elif e.between_scripts:
-        fitted = INTERCEPT in theirs if theirs else e.ever_used(*_R_FITS) and _takes_estimates(e)
+        fitted = INTERCEPT in r if r else e.ever_used(*_R_FITS) and _takes_estimates(e)
         holds = fitted and not e.ever_used(*_CONSTANTS)
     else:
-        holds = theirs is not None and INTERCEPT in theirs
+        holds = r is not None and INTERCEPT in r
     if not holds:
         return None
     if same(e.p.ravel(), e.r[1:], FIT_PRECISION):

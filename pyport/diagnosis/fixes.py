@@ -123,12 +123,12 @@ def _no_fix(task: Task, tried: list[Tried]) -> NoFix:
         key=lambda t: t.count(" = "),
         default="",
     )
-    ours = next((own.call for own in tried if first and own.site == first.site), "")
+    python = next((own.call for own in tried if first and own.site == first.site), "")
     closest = (next(related(call, task.names), None) for call in calls)
     lacking = (match.recipe for match in closest if match and not match.recipe.python)
     note = next((f"Python has no short equivalent of {own.r}. {own.note}" for own in lacking), "")
     count, is_exhausted = sum(own.count for own in tried), all(own.is_exhausted for own in tried)
-    return NoFix(count, is_exhausted, (in_r, ours), note.replace("`", ""))
+    return NoFix(count, is_exhausted, (in_r, python), note.replace("`", ""))
 
 
 def _lacking(matching: Matching, site: Site) -> int:
@@ -139,6 +139,8 @@ def _lacking(matching: Matching, site: Site) -> int:
         for s in python.trace.observations
         if s.site.unit == site.unit and site.line <= s.site.line <= site.last_line
     )
-    last = {seen.name: seen for seen in own if seen.kind is not Kind.STEP}
-    pieces = (piece for seen in last.values() for piece in python.columns(seen))
-    return sum(not python.reproduced(piece) for piece in pieces)
+    last = {
+        observation.name: observation for observation in own if observation.kind is not Kind.STEP
+    }
+    columns = (column for observation in last.values() for column in python.columns(observation))
+    return sum(not python.reproduced(column) for column in columns)

@@ -103,8 +103,8 @@ def _same_rows(python: Table, r: Table) -> bool:
         return False
     places = (match.python, match.r) if match else (np.arange(len(r.columns)),) * 2
     rows = normalising.table_order(python, places[0]), normalising.table_order(r, places[1])
-    for ours, theirs in zip(*places, strict=True):
-        a, b = python.columns[ours], r.columns[theirs]
+    for in_python, in_r in zip(*places, strict=True):
+        a, b = python.columns[in_python], r.columns[in_r]
         if not (isinstance(a, Grid) and isinstance(b, Grid)):
             return False
         pair = elements.comparable(a.taken(rows[0], 0).vector, b.taken(rows[1], 0).vector)

@@ -48,8 +48,8 @@ def _complete_rows_match(e: Evidence) -> bool:
     python, r = e.forms
     if not (isinstance(python, Table) and isinstance(r, Table)) or python.length <= r.length:
         return False
-    ours, theirs = (Evidence(t, t, Context(inputs=(t,))).datasets[0] for t in (python, r))
-    return bool(ours.dropna().reset_index(drop=True).equals(theirs))
+    in_python, in_r = (Evidence(t, t, Context(inputs=(t,))).datasets[0] for t in (python, r))
+    return bool(in_python.dropna().reset_index(drop=True).equals(in_r))
 
 
 def _summaries(data: pd.DataFrame) -> np.ndarray:

@@ -100,13 +100,13 @@ def _paired(
     """By name, and the rest by position if both need them, or if as many are left on each side."""
     by_bare = {bare(name): name for name in parameters}
     pairs = {name: by_bare[bare(name)] for name in formals if bare(name) in by_bare}
-    theirs = [name for name in formals if name not in pairs]
-    ours = [own for name, own in parameters.items() if name not in pairs.values()]
-    for name, own in zip(theirs, ours, strict=False):
+    in_r = [name for name in formals if name not in pairs]
+    in_python = [own for name, own in parameters.items() if name not in pairs.values()]
+    for name, own in zip(in_r, in_python, strict=False):
         is_needed = formals[name] is None or own.default is own.empty
-        if is_needed or len(theirs) == len(ours):
+        if is_needed or len(in_r) == len(in_python):
             pairs[name] = own.name
-    for own in ours:
+    for own in in_python:
         if own.default is own.empty and own.name not in pairs.values():
             if not has_dots:
                 raise ConfigError(

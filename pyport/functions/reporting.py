@@ -65,10 +65,10 @@ def calls_of(own: Input, arguments: Sequence[Argument], names: tuple[str, str]) 
     in_r = [
         f"{r_name(a.r_name)} = " * (not a.r_name.startswith("..")) + r_code(v) for a, v in given
     ]
-    ours = [
+    python = [
         f"{a.python_name}=" * (not a.is_positional) + python_code(a.for_python(v)) for a, v in given
     ]
-    return f"{names[0]}({', '.join(in_r)})", f"{names[1]}({', '.join(ours)})"
+    return f"{names[0]}({', '.join(in_r)})", f"{names[1]}({', '.join(python)})"
 
 
 def _failure(checked: Checked, python_name: str, trial: Trial, count: int) -> Row:

@@ -22,6 +22,7 @@ from pyport.trace.model import Observation
 
 PROBES = 24  # the cells by which a table is looked for
 _MOST_LISTED_FITS = 200
+_ONE_CELL = np.array([0, 1])
 
 
 class Part(NamedTuple):
@@ -75,7 +76,7 @@ class Cells:
 
     @cached_property
     def starts(self) -> np.ndarray:
-        return np.cumsum([0, *map(len, self.columns)])
+        return _ONE_CELL if self.double is not None else np.cumsum([0, *map(len, self.columns)])
 
     @property
     def size(self) -> int:

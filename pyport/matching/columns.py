@@ -1,5 +1,6 @@
 """The single columns of observations, and finding those that the other program has too."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -49,11 +50,13 @@ class TracedColumn:
 
     @cached_property
     def weight(self) -> float:
-        """One number that equal pieces share, in whatever order they hold their values."""
+        """One number that equal columns share, in whatever order they hold their values."""
         if not self.content.is_number:
             return float(hash(tuple(sorted(self.content.keys))) % 2**50)
         if self.is_sample:
             return float(np.nan_to_num(self.content.numbers[-1]))
+        if self.size == 1 and math.isfinite(size := abs(self.content.numbers.item(0))):
+            return size
         sizes = np.abs(self.ordered)
         return float(sizes[sizes < np.inf].sum())
 
@@ -134,7 +137,7 @@ def traced_columns(observation: Observation) -> list[TracedColumn]:
 class ColumnIndex:
     def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
         self._rtol = rtol
-        # Pieces with an error are kept apart, so that they don't widen every search.
+        # Columns with an error are kept apart, so that they don't widen every search.
         self._groups: dict[tuple[int, bool], dict[float, list[TracedColumn]]] = {}
         for column in columns:
             by_error = self._groups.setdefault((column.size, column.content.is_number), {})
@@ -165,7 +168,7 @@ class ColumnIndex:
 
 
 class CellIndex:
-    """Every single number in some pieces."""
+    """Every single number in some columns."""
 
     def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
         self._rtol = rtol
@@ -183,7 +186,7 @@ class CellIndex:
             self._groups.append((error, group, values[order], owners, rows))
 
     def holding(self, value: float, error: float) -> Iterator[tuple[TracedColumn, int]]:
-        """Each piece that has the value, with the row."""
+        """Each column that has the value, with the row."""
         for widest, group, values, owners, rows in self._groups:
             slack = error + (self._rtol * abs(value) if np.isfinite(value) else 0)
             first = values.searchsorted(value - slack - widest)

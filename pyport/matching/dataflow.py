@@ -21,7 +21,7 @@ _MOST_DESCENDANTS = 400
 # What these give may be one of the values that they got, and is their work all the same.
 _SUMMARIES = {"quantile", "percentile", "median", "max", "min", "mean", "sum"}
 
-# Equal for equal pieces of either program.
+# Equal for equal columns of either program.
 Identity = tuple[int, str]
 
 
@@ -68,7 +68,7 @@ class Graph:
         self._ancestries: dict[Observation, Ancestry] = {}
 
     def passage(self, column: TracedColumn, in_order: bool = False) -> Iterator[TracedColumn]:
-        """The piece, and then each earlier one that it was merely handed on from."""
+        """The column, and then each earlier one that it was merely handed on from."""
         current: TracedColumn | None = column
         while current:
             yield current

@@ -224,7 +224,7 @@ class Program:
         return CellIndex(distinct.values(), self.rtol)
 
     def equal_columns(self, column: TracedColumn) -> list[TracedColumn]:
-        """The other program's pieces with the same values, in any order."""
+        """The other program's columns with the same values, in any order."""
         if column not in self._equals:
             self._equals[column] = [*self.other.column_index.equal_to(column)]
         return self._equals[column]

@@ -1,5 +1,8 @@
 """Give every result of two programs its verdict."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pyport.comparison.sides import Sides
@@ -24,6 +27,19 @@ class Matching:
     unused_options: frozenset[str]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Nearly all that matching makes stays alive, and looking for garbage took 40% of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def match_traces(
     r: Trace,
     python: Trace,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pyport.sources.site import Syntax
 
-# By family, since a slip tends to put one of a family in place of another. Each trait has the
+# By family, since a typo tends to put one of a family in place of another. Each trait has the
 # calls, arguments and strings that stand for it in either language.
 _FAMILIES = {
     "summary": {

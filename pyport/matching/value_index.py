@@ -22,6 +22,7 @@ class ValueIndex:
             if part.field not in ("fitted_values", "residuals")
         ]
         columns = [cells.columns[at] for cells, at in self._columns]
+        self._has_percentages = any(column.vector.percent for column in columns)
         values = [column.numbers[:_MOST_INDEXED] for column in columns]
         margins = np.concatenate([[], *(column.errors[:_MOST_INDEXED] for column in columns)])
         sizes, numbers = np.array([*map(len, values)], int), np.concatenate([[], *values])
@@ -40,10 +41,10 @@ class ValueIndex:
         """Either side may show a proportion as a percentage."""
         percent = cell.cells.columns[cell.column].vector.percent
         found = self._holding(cell.value, cell.margin, most)
+        if not (cell.value and (percent or self._has_percentages)):
+            return found
         factor = 0.01 if percent else 100
-        scaled = (
-            self._holding(cell.value * factor, cell.margin * factor, most) if cell.value else []
-        )
+        scaled = self._holding(cell.value * factor, cell.margin * factor, most)
         return found + [c for c in scaled if c.cells.columns[c.column].vector.percent != percent]
 
     def count_near(self, value: float) -> int:

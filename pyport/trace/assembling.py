@@ -16,10 +16,10 @@ from pyport.trace.written import PICTURES, WrittenFile, read_written
 
 
 def assemble(
-    seen: Trace, line_ends: Collection[int], written: Sequence[WrittenFile], folder: Path
+    traced: Trace, line_ends: Collection[int], written: Sequence[WrittenFile], folder: Path
 ) -> Trace:
     """`line_ends` are the shown observations after which the output goes on in a new line."""
-    raw, origins = with_renderings_read(seen.observations)
+    raw, origins = with_renderings_read(traced.observations)
     output = Output(raw, origins)
     observations: list[Observation] = []
     places: list[int] = []
@@ -58,10 +58,10 @@ def assemble(
                 )
             )
     trace = replace(
-        seen,
+        traced,
         observations=tuple(observations),
-        variables={name: places[at] for name, at in seen.variables.items()},
-        main_variables={name: places[at] for name, at in seen.main_variables.items()},
+        variables={name: places[at] for name, at in traced.variables.items()},
+        main_variables={name: places[at] for name, at in traced.main_variables.items()},
         files_written=frozenset(os.path.abspath(file.path) for file in written),
         files_made=frozenset(os.path.abspath(file.path) for file in written if file.is_new),
     )

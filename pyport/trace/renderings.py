@@ -18,28 +18,34 @@ def with_renderings_read(
 ) -> tuple[list[Observation], dict[int, int]]:
     """Also gives, for each rendering, the observation that has its content."""
     read, origins = list[Observation](), dict[int, int]()
-    for seen in observations:
-        if _is_rendering(seen, origins):
-            given = (at for at in seen.reads if at in origins or read[at].role is Role.OPERAND)
+    for observation in observations:
+        if _is_rendering(observation, origins):
+            given = (
+                at for at in observation.reads if at in origins or read[at].role is Role.OPERAND
+            )
             behind = max((at for at in given if _holds_fits(read[at].value)), default=None)
             if behind is not None:
-                origins[seen.index] = origins.get(behind, behind)
-                seen = replace(seen, value=read[behind].value)
-            elif isinstance(own := seen.value, Items):
-                origins[seen.index] = seen.index
-                seen = replace(seen, value=own.children[0] if len(own.children) == 1 else own)
-        read.append(seen)
+                origins[observation.index] = origins.get(behind, behind)
+                observation = replace(observation, value=read[behind].value)
+            elif isinstance(own := observation.value, Items):
+                origins[observation.index] = observation.index
+                observation = replace(
+                    observation, value=own.children[0] if len(own.children) == 1 else own
+                )
+        read.append(observation)
     return read, origins
 
 
-def _is_rendering(seen: Observation, earlier: Collection[int]) -> bool:
-    if isinstance(seen.value, Items):
-        return seen.value.library_object == RENDERING
-    if isinstance(seen.value, Table) and any(at in earlier for at in seen.reads):
+def _is_rendering(observation: Observation, earlier: Collection[int]) -> bool:
+    if isinstance(observation.value, Items):
+        return observation.value.library_object == RENDERING
+    if isinstance(observation.value, Table) and any(at in earlier for at in observation.reads):
         # Such a table with a title or a style added.
-        return all(map(is_text, seen.value.columns))
-    is_tabulated = seen.syntax.is_python and not TABULATORS.isdisjoint(seen.syntax.calls)
-    return is_tabulated and isinstance(seen.value, Table | Opaque)
+        return all(map(is_text, observation.value.columns))
+    is_tabulated = observation.syntax.is_python and not TABULATORS.isdisjoint(
+        observation.syntax.calls
+    )
+    return is_tabulated and isinstance(observation.value, Table | Opaque)
 
 
 def _holds_fits(form: Form) -> bool:

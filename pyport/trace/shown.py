@@ -53,25 +53,27 @@ class Output:
         self._words = self._line = self._heading = ""
         self._line_has_value = False
 
-    def add(self, seen: Observation, ends_line: bool) -> list[Observation]:
+    def add(self, observation: Observation, ends_line: bool) -> list[Observation]:
         """The results in one shown value. Their `reads` are places among the raw observations."""
-        if is_text(seen.value) or isinstance(seen.value, Opaque):
-            results = list(self._from_text(seen))
+        if is_text(observation.value) or isinstance(observation.value, Opaque):
+            results = list(self._from_text(observation))
         else:
-            results = list(self._whole(seen, self._origin(seen)))
+            results = list(self._whole(observation, self._origin(observation)))
         self._write("\n" if ends_line else " ")
         return results
 
-    def _origin(self, seen: Observation) -> Observation:
+    def _origin(self, observation: Observation) -> Observation:
         return (
-            self._observations[self._origins[seen.index]] if seen.index in self._origins else seen
+            self._observations[self._origins[observation.index]]
+            if observation.index in self._origins
+            else observation
         )
 
     def _write(self, text: str) -> None:
         *finished, rest = text.split("\n")
-        for piece in finished:
-            if not self._line_has_value and re.search(r"\w", self._words + piece):
-                self._heading = (self._words + piece).strip()
+        for column in finished:
+            if not self._line_has_value and re.search(r"\w", self._words + column):
+                self._heading = (self._words + column).strip()
             self._words, self._line, self._line_has_value = "", "", False
         self._words += rest
 

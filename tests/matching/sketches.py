@@ -16,8 +16,8 @@ import pytest
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import FIT, Grid, Items, Model, Opaque
 from pyport.comparison.result import DIFFERING
-from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.sides import Sides
+from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.locating.roots import locate
 from pyport.matching.dataflow import dataflow
 from pyport.matching.stages import match_traces
@@ -153,7 +153,9 @@ def traced(code, file="a.R"):
     tracer.run(
         ast.parse("\n".join(f"{n} = {v}" for n, v in DATA.items() if n in names)).body + body
     )
-    return Trace(tuple(tracer.seen), tracer.variables, tracer.locals, output="\n".join(tracer.output))
+    return Trace(
+        tuple(tracer.seen), tracer.variables, tracer.locals, output="\n".join(tracer.output)
+    )
 
 
 def matched(r, python, rtol=None, **options):

@@ -1,7 +1,7 @@
 """Which results go together, when several could."""
 
 import pytest
-from sketches import finding, matched, ports, verdicts
+from sketches import matched, ports, verdicts
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,9 @@ test_a_mapped_variable_is_not_also_paired_by_its_name = ports(
     "a = mean(x); b = std(x)", {"b = mean(x); a = sqrt(y)": "ok python-only r-only"}, map={"a": "b"}
 )
 test_what_is_ignored_under_the_ports_name_stays_in_the_count = ports(
-    "mean_x = mean(x); n = len(x)", {"meanX = median(x); n = len(x)": "ignored ok"}, ignore=("meanX",)
+    "mean_x = mean(x); n = len(x)",
+    {"meanX = median(x); n = len(x)": "ignored ok"},
+    ignore=("meanX",),
 )
 
 

@@ -199,7 +199,8 @@ test_a_table_with_a_row_too_many = ports(LOOP.format([0, 1], ""), {TABLE: "diffe
 
 
 @pytest.mark.parametrize(
-    ("row", "expected"), [("'west': 0", "ok"), ("'Total': 9.5", "partial"), ("'west': 9.5", "differ")]
+    ("row", "expected"),
+    [("'west': 0", "ok"), ("'Total': 9.5", "partial"), ("'west': 9.5", "differ")],
 )
 def test_a_loop_may_leave_out_a_margin_or_an_empty_level(row, expected):
     r = f"show(Series({{'north': sqrt(d.dose[0]), 'south': sqrt(d.dose[1]), {row}}}))"
@@ -210,8 +211,6 @@ def test_a_lacking_row_may_be_known_but_lies_within_no_bound():
     programs = LOOP.format([0, 1, 2], ""), LOOP.format([0, 1], "")
     assert verdicts(*programs, known={"east": "why"}) == "known ok ok"
     assert "differ" in verdicts(*programs, known={"east": {"reason": "why", "max_diff": 9}})
-
-
 
 
 @pytest.mark.parametrize(("turns", "expected"), [(2, "differ"), (1, "partial")])

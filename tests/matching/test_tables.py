@@ -84,7 +84,10 @@ test_a_file_in_any_order = ports(
 )
 
 
-@pytest.mark.parametrize(("does", "expected"), [("read", "ignored r-only"), ("write", "r-only r-only"), ("", "r-only r-only")])
+@pytest.mark.parametrize(
+    ("does", "expected"),
+    [("read", "ignored r-only"), ("write", "r-only r-only"), ("", "r-only r-only")],
+)
 def test_only_a_file_that_r_hands_to_the_port_is_no_result(does, expected):
     files = frozenset(["/study/in.csv"])
     r = replace(traced("write('./in.csv', y); write('Xin.csv', log(x))"), files_written=files)

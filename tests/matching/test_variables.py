@@ -208,12 +208,6 @@ test_a_vector_is_held_only_in_its_own_order = ports(
 )
 
 
-
-
-
-
-
-
 test_a_fit_is_held_by_its_estimates = ports(
     "fit = lm(y, x); other = lm(x, y)",
     {

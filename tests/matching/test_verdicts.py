@@ -1,6 +1,5 @@
 """What is no agreement: results with no counterpart, no values, or values that cannot be read."""
 
-
 import pytest
 from sketches import finding, matched, ports, traced, verdicts
 
@@ -35,8 +34,6 @@ test_one_wrong_part_makes_a_result_differ = ports(
 )
 
 
-
-
 @pytest.mark.parametrize(
     ("r", "python", "expected"),
     [
@@ -65,8 +62,6 @@ def test_a_shown_reading_of_a_clock_is_no_result(r, python, expected):
     assert verdicts(r, python) == expected
 
 
-
-
 def test_what_strict_and_complete_go_by():
     r = "k = 2.5; s = std(x); lone = log(x); show(mean(x), 'Mean'); show(len(x), 'Count'); j = 7.5"
     python = "k = 2.5; s = std(x); m = mean(x); show(m, 'Mean'); own = Opaque('a thing')"
@@ -89,14 +84,10 @@ def test_what_was_not_compared_within_a_result_is_kept_for_strict():
     assert finding("out", program, program).result.uncompared
 
 
-
-
 def test_noise_is_not_assumed_between_programs():
     r, python = traced("z = x * [1, 1, 1, 1, 1, 0]"), traced("z = x * [1, 1, 1, 1, 1, -1e-17]")
     assert match.match_traces(r, python).findings[-1].verdict == "differ"
     assert match.match_traces(r, python, assume_noise=True).findings[-1].verdict == "ok"
-
-
 
 
 LETTERS = "show(Series(sqrt(x[0] + arange(7)), ['aa', 'bb', 'cc', 'dd', 'ee', 'ff', 'gg']))"
@@ -104,7 +95,9 @@ test_one_wrong_number_does_make_a_long_result_differ = ports(
     LETTERS, {"show(sqrt(x[0]) * 2, 'cc')": "differ"}
 )
 test_long_variables_count_as_compared = ports("z = sqrt(arange(9))", {"z = arange(9) ** 0.5": "ok"})
-test_a_function_under_the_name_of_a_number_is_not_compared = ports("s = std(x)", {"s = lambda: x": "uncompared"})
+test_a_function_under_the_name_of_a_number_is_not_compared = ports(
+    "s = std(x)", {"s = lambda: x": "uncompared"}
+)
 
 
 @pytest.mark.parametrize(("factor", "rtol"), [(1.0001, None), (1.01, 0.1)])

@@ -78,7 +78,9 @@ def portable(trace, root):
         own = (path for path in getattr(trace, name) if path.startswith(str(root)))
         files[name] = frozenset(path.removeprefix(str(root)) for path in own)
     output = trace.output.replace(str(root), ".").replace(sys.prefix, "")
-    return replace(trace, environment={}, output=output, modules=frozenset(), signatures={}, **files)
+    return replace(
+        trace, environment={}, output=output, modules=frozenset(), signatures={}, **files
+    )
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def _origin(
     wrong = next((column for column in later if clues.chance(column) > _LIKELY), None)
     own = [column for column in best.made if clues.chance(column) > _LIKELY]
     if wrong := next(iter(own), wrong):
-        counterpart = clues.counterparts[wrong].piece
+        counterpart = clues.counterparts[wrong].column
     else:
         wrong, counterpart = python.ways[finding][0][-1], r.ways[finding][0][-1]
     counterpart = _nearest_turn(r, counterpart, wrong)

@@ -23,7 +23,7 @@ _Pair = tuple[TracedColumn, TracedColumn]
 
 @dataclass(frozen=True)
 class Counterpart:
-    piece: TracedColumn
+    column: TracedColumn
     chance: float
 
 
@@ -59,24 +59,24 @@ def signs_of_pairs(
         for own in r.ways[finding]
     }
     rivals = [
-        Counter(s.shape for s in side if s.side.is_lacking(s.piece)) for side in (in_r, in_python)
+        Counter(s.shape for s in side if s.side.is_lacking(s.column)) for side in (in_r, in_python)
     ]
     signs: dict[_Pair, dict[str, float]] = {}
     chances: dict[_Pair, float] = {}
     # From the results backwards, since what goes into counterparts is likely to be such.
     for a, b in product(in_r[::-1], in_python[::-1]):
-        is_right = a.piece in r.handed and r.program.reproduced(a.piece)
-        if a.kind != b.kind or (is_right and b.piece not in python.ends):
+        is_right = a.column in r.handed and r.program.reproduced(a.column)
+        if a.kind != b.kind or (is_right and b.column not in python.ends):
             continue
-        if a.piece.equals(b.piece, r.program.rtol, in_order=True):
+        if a.column.equals(b.column, r.program.rtol, in_order=True):
             continue
         later = (chances.get(pair, 0) for pair in product(a.readers, b.readers))
-        signs[a.piece, b.piece] = own = _signs(a, b) | {
-            "results": ends.get((a.piece, b.piece), 0),
+        signs[a.column, b.column] = own = _signs(a, b) | {
+            "results": ends.get((a.column, b.column), 0),
             "read by counterparts": max(later, default=0),
             "few rivals": (a.shape == b.shape) / max(rivals[0][a.shape], rivals[1][b.shape], 1),
         }
-        pair = _source(r, a.piece), _source(python, b.piece)
+        pair = _source(r, a.column), _source(python, b.column)
         chances[pair] = max(chances.get(pair, 0), 1 / (1 + exp(-weighed(own, COUNTERPART))))
     return signs, chances
 
@@ -84,12 +84,12 @@ def signs_of_pairs(
 @dataclass(eq=False)
 class _Step:
     side: Suspects
-    piece: TracedColumn
+    column: TracedColumn
 
     @cached_property
     def value(self) -> TracedColumn:
         """Of a vector that is filled in a loop, the element that is new."""
-        column, observation = self.piece, self.piece.observation
+        column, observation = self.column, self.column.observation
         earlier = [
             p
             for p in self.side.graph.sources(column).columns
@@ -108,8 +108,8 @@ class _Step:
 
     @cached_property
     def kind(self) -> tuple[bool, ...]:
-        role = self.piece.observation.role
-        return self.piece.content.is_number, self.value.size == 1, role is Role.CONDITION
+        role = self.column.observation.role
+        return self.column.content.is_number, self.value.size == 1, role is Role.CONDITION
 
     @cached_property
     def shape(self) -> tuple[object, ...]:
@@ -118,18 +118,20 @@ class _Step:
     @cached_property
     def readers(self) -> list[TracedColumn]:
         side = self.side
-        return (side.children.get(_source(side, self.piece)) or side.handed.get(self.piece, []))[:8]
+        return (side.children.get(_source(side, self.column)) or side.handed.get(self.column, []))[
+            :8
+        ]
 
     @cached_property
     def is_first(self) -> bool:
         """Whether it was made from right values alone."""
-        parents = self.side.parents.get(_source(self.side, self.piece), ())
+        parents = self.side.parents.get(_source(self.side, self.column), ())
         return not any(map(self.side.is_lacking, parents))
 
     @cached_property
     def names(self) -> list[str]:
         """Its own, and those under which it is handed on."""
-        observation = self.piece.observation
+        observation = self.column.observation
         readers = [
             self.side.program.trace[at] for at in self.side.program.readers[observation.index][:3]
         ]
@@ -137,9 +139,9 @@ class _Step:
             column
             for reader in readers
             for column in self.side.program.columns(reader)[:40]
-            if self.side.graph.origin(column) is self.piece
+            if self.side.graph.origin(column) is self.column
         ]
-        names = (column.name or _own_name(column.observation) for column in (self.piece, *holders))
+        names = (column.name or _own_name(column.observation) for column in (self.column, *holders))
         return [name for name in dict.fromkeys(names) if name and not name.isdecimal()]
 
     @cached_property
@@ -148,12 +150,12 @@ class _Step:
 
     @cached_property
     def tokens(self) -> frozenset[str]:
-        statement = self.side.statement(self.piece.observation)
+        statement = self.side.statement(self.column.observation)
         return statement.tokens if statement else frozenset()
 
     @cached_property
     def nearest(self) -> frozenset[object]:
-        return self.side.graph.nearest(self.piece)
+        return self.side.graph.nearest(self.column)
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
@@ -164,11 +166,11 @@ class _Step:
     @cached_property
     def earlier_equals(self) -> set[object]:
         """The places in the other program that had its value in earlier turns of a loop."""
-        program, observation = self.side.program, self.piece.observation
+        program, observation = self.side.program, self.column.observation
         earlier = [
             other for other in program.turns(observation) if other.index < observation.index
         ][-3:]
-        columns = (p for s in earlier for p in program.columns(s) if p.name == self.piece.name)
+        columns = (p for s in earlier for p in program.columns(s) if p.name == self.column.name)
         return {
             (t.observation.site, t.observation.name)
             for p in columns
@@ -179,7 +181,7 @@ class _Step:
     @cached_property
     def is_superseded(self) -> bool:
         """Whether a later statement goes on to change it."""
-        column = self.piece
+        column = self.column
         return any(
             (later.name, later.observation.name) == (column.name, column.observation.name)
             and later.observation.site != column.observation.site
@@ -192,7 +194,7 @@ class _Step:
 
     @cached_property
     def field(self) -> str:
-        return self.piece.name if isinstance(self.piece.observation.value, Model) else ""
+        return self.column.name if isinstance(self.column.observation.value, Model) else ""
 
 
 def _signs(r: _Step, python: _Step) -> dict[str, float]:
@@ -217,9 +219,9 @@ def _signs(r: _Step, python: _Step) -> dict[str, float]:
         "one is a field": bool(r.field) != bool(python.field),
         "code": jaccard(r.tokens, python.tokens),
         "same sources": jaccard(r.nearest, python.nearest),
-        "agreed before": (r.piece.observation.site, r.piece.observation.name)
+        "agreed before": (r.column.observation.site, r.column.observation.name)
         in python.earlier_equals,
-        "other turn": abs(r.piece.observation.iteration - python.piece.observation.iteration) > 1,
+        "other turn": abs(r.column.observation.iteration - python.column.observation.iteration) > 1,
         "single": is_single,
         "same length": same_size and not is_single,
         "near length": not same_size and sizes[0] > 0.7 * sizes[1],
@@ -231,12 +233,12 @@ def _signs(r: _Step, python: _Step) -> dict[str, float]:
         "one is first": r.is_first != python.is_first,
         "shared values": shared_share * is_varied,
         "one is whole": r.is_whole != python.is_whole,
-        "R's is reproduced": bool(r.side.program.reproduced(r.piece)),
-        "Python's is reproduced": bool(python.side.program.reproduced(python.piece)),
-        "copy": sum(step.piece in step.side.handed for step in both),
+        "R's is reproduced": bool(r.side.program.reproduced(r.column)),
+        "Python's is reproduced": bool(python.side.program.reproduced(python.column)),
+        "copy": sum(step.column in step.side.handed for step in both),
         "one is superseded": r.is_superseded != python.is_superseded,
         "one is constant": (len(r.counts) == 1) != (len(python.counts) == 1),
-        "counter": any(step.piece.observation.role is Role.COUNTER for step in both),
+        "counter": any(step.column.observation.role is Role.COUNTER for step in both),
     }
 
 

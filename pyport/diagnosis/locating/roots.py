@@ -114,6 +114,8 @@ def _origins(
 ) -> dict[Finding, Origin]:
     """Results that went wrong at one statement follow the first, and so do all random draws."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
+    if not traceable:
+        return {}
     traceable.sort(key=lambda finding: (bool(roots[finding]), not finding.is_variable))
     r, python = (
         Suspects(side.graph, {f: side.ways[f] for f in traceable[:_MOST_TRACED]}, side.is_r)
@@ -167,7 +169,7 @@ def _wrong_columns(
 
 
 def _way_back(graph: Graph, column: TracedColumn) -> list[TracedColumn]:
-    """The piece's way back to the statement that made it. Right values may be wrongly ordered."""
+    """The column's way back to the statement that made it. Right values may be wrongly ordered."""
     program = graph.program
     if not program.reproduced(column):
         return [*graph.passage(column)]

@@ -22,22 +22,22 @@ _MOST_SUSPECTS, _MOST_ORIGINALS, _MOST_BEHIND = 8, 4, 12
 _RTOL, _ITERATIVE_RTOL = 1e-8, 1e-5
 
 
-def task_for(finding: Finding, lineages: tuple[Graph, Graph], seconds: float) -> Task:
+def task_for(finding: Finding, graphs: tuple[Graph, Graph], seconds: float) -> Task:
     origin = finding.origin
     assert origin and finding.r  # noqa: PT018
-    steps = [*dict.fromkeys([origin.r, *lineages[0].steps_behind(finding.r, _MOST_STEPS)])]
+    steps = [*dict.fromkeys([origin.r, *graphs[0].steps_behind(finding.r, _MOST_STEPS)])]
     is_iterative = any(not ITERATIVE.isdisjoint(step.syntax.calls) for step in steps)
     return Task(
-        _suspects(finding, origin, steps, lineages, seconds),
-        _targets(finding, origin, steps, lineages[0].program),
-        _names(steps, lineages[0].program),
-        max(_ITERATIVE_RTOL if is_iterative else _RTOL, lineages[0].program.rtol),
+        _suspects(finding, origin, steps, graphs, seconds),
+        _targets(finding, origin, steps, graphs[0].program),
+        _names(steps, graphs[0].program),
+        max(_ITERATIVE_RTOL if is_iterative else _RTOL, graphs[0].program.rtol),
     )
 
 
-def _has_in_order(piece: TracedColumn, program: Program) -> bool:
+def _has_in_order(column: TracedColumn, program: Program) -> bool:
     """Whether the other program has it too."""
-    return any(piece.equals(twin, program.rtol, True) for twin in program.equal_columns(piece))
+    return any(column.equals(equal, program.rtol, True) for equal in program.equal_columns(column))
 
 
 def _targets(
@@ -47,14 +47,14 @@ def _targets(
         origin.r_value.vector.values.tobytes() if isinstance(origin.r_value, Grid) else None
     )
     targets: dict[tuple[int, float, bool], Target] = {}
-    for seen in sorted(steps, key=lambda step: step is not finding.r):
-        is_result = seen is finding.r
+    for observation in sorted(steps, key=lambda step: step is not finding.r):
+        is_result = observation is finding.r
         # The parts of the result that are right must stay so.
-        wanted = [p for p in r.columns(seen) if is_result or not _has_in_order(p, r)]
-        for piece in wanted if seen.role is not Role.CONDITION else ():
-            light = replace(piece, observation=replace(seen, value=None, unrounded=None))
-            is_counterpart = piece.content.vector.values.tobytes() == counterpart
-            identity = piece.size, piece.weight, is_result
+        wanted = [p for p in r.columns(observation) if is_result or not _has_in_order(p, r)]
+        for column in wanted if observation.role is not Role.CONDITION else ():
+            light = replace(column, observation=replace(observation, value=None, unrounded=None))
+            is_counterpart = column.content.vector.values.tobytes() == counterpart
+            identity = column.size, column.weight, is_result
             targets.setdefault(identity, Target(light, is_result, is_counterpart))
     return tuple(targets.values())[:_MOST_TARGETS]
 
@@ -63,21 +63,21 @@ def _suspects(
     finding: Finding,
     origin: Origin,
     r_steps: Sequence[Observation],
-    lineages: tuple[Graph, Graph],
+    graphs: tuple[Graph, Graph],
     seconds: float,
 ) -> tuple[Suspect, ...]:
     """The likeliest has half of the time."""
-    theirs, ours = (statements_of(own.program, own is lineages[0]) for own in lineages)
+    r, in_python = (statements_of(own.program, own is graphs[0]) for own in graphs)
     doubtful = [origin.python, *origin.others, origin.shows_at, *origin.python_suspects[::-1]]
-    python = lineages[1].program
+    python = graphs[1].program
     chosen: dict[Statement, Observation] = {}
-    behind = lineages[1].steps_behind(finding.python or origin.python, _MOST_BEHIND)
+    behind = graphs[1].steps_behind(finding.python or origin.python, _MOST_BEHIND)
     for step in filter(None, [*doubtful, *(s for s in behind if not python.is_input(s))]):
-        if step.index in ours and step.site.line and step.role is not Role.IMPORT:
-            chosen.setdefault(ours[step.index], step)
+        if step.index in in_python and step.site.line and step.role is not Role.IMPORT:
+            chosen.setdefault(in_python[step.index], step)
     first = [*chosen.items()][:_MOST_SUSPECTS]
-    in_r = [*dict.fromkeys(theirs[s.index] for s in r_steps if s.index in theirs and s.site.line)]
-    in_doubt = {theirs.get(step.index) for step in origin.r_suspects}
+    in_r = [*dict.fromkeys(r[s.index] for s in r_steps if s.index in r and s.site.line)]
+    in_doubt = {r.get(step.index) for step in origin.r_suspects}
     suspects = []
     for at, (statement, step) in enumerate(first):
 
@@ -118,34 +118,40 @@ def _parsed(statement: Statement) -> list[RStatement]:
 
 def _names(steps: Sequence[Observation], r: Program) -> Names:
     aliases, settings = {}, {}
-    for seen in (
+    for observation in (
         step for step in steps if step.kind is Kind.ASSIGNED or step.role is Role.ARGUMENT
     ):
-        if seen.name not in aliases:
-            aliases[seen.name] = _aliases(seen, r)
-            value = seen.value
-            if isinstance(value, Grid) and value.vector.values.size == 1 and seen.index in r.inputs:
+        if observation.name not in aliases:
+            aliases[observation.name] = _aliases(observation, r)
+            value = observation.value
+            if (
+                isinstance(value, Grid)
+                and value.vector.values.size == 1
+                and observation.index in r.inputs
+            ):
                 own = value.vector.values.item()
-                settings[seen.name] = float(own) if type(own) is int else own
+                settings[observation.name] = float(own) if type(own) is int else own
     return Names(r.trace.signatures, aliases, settings)
 
 
-def _aliases(seen: Observation, r: Program) -> tuple[str, ...]:
+def _aliases(observation: Observation, r: Program) -> tuple[str, ...]:
     """The port's variables, or columns of them, that hold the same."""
-    pieces, found = r.columns(seen), Counter[str]()
-    is_vector = len(pieces) == 1 and not isinstance(seen.value, Table)
-    for piece in pieces[:30]:
-        for twin in r.equal_columns(piece):
-            other = twin.observation
+    columns, found = r.columns(observation), Counter[str]()
+    is_vector = len(columns) == 1 and not isinstance(observation.value, Table)
+    for column in columns[:30]:
+        for equal in r.equal_columns(column):
+            other = equal.observation
             is_named = other.kind is Kind.ASSIGNED or other.role is Role.ARGUMENT
-            if not is_named or isinstance(other.value, Model) != isinstance(seen.value, Model):
+            if not is_named or isinstance(other.value, Model) != isinstance(
+                observation.value, Model
+            ):
                 continue
-            is_column = is_vector and isinstance(other.value, Table) and twin.name
-            text = f"{other.name}[{literal(twin.name)}]" if is_column else other.name
-            found[text] += 1 + piece.equals(twin, r.rtol, True) + (other.name == seen.name)
+            is_column = is_vector and isinstance(other.value, Table) and equal.name
+            text = f"{other.name}[{literal(equal.name)}]" if is_column else other.name
+            found[text] += 1 + column.equals(equal, r.rtol, True) + (other.name == observation.name)
     found.update(
-        twin.observation.name
-        for twin in r.equal_matrices(seen)
-        if twin.observation.kind is Kind.ASSIGNED
+        equal.observation.name
+        for equal in r.equal_matrices(observation)
+        if equal.observation.kind is Kind.ASSIGNED
     )
     return tuple(text for text, _ in found.most_common(4))

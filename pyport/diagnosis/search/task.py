@@ -38,7 +38,7 @@ class Suspect:
 class Target:
     """A value of R's that the port lacks."""
 
-    piece: TracedColumn
+    column: TracedColumn
     is_result: bool
     is_counterpart: bool  # of the value at the first difference
 

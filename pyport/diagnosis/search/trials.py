@@ -72,9 +72,9 @@ class TrialRunner:
         self._limit, started = seconds, time.monotonic()
         tree = _Callees(self.code).visit(copy.deepcopy(self.code.tree))
         step, scope = _Step(tree), self._scope({"__callee__": self._note_callee})
-        if (pieces := self._run(step, scope, set())) is None:
+        if (columns := self._run(step, scope, set())) is None:
             return None
-        self._met.add(_fingerprint(pieces))
+        self._met.add(_fingerprint(columns))
         own_seconds, copied = time.monotonic() - started, set(step.reads)
         self._limit, started = _FOLLOWING_SECONDS, time.monotonic()
         for at, later in enumerate(self._later):
@@ -82,9 +82,9 @@ class TrialRunner:
             if found is None or time.monotonic() - started > _FOLLOWING_SECONDS:
                 del self._later[at:]
                 break
-            pieces += found
+            columns += found
         self._limit = 1 + 5 * own_seconds
-        return pieces
+        return columns
 
     def run(self, text: str, libraries: dict[str, Any]) -> list[TracedColumn] | None:
         """None if it fails, or gives nothing that was not met before."""
@@ -93,16 +93,16 @@ class TrialRunner:
         except (SyntaxError, ValueError):
             return None
         scope, copied = self._scope(libraries), set[str]()
-        if (pieces := self._run(step, scope, copied)) is None:
+        if (columns := self._run(step, scope, copied)) is None:
             return None
-        if pieces and (fingerprint := _fingerprint(pieces)) in self._met:
+        if columns and (fingerprint := _fingerprint(columns)) in self._met:
             return None
-        self._met.update([fingerprint] if pieces else [])
+        self._met.update([fingerprint] if columns else [])
         for later in self._later:
             if (found := self._run(later, scope, copied)) is None:
                 return None
-            pieces += found
-        return pieces
+            columns += found
+        return columns
 
     def _note_callee(self, place: tuple[int, int], function: Any) -> Any:
         self.callees.setdefault(place, function)
@@ -132,7 +132,7 @@ class TrialRunner:
                 with contextlib.suppress(_Left):
                     exec(step.compiled, scope)
                 kept += [scope[name] for name in step.writes if name in scope]
-                return [piece for value in kept for piece in _columns(value)]
+                return [column for value in kept for column in _columns(value)]
         except (Exception, SystemExit, _Overdue):
             return None
 
@@ -177,8 +177,8 @@ def _columns(value: Any) -> list[TracedColumn]:
     return traced_columns(Observation(0, Site("", 0, 0), Kind.STEP, "", form))
 
 
-def _fingerprint(pieces: list[TracedColumn]) -> tuple[float, ...]:
-    columns = (piece.content for piece in pieces)
+def _fingerprint(all_columns: list[TracedColumn]) -> tuple[float, ...]:
+    columns = (column.content for column in all_columns)
     return tuple(hash(c.numbers.tobytes() if c.is_number else tuple(c.keys)) for c in columns)
 
 
