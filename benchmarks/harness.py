@@ -47,6 +47,15 @@ def seconds_to_run(*command: str | Path, runs: int = 5, status: int = 0, **optio
     return timed.seconds
 
 
+def processor_seconds_to_run(*command: str | Path, status: int, cwd: str) -> float:
+    before = os.times()
+    seconds_to_run(*command, runs=1, status=status, cwd=cwd)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
 def trivial_call(r: R, rscript: Path) -> list[str]:
     measured = best_of(5, lambda: [r.call("identity", 1.0) for _ in range(1000)]).seconds / 1000
     peer = seconds_to_run(rscript, "-e", "identity(1)")
@@ -153,7 +162,7 @@ def small_pair(rscript: Path) -> list[list[str]]:
         # In turns, since a shared machine's speed drifts from one second to the next.
         for _ in range(15):
             for name, (command, status) in commands.items():
-                times[name].append(seconds_to_run(*command, runs=1, status=status, cwd=folder))
+                times[name].append(processor_seconds_to_run(*command, status=status, cwd=folder))
     measured = {name: median(seconds) for name, seconds in times.items()}
     peer = measured.pop("R") + measured.pop("Python")
     return [
