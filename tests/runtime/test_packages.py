@@ -74,7 +74,7 @@ def test_a_package_is_built_with_what_it_imports_when_it_is_reached(pair, reposi
         threading.Thread(target=server.serve_forever, daemon=True).start()
         m.setenv("PYPORT_REPOSITORY", f"http://127.0.0.1:{server.server_port}")
         code = "cat('once', file = 'log', append = TRUE)\nif (TRUE) result <- ptscore::value()"
-        run = pair(code, "result = 3 * 2**0.5")
+        run = pair(code, "result = 3 * 2**0.5", "--no-complete")
         server.shutdown()
     assert (run.status, Path("log").read_text()) == (0, "once"), run.text
 
