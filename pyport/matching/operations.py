@@ -45,8 +45,7 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
             step.site,
         ):
             continue
-        own = {s.name for s in graph.program.parents(step) if s.role is Role.FUNCTION}
-        for call in step.syntax.calls - _PASSING - own:
+        for call in step.syntax.calls - _PASSING - graph.program.functions:
             if not call.startswith(_WRITERS):
                 site = step.site
                 traits = [_SPELLINGS[call]] if call in _SPELLINGS else spelled_traits(call)

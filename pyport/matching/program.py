@@ -102,6 +102,11 @@ class Program:
         return [source for source in self.parents(observation) if source.role not in _NOT_DATA]
 
     @cached_property
+    def functions(self) -> set[str]:
+        """The names of its own."""
+        return {step.name for step in self.trace.observations if step.role is Role.FUNCTION}
+
+    @cached_property
     def assignments(self) -> dict[tuple[str, str], list[Observation]]:
         """By scope and name."""
         found: dict[tuple[str, str], list[Observation]] = {}

@@ -29,6 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="R",
         help="auto, system, a version such as 4.4, or an R home",
     )
+    add("--r-no-complete", action="store_true", help="exit 0 though something was left unchecked")
     add("--r-prune", action="store_true", help="after a full, green run, delete unused recordings")
     add("--r-json", metavar="FILE", help="write the parity report as JSON")
     add("--r-markdown", metavar="FILE", help="write the parity report as Markdown")

@@ -105,7 +105,8 @@ class Summary:
                 is_complete = all(result.is_complete for _, result in results)
                 verdict = Verdict.OK if is_complete else Verdict.PARTIAL
             rows.append(Row(name, verdict, results, note))
-        mode, complete = self._settings.mode, self._settings.pairing.complete is not False
+        is_excused = self._config.option.r_no_complete or self._settings.pairing.complete is False
+        mode, complete = self._settings.mode, not is_excused
         return Report("Parity tests", "test", mode, tuple(rows), provenance, complete=complete)
 
     def _tidy(self, session: pytest.Session) -> list[str]:
@@ -152,7 +153,7 @@ def _describe(report: "Report") -> list[str]:
                 f"known difference in {row.name} at {known.path or 'value'}: {known.reason}",
                 f"  {known.terms()}",
             ]
-    if partial := report.rows_with(Verdict.PARTIAL):
+    if partial := [row for row in report.rows if row.is_unchecked]:
         lines.append(
             f"INCOMPLETE: something was left unchecked in {count_of(len(partial), 'test')}"
         )

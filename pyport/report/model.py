@@ -82,7 +82,7 @@ class Row:
             return False
         is_unbounded = not all(known.is_bounded for known in self.result.known)
         if self.verdict is Verdict.KNOWN:
-            return is_unbounded
+            return is_unbounded or bool(self.result.differences)
         if self.verdict is Verdict.PARTIAL:
             return self.is_result or is_unbounded
         return self.is_beside or (self.is_counted and self.verdict in UNCHECKED)

@@ -87,8 +87,8 @@ def why_unchecked(row: Row) -> str:
     result = row.result
     if row.verdict is Verdict.IGNORED:
         return row.note or "left out by ignore or only"
-    if not all(known.is_bounded for known in result.known):
-        return "a known difference with no bound: give it max_diff or max_rel_diff"
+    if known := next((known for known in result.known if not known.is_bounded), None):
+        return f"known ({known.reason}), and {known.terms()}: give it max_diff or max_rel_diff"
     if parts := result.unchecked or result.uncompared:
         said = f"agrees in part; not compared: {', '.join(parts[:_SHOWN_DIFFERENCES])}"
         return f"{said}; {_perhaps(row.suggestion)}" if row.suggestion else said

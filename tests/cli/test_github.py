@@ -28,8 +28,8 @@ def test_the_wrong_line_is_annotated_by_its_path_in_the_workspace(actions, pair,
 
 def test_agreement_has_no_annotation_unless_it_is_incomplete(actions, pair):
     scripts = "x <- sqrt(2)\ny <- log(7)", "x = 2 ** 0.5"
-    assert commands(pair(*scripts)) == []
-    (command,) = commands(pair(*scripts, "--complete"))
+    assert commands(pair(*scripts, "--no-complete")) == []
+    (command,) = commands(pair(*scripts))
     assert "/a.R,line=2," in command
 
 

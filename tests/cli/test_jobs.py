@@ -38,14 +38,14 @@ def test_a_pair_that_reads_what_another_writes_never_passes_on_the_old_file(cli)
     write = "Sys.sleep(2)\nx <- sqrt(5)\nwriteLines('3', 'n.txt')"
     project((write, "x = 5 ** 0.5"), ("y <- sqrt(scan('n.txt'))", "y = 2 ** 0.5"))
     run = cli("compare", "--jobs", "2")
-    assert [pair["status"] for pair in run.json["pairs"]] == [0, 1]
+    assert [pair["status"] for pair in run.json["pairs"]] == [3, 1]
     assert "another pair uses n.txt too" in run.text
 
 
 def test_a_pair_that_looks_for_what_another_makes_sees_it(cli):
     write = "Sys.sleep(2)\nx <- sqrt(5)\nwriteLines('3', 'n.txt')"
     project((write, "x = 5 ** 0.5"), ("y <- sqrt(2 + file.exists('n.txt'))", "y = 2 ** 0.5"))
-    assert [pair["status"] for pair in cli("compare", "--jobs", "2").json["pairs"]] == [0, 1]
+    assert [pair["status"] for pair in cli("compare", "--jobs", "2").json["pairs"]] == [3, 1]
 
 
 def test_ctrl_c_ends_every_job(victim, tmp_path, monkeypatch):

@@ -259,3 +259,7 @@ test_a_grouping_long_before_frees_no_order = ports(
         f"t = group_by(d); {'t = t.copy(); ' * 11}t = t.assign(ratio=t.gain / t.dose){TURNED}": "differ"
     },
 )
+
+test_having_had_rs_values_does_not_excuse_ending_with_some_of_them = ports(
+    "z = sqrt(x)", {"z = sqrt(x)[1:]": "differ", "z = sqrt(x)[:-2]": "differ"}
+)

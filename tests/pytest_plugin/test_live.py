@@ -29,7 +29,7 @@ def test_three_line_test_and_the_summary(project):
         ]
     )
     report = json.loads((project.path / "r.json").read_text())
-    assert [test["verdict"] for test in report["tests"]] == ["ok", "error", "ok", "differ"]
+    assert [test["verdict"] for test in report["tests"]] == ["partial", "error", "ok", "differ"]
     assert "by design" in (project.path / "r.md").read_text()
     assert project.recordings() == {}
 

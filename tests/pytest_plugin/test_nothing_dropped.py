@@ -54,3 +54,20 @@ def test_a_killed_or_skipped_test_keeps_its_recording(project, monkeypatch):
     project.run("--r-mode=replay", "--r-prune").assert_outcomes(passed=1, skipped=1)
     assert len(good) == 2
     assert project.recordings() == good
+
+
+@pytest.mark.parametrize(
+    ("known", "options", "status"),
+    [
+        ("'by design'", (), 3),
+        ("'by design'", ("--r-no-complete",), 0),
+        ("{'reason': 'by design', 'max_diff': 1.5}", (), 0),
+    ],
+)
+def test_a_run_that_passes_and_leaves_something_unchecked_exits_3(project, known, options, status):
+    compared = f"{{'a': 1, 'b': 2}}, {{'a': 1, 'b': 3}}, known={{'b': {known}}}"
+    project.write("test_a.py", f"def test_known(): assert_parity({compared})")
+    result = project.run(*options)
+    result.assert_outcomes(passed=1)
+    assert result.ret == status
+    assert ("INCOMPLETE" in result.stdout.str()) == ("max_diff" not in known)

@@ -44,9 +44,9 @@ READERS = {
 @pytest.mark.parametrize(("save", "code"), READERS.values(), ids=READERS)
 def test_however_r_read_it(save, code, pair, cli):
     save(2.5)
-    run = pair(f"total <- sum({code})", "total = 4", "--mode", "record")
+    run = pair(f"total <- sum({code})", "total = 4", "--mode", "record", "--no-complete")
     assert run.status == 0, run.text
-    assert cli("compare", "a.R", "a.py", "--mode", "replay").status == 0
+    assert cli("compare", "a.R", "a.py", "--mode", "replay", "--no-complete").status == 0
     save(9.5)
     assert "is stale" in cli("compare", "a.R", "a.py", "--mode", "replay").json["error"]
 

@@ -91,7 +91,7 @@ def test_sourced_files_packages_and_rounding_are_in_the_evidence(pair):
 @pytest.mark.parametrize(
     ("entry", "status", "words"),
     [
-        ('"another formula"', 0, "unbounded; today 0.2929"),
+        ('"another formula"', 3, "unbounded; today 0.2929"),
         ('{ reason = "another formula", max_diff = 0.3 }', 0, "max_diff = 0.3; today 0.2929"),
         (
             '{ reason = "another formula", max_diff = 0.29 }',

@@ -49,7 +49,7 @@ def fits_its_width(page):
 def test_it_opens_at_the_verdict_and_the_first_difference_with_its_fix(page):
     assert page.locator("h1").inner_text() == "Python differs from R"
     assert (
-        "4 differ, 2 have no counterpart, 1 differs as accepted"
+        "3 differ, 1 has a known difference, and 1 was not checked"
         in page.locator("header").inner_text()
     )
     assert chosen(page) == [

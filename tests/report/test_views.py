@@ -43,7 +43,7 @@ def test_labels_stay_text_in_every_report(hostile):
     assert "<script>document" not in Path("r.html").read_text()
     assert markdown.tags.count("td") == 2 * 4
     suite = ElementTree.parse("r.xml").find("testsuite")
-    assert [suite.get(count) for count in ("tests", "failures", "skipped")] == ["2", "1", "1"]
+    assert [suite.get(count) for count in ("tests", "failures", "skipped")] == ["2", "2", "0"]
     assert SHOWN in suite.find("testcase/failure").text
 
 

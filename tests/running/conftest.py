@@ -27,7 +27,7 @@ def agrees(cli, analysts_r):
     """Compare, and require that the variable `result` was compared and agrees."""
 
     def run(*arguments):
-        done = cli("compare", *arguments, "--r", analysts_r)
+        done = cli("compare", *arguments, "--r", analysts_r, "--no-complete")
         assert (done.status, done.verdicts.get("result")) == (0, "ok"), done.text
         return done
 

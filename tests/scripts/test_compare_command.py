@@ -14,7 +14,7 @@ PYTHON = (
 def test_report_reads_as_designed(pair):
     run = pair(R_CODE, PYTHON)
     assert run.text.splitlines()[1:] == [
-        "DIFFER: 0 of R's 2 results agree, 2 differ.",
+        "DIFFER: 0 of R's 1 result agree, and 1 differs.",
         "",
         "First difference:",
         "  a.R:4    spread <- sd(x)    1.527525",
@@ -26,8 +26,6 @@ def test_report_reads_as_designed(pair):
         "          spread: the values differ",
         "            Python 1.247219   R 1.527525   relative error 0.18",
         "  follows half    a.R:5  a.py:5  by name  from spread",
-        "",
-        "Inputs that agree: x, şehir",
     ]
     assert (run.status, run.json["schema"], run.rows["half"]["follows"]) == (1, 1, ["spread"])
 
@@ -98,12 +96,12 @@ def test_pairing(pair):
     r_code = "std.err <- 1; meanSq <- 2; a.b <- 3; aB <- 4; X <- 5; x <- 6; extra <- 7; old <- 8"
     python_code = "std_err = 1; mean_sq = 2; a_b = 3; X = 5; x = 6; new = 8"
     run = pair(r_code, python_code)
-    assert (run.status, "ambiguous" in run.rows["a_b"]["note"]) == (0, True)
+    assert run.status == 3
     assert run.verdicts == {
         **dict.fromkeys(["std_err", "mean_sq", "X", "x"], "ok"),
-        **{"a_b": "uncompared", "extra": "r-only", "old": "r-only", "new": "python-only"},
+        **{"a_b": "ok", "aB": "r-only", "extra": "r-only", "old": "r-only", "new": "python-only"},
     }
-    assert pair(r_code, python_code, "--strict").status == 1
+    assert pair(r_code, python_code, "--strict", "--no-complete").status == 3
     settled = ["--map", "old=new,a.b=a_b", "--ignore", "ex*", "--ignore", "aB", "--strict"]
     assert pair(r_code, python_code, *settled).status == 0
     assert pair(r_code, python_code, "--only", "std.err", "--strict").verdicts == {"std_err": "ok"}
@@ -202,7 +200,7 @@ tolerances = { third = 1e-3 }
 [[tool.pyport.pairs]]
 r = "R/b.R"
 python = "b.py"
-known = { y = "rounded on purpose" }
+known = { y = { reason = "rounded on purpose", max_diff = 0.5 } }
 """)
     Path("R").mkdir()
     files = {"R/a.R": "old <- scan('../n.txt'); third <- 1 / 3; scratch <- 1", "n.txt": "4\n"}
@@ -218,7 +216,7 @@ known = { y = "rounded on purpose" }
     no_r()
     assert cli("compare", "--mode", "replay").rows == recorded.rows
     Path("a.py").write_text("new, third = 5, 0.3333")
-    assert cli("compare", "--mode", "replay").json["first_divergence"] == "new"
+    assert cli("compare", "--mode", "replay").json["first_difference"]["name"] == "new"
     Path("n.txt").write_text("5\n")
     Path("R/b.R").write_text("y <- 2")
     stale = cli("compare", "--mode", "replay")

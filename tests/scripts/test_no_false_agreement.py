@@ -15,19 +15,15 @@ def settings(text):
     Path("pyproject.toml").write_text(f"[tool.pyport]\n{text}")
 
 
-@pytest.mark.parametrize(
-    ("spread", "status"),
-    [("(v for v in x)", 2), ("[0.9]; spread.append(spread)", 2), ("lambda: 1", 0)],
-)
-def test_values_that_cannot_be_read_give_no_verdict(spread, status, pair):
+@pytest.mark.parametrize("spread", ["(v for v in x)", "[0.9]; spread.append(spread)", "lambda: 1"])
+def test_values_that_cannot_be_read_are_unchecked(spread, pair):
     run = pair(R_SPREAD, PYTHON_SPREAD + spread)
-    assert (run.status, run.verdicts["spread"]) == (status, "uncompared")
-    assert ("--ignore spread" in run.text) == bool(status)
+    assert (run.status, run.verdicts["spread"]) == (3, "uncompared")
 
 
 @pytest.mark.parametrize(
     ("spread", "status", "verdict"),
-    [("x.std()", 0, "known"), ("None", 1, "differ"), ("x - 1", 1, "differ"), ("'-'", 1, "differ")],
+    [("x.std()", 3, "known"), ("None", 1, "differ"), ("x - 1", 1, "differ"), ("'-'", 1, "differ")],
 )
 def test_a_known_difference_excuses_only_another_number(spread, status, verdict, pair):
     settings('known = { spread = "the port divides by n" }')
@@ -51,7 +47,7 @@ def test_only_an_empty_result_is_no_verdict(pair):
 def test_strict_reaches_nested_fields(pair):
     code = "fit <- list(slope = sqrt(2), link = identity)"
     scripts = code, "fit = {'slope': 2**0.5, 'link': lambda v: v}"
-    assert (pair(*scripts).status, pair(*scripts, "--strict").status) == (0, 1)
+    assert (pair(*scripts).status, pair(*scripts, "--strict").status) == (0, 3)
 
 
 @pytest.mark.parametrize(

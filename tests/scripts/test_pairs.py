@@ -16,12 +16,12 @@ def expectation(folder):
 
 
 @pytest.mark.parametrize("folder", PAIRS, ids=lambda folder: folder.name)
-def test_pair_gets_its_verdict_first_divergence_and_cause(cli, folder):
+def test_pair_gets_its_verdict_first_wrong_variable_and_cause(cli, folder):
     expected = expectation(folder)
     run = cli("compare", folder / "analysis.R", folder / "analysis.py")
     assert (run.status, run.json["agree"]) == (1 - expected["agree"], expected["agree"]), run.text
-    first = run.json["first_divergence"]
-    assert first in (expected["first_divergence"] or [None]), run.text
+    first = next((name for name, verdict in run.verdicts.items() if verdict == "differ"), None)
+    assert first in (expected["first_wrong"] or [None]), run.text
     if first:
         assert (run.rows[first]["cause"] or {}).get("id") == expected["cause"], run.text
         assert [name for name, verdict in run.verdicts.items() if verdict == "differ"] == [first]
@@ -39,7 +39,7 @@ def analysis(cli, tmp_path):
 
 @pytest.mark.parametrize(("name", "agreeing"), [("air", 25), ("flowers", 12)])
 def test_correct_analysis_raises_no_alarm(analysis, name, agreeing):
-    run = analysis(name)
+    run = analysis(name, "--ignore", "plot(*")
     assert run.status == 0, run.text
     assert list(run.verdicts.values()).count("ok") == agreeing, run.text
 

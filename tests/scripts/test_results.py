@@ -99,9 +99,9 @@ TWO_PYTHON = X_PYTHON + "print('Mean:', v.mean())\nprint('Spread:', v.std())\n"
 
 def test_json_has_results_coverage_and_the_first_difference(pair):
     run = pair(TWO_R + "shapiro.test(x)", TWO_PYTHON)
-    counts = {"total": 3, "agree": 1, "differ": 1, "unmatched": 1, "uncompared": 0}
-    assert run.json["coverage"] == counts
-    assert "DIFFER: 1 of R's 3 results agrees, 1 differs, 1 has no counterpart." in run.text
+    counts = {"total": 3, "agree": 1, "differ": 1, "unmatched": 1, "unchecked": 1}
+    assert {name: count for name, count in run.json["coverage"].items() if count} == counts
+    assert "DIFFER: 1 of R's 3 results agrees, 1 differs, and 1 was not checked." in run.text
     spread = run.results["Spread"]
     assert (spread["kind"], spread["paired_by"], spread["verdict"]) == ("shown", "name", "differ")
     first = run.json["first_difference"]
@@ -120,19 +120,16 @@ def test_options_address_what_is_shown(pair, options):
 def test_known_difference_of_a_shown_value_must_still_differ(pair):
     Path("pyproject.toml").write_text("[tool.pyport]\nknown = { Spread = 'of the population' }")
     run = pair(TWO_R, TWO_PYTHON)
-    assert (run.status, "of the population" in run.text) == (0, True)
+    assert (run.status, "of the population" in run.text) == (3, True)
     assert pair(TWO_R, TWO_PYTHON.replace("std()", "std(ddof=1)")).status == 1
 
 
 def test_map_pairs_results_that_nothing_else_would(pair):
     scripts = TWO_R, X_PYTHON + "print('Mean:', v.mean())\nprint('Levels:', len('abc'))"
-    assert pair(*scripts).status == 0
+    assert pair(*scripts).status == 3
     assert pair(*scripts, "--map", "Spread=Levels").status == 1
 
 
-def test_result_with_no_counterpart_fails_only_under_complete(pair):
-    scripts = TWO_R, X_PYTHON + "print('Mean:', v.mean())"
-    assert (pair(*scripts).status, pair(*scripts, "--complete").status) == (0, 1)
 
 
 def test_comparing_only_inputs_exits_2(pair):

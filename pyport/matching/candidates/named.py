@@ -10,7 +10,7 @@ from pyport.comparison.sides import Sides
 from pyport.errors import ConfigError
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.ported import is_unasked
-from pyport.matching.candidates.signs import shared_inputs
+from pyport.matching.candidates.signs import HALF, shared_inputs, shared_values
 from pyport.matching.canonical.pairs import descendants
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Judge, Outcome, Whole
@@ -74,7 +74,7 @@ class Names:
             is_swapped = holders.r & held.python and holders.python & held.r
             if is_meant or is_swapped or self._are_one_thing(pair, holders):
                 yield replace(pair, overrules=True)
-            elif are_results and _differ_in_numbers(pair):
+            elif are_results and python.size:
                 self._assignment.rivals[r] = python
 
     def _are_one_thing(self, pair: Pair, holders: Sides[set[Observation]]) -> bool:
@@ -83,6 +83,11 @@ class Names:
         )
         if any(other.agrees and other.sides != pair.sides for other in others):
             return False
+        # Having had all of R's values on the way does not excuse ending with some, or other labels.
+        are_ends = all(cells.is_result and not cells.is_model for cells in pair.sides)
+        is_paired = any(p.sides == pair.sides for p in self._assignment.pairs_of(pair.sides.r))
+        if are_ends and (is_paired or shared_values(pair.sides) >= HALF):
+            return True
         explained = [
             self._is_explained(cells, wrong) or (bool(held) and not _is_picked(cells))
             for cells, wrong, held in zip(pair.sides, pair.outcome.wrong, holders, strict=True)

@@ -106,7 +106,7 @@ class SignsOf:
                 frozenset(label for label in own if not meaning(label)) for own in (r, python)
             )
         labels = len(r & python) / sqrt(len(r) * len(python) or 1)
-        return replace(self(sides), labels=labels, values=_shared_values(sides))
+        return replace(self(sides), labels=labels, values=shared_values(sides))
 
     def of_cells(self, cells: Sides[Cell]) -> Signs:
         found = self(cells.map(lambda cell: cell.cells))
@@ -180,7 +180,7 @@ def _called_alike(sides: Sides[Cells]) -> float:
     return alike if lines.r == lines.python else alike * (1 + SAME) / 2
 
 
-def _shared_values(sides: Sides[Cells]) -> float:
+def shared_values(sides: Sides[Cells]) -> float:
     """The share of R's first numbers that the port's result has too, and hardly by chance."""
     rearranged = sides.r.graph.program.equal_matrices(sides.r.observation)
     if any(column.observation is sides.python.observation for column in rearranged):
