@@ -31,7 +31,7 @@ test_a_name_for_two_things_is_given_up = ports(
     "res = mean(x); spread = std(x)",
     {
         "centre = mean(x); res = std(x)": "ok ok",
-        "centre = mean(x); res = sqrt(x); spread = std(x)": "ok ok python-only",
+        "centre = mean(x); res = sqrt(x); spread = std(x)": "ok partial python-only",
         "centre = mean(x); res = 'done'; spread = std(x)": "ok ok",
         "centre = median(x); res = sqrt(x); spread = std(x)": "differ ok python-only",
         "centre = median(x); res = std(x)": "differ ok",
@@ -60,18 +60,18 @@ test_a_step_under_rs_name_is_vouched_for_by_what_is_made_of_it = ports(
 test_a_temporary_of_a_loop = ports(
     "part = sqrt(x)",
     {
-        "roots = sqrt(x)\nfor i in [1, 2]: part = log(x[i:])": "ok python-only",
+        "roots = sqrt(x)\nfor i in [1, 2]: part = log(x[i:])": "partial python-only",
         "roots = sqrt(x)\nfor i in [1, 2]: part = log(x + i)": "partial python-only",
-        "roots = sqrt(x); part = log(x[2:])": "ok python-only",
+        "roots = sqrt(x); part = log(x[2:])": "partial python-only",
         "for i in [1, 2]: part = log(x[i:])": "differ",
     },
 )
-test_the_same_numbers_in_another_order = ports(
+test_the_same_numbers_in_another_order_differ = ports(
     "z = sqrt(x)",
     {
         "z = sqrt(x)[::-1]": "differ",
         "w = sqrt(x); z = w[::-1]": "differ",
-        "w = sqrt(x); z = DataFrame({'a': w[::-1], 'b': log(x)})": "ok",
+        "w = sqrt(x); z = DataFrame({'a': w[::-1], 'b': log(x)})": "differ",
     },
 )
 

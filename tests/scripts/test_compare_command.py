@@ -99,7 +99,7 @@ def test_pairing(pair):
     assert run.status == 3
     assert run.verdicts == {
         **dict.fromkeys(["std_err", "mean_sq", "X", "x"], "ok"),
-        **{"a_b": "ok", "aB": "r-only", "extra": "r-only", "old": "r-only", "new": "python-only"},
+        **{"a_b": "ok", "aB": "r-only", "extra": "r-only", "new": "ok"},
     }
     assert pair(r_code, python_code, "--strict", "--no-complete").status == 3
     settled = ["--map", "old=new,a.b=a_b", "--ignore", "ex*", "--ignore", "aB", "--strict"]
