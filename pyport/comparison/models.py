@@ -64,12 +64,30 @@ def table_as_fit(form: Form, other: Form) -> Form:
     return Model(other.family, fields)
 
 
+def _without_other_row_numbers(python: Model, r: Model) -> Model:
+    """Each library numbers the rows that a join or a filter leaves in its own way."""
+    in_python, in_r = (fit.fields.get("fitted_values") for fit in (python, r))
+    if not (isinstance(in_python, Grid) and isinstance(in_r, Grid)):
+        return python
+    if in_python.shape != in_r.shape or len(in_r.shape) != 1:
+        return python
+    labels = in_python.labels[0]
+    if labels is None or labels.dtype.kind not in "iu":
+        return python
+    if not (match := match_labels(labels, in_r.labels[0])) or match.complete:
+        return python
+    return replace(
+        python, fields=python.fields | {"fitted_values": replace(in_python, labels=(None,))}
+    )
+
+
 def aligned(python: Model, r: Model) -> tuple[Model, Model, list[str]]:
     """With what neither library fixes made the same. The list says what was left out."""
     if r.family == COMPONENTS:
         return _same_components(python, r)
     if r.family == CLUSTERING:
         return _by_first_member(python), _by_first_member(r), []
+    python = _without_other_row_numbers(python, r)
     if r.family == PAIRWISE:
         return _same_contrasts(python, r), r, []
     in_python, in_r = _absorbed_terms(python, r), _absorbed_terms(r, python)

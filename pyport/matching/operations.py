@@ -3,7 +3,7 @@
 from pyport.adapters.multivariate import PARTITIONERS
 from pyport.matching.dataflow import Graph
 from pyport.matching.traits import FAMILY, spelled_traits
-from pyport.trace.kinds import Role
+from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
 # A porter takes one of these for another, and means the same result.
@@ -25,6 +25,7 @@ _PASSING |= {
     "with",
 }
 _PASSING |= {"cbind", "rbind", "items", "set_axis", "rename", "kable", "glue", "function", ":", "~"}
+_PASSING |= {"head", "tail"}
 _WRITERS = ("write", "fwrite", "to_", "save")
 _SPELLINGS = {"summary": "describe", "describe": "describe", "summarise": "agg", "summarize": "agg"}
 _SPELLINGS |= dict.fromkeys(["pearsonr", "spearmanr", "kendalltau", "cor.test"], "cor")
@@ -45,6 +46,11 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
             step.site,
         ):
             continue
+        if not found and step.kind is not Kind.RETURNED:
+            # The work of the program's own function is done inside it, and not by its arguments.
+            returned = [s for s in graph.program.parents(step) if s.kind is Kind.RETURNED]
+            if returned and step.name.partition("(")[0] in graph.program.functions:
+                return operations_of(returned[-1], graph)
         for call in step.syntax.calls - _PASSING - graph.program.functions:
             if not call.startswith(_WRITERS):
                 site = step.site

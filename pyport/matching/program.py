@@ -1,5 +1,6 @@
 """One trace, with what matching needs to know of it, and of the other."""
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
@@ -186,6 +187,11 @@ class Program:
         """The last that each statement gave."""
         steps = self.trace.observations
         return [*{step.site: step for step in steps if isinstance(step.value, Model)}.values()]
+
+    @cached_property
+    def fits_made(self) -> Counter[Site]:
+        """How many models each statement gave."""
+        return Counter(s.site for s in self.trace.observations if isinstance(s.value, Model))
 
     @cached_property
     def printed(self) -> tuple[np.ndarray, np.ndarray]:

@@ -22,6 +22,8 @@ def may_have_more_rows(long: Cells, short: Cells) -> bool:
         return False
     if long.is_model and not short.is_model and short.table.labels:
         return True
+    if _calls(long, _CUT_DEPTH) & {"describe"}:
+        return True  # its rows are variables, of which each library takes other kinds
     if short.table.length >= long.table.length or not is_cut(short):
         return False
     # head() gives 6 rows in R and 5 in pandas.

@@ -137,7 +137,7 @@ class Summary:
 
 
 def _describe(report: "Report") -> list[str]:
-    from pyport.comparison.result import Verdict, count_of, printable
+    from pyport.comparison.result import count_of, printable
     from pyport.report.wording import why_unchecked
 
     total = report.total

@@ -289,3 +289,18 @@ def test_a_value_that_was_rounded_from_other_rows_keeps_those():
     trace = with_observations(trace, {1: replace(trace[1], unrounded=before)})
     r, _ = without_own_terms(trace, traced(OWN), [(fits_in(trace)[0],) * 2])
     assert r[1].unrounded is before
+
+
+SEARCH = "for k in range(1, 9): f = lm(y, x ** (1 + k / 7), terms=['(Intercept)', 'z'])\nshow(f.coefficients.sum() * arange(9))"
+test_a_model_that_a_search_tries_is_not_taken_for_rs = ports(
+    "show(lm(y, x))", {SEARCH: "python-only r-only"}
+)
+test_a_fit_whose_estimates_are_found_takes_no_other_fit = ports(
+    "show(lm(y, x))",
+    {"show(lm(y, x).coefficients); show(lm(y, sqrt(x)))": "partial python-only"},
+)
+FITTED = "show(Fitted(coefficients=sqrt(y[:2]), fitted_values=Series(log(x[:3]){}, {})))"
+test_fitted_values_go_by_position_if_their_rows_have_other_numbers = ports(
+    FITTED.format("", ["4", "7", "9"]),
+    {FITTED.format("", [7, 12, 30]): "ok", FITTED.format("[::-1]", [7, 12, 30]): "differ"},
+)

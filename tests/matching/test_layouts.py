@@ -143,7 +143,7 @@ test_a_file_of_one_row_is_compared_though_its_order_is_free = ports(
 )
 test_an_empty_excerpt_differs = ports(
     f"show({TWO}, 'Sizes')",
-    {f"show(DataFrame({TWO}, columns=['a', 'b'])[:0].head(), 'Sizes')": "python-only r-only"},
+    {f"show(DataFrame({TWO}, columns=['a', 'b'])[:0].head(), 'Sizes')": "differ"},
 )
 
 

@@ -289,3 +289,7 @@ def test_a_layout_in_which_nothing_pairs_gives_way_to_one_that_differs():
 test_one_end_of_a_ranking_may_be_read_from_either_end = ports(
     f"show({RANKED}))", {f"show({RANKED}, ascending=False).head(2))": "partial"}
 )
+test_two_views_of_the_same_data_are_not_one_result = ports(
+    f"show({LONG}.query('a > 2').head(6))",
+    {f"show({LONG}.sort_values('a', ascending=False).mul(7).head(5))": "python-only r-only"},
+)

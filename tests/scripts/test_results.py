@@ -130,8 +130,6 @@ def test_map_pairs_results_that_nothing_else_would(pair):
     assert pair(*scripts, "--map", "Spread=Levels").status == 1
 
 
-
-
 def test_comparing_only_inputs_exits_2(pair):
     run = pair(TWO_R, X_PYTHON)
     assert (run.status, "Only inputs were compared" in run.text) == (2, True)

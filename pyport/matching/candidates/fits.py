@@ -12,6 +12,7 @@ from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import key, key_text
 
 _MOST_FITS = 100
+_FEW_TURNS = 6
 
 
 def fits_among_steps(assignment: Assignment) -> list[Cells]:
@@ -33,9 +34,12 @@ def fits_among_steps(assignment: Assignment) -> list[Cells]:
 
 
 def fit_signs(
-    sides: Sides[Cells], signs: Signs, explained: Sides[bool]
+    sides: Sides[Cells], signs: Signs, explained: Sides[bool], is_alone: bool
 ) -> tuple[Signs, bool] | None:
-    """The signs that two models are one, and whether that is evident. None if they cannot be."""
+    """The signs that two models are one, and whether that is evident. None if they cannot be.
+
+    `is_alone` says that R has no other of its kind left.
+    """
     r, python = models = sides.map(_model)
     if r.family != python.family or explained.r:
         return None
@@ -51,7 +55,10 @@ def fit_signs(
         is_evident = signs.values >= HALF or (signs.is_in_place and not is_other_outcome)
         return (signs, True) if is_evident else None
     if r.family == TEST:
-        is_evident = signs.values > 0 or signs.is_in_place or signs.is_computed_alike
+        is_alike = signs.is_computed_alike or (
+            is_alone and signs.inputs > 0 and signs.operation >= HALF
+        )
+        is_evident = signs.values > 0 or signs.is_in_place or is_alike
     elif is_other_outcome:
         is_evident = terms == 1 and (signs.is_near or signs.name >= HALF)
     else:
@@ -61,7 +68,14 @@ def fit_signs(
             or terms == 1
             or (signs.inputs > 0 and (is_alike or signs.is_in_place or signs.name > HALF))
         )
+    if _is_one_of_many(sides.python) and not sides.r.observation.iteration:
+        is_evident = is_evident and (signs.values >= HALF or terms == 1)
     return (signs, is_evident) if is_evident or signs.inputs or terms else None
+
+
+def _is_one_of_many(fit: Cells) -> bool:
+    """As each model is that a stepwise search tries."""
+    return not fit.is_result and fit.graph.program.fits_made[fit.observation.site] > _FEW_TURNS
 
 
 def _is_in_both(fit: Cells) -> bool:

@@ -17,6 +17,8 @@ from pyport.trace.kinds import Kind
 HALF, SAME = 0.5, 0.8
 # Values are distinctive if they would be equal by accident less often than this.
 CHANCE = 0.01
+# Numbers that are rounded further than this turn up in any table.
+_COARSEST = 0.03
 _MOST_LABELS = 200
 _QUOTED = re.compile(r""""[^"]* [^"]*"|'[^']* [^']*'""")
 
@@ -94,7 +96,7 @@ class SignsOf:
             name=_called_alike(sides),
             values=float(sides.map(_source) in self._agreeing_sources),
             inputs=shared_inputs(sides),
-            operation=overlap(*sides.map(self._operations_of)),
+            operation=overlap(*sides.map(self.operations)),
             neighbours=self._neighbours.shared(sides),
         )
 
@@ -114,7 +116,7 @@ class SignsOf:
             return found
         return replace(found, name=0, labels=overlap(*cells.map(cell_words)))
 
-    def _operations_of(self, cells: Cells) -> frozenset[str]:
+    def operations(self, cells: Cells) -> frozenset[str]:
         if cells not in self._operations:
             self._operations[cells] = operations_of(cells.observation, cells.graph)
         return self._operations[cells]
@@ -186,7 +188,11 @@ def shared_values(sides: Sides[Cells]) -> float:
     if any(column.observation is sides.python.observation for column in rearranged):
         return 1.0
     r = [cell for cell in sides.r.first(PROBES) if cell.resolution < CHANCE]
-    python = [(cell.value, cell.margin) for cell in sides.python.first(10 * PROBES)]
+    python = [
+        (cell.value, cell.margin)
+        for cell in sides.python.first(10 * PROBES)
+        if cell.resolution < _COARSEST
+    ]
     rtol = sides.r.graph.program.rtol
     hits = {
         value

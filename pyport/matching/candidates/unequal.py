@@ -3,6 +3,7 @@
 Each is evident, and then a difference, or doubtful, and then only a suggestion.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,10 +12,11 @@ from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.candidates.fits import fit_signs, fits_among_steps
 from pyport.matching.candidates.in_tables import leftover_columns, numbers_in_tables, open_columns
 from pyport.matching.candidates.mislabelled import mislabelled
-from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf
+from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf, shared_values
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.program import Reproduced, has_values
+from pyport.matching.row_order import is_cut
 from pyport.matching.vocabulary import bare, label_of, meaning, statistic_named
 
 # With more candidates than this, each result meets only those at about its own place.
@@ -24,9 +26,11 @@ _ALL_PAIRS, _WINDOW = 2500, 3
 class UnequalValues:
     def __init__(self, assignment: Assignment, judge: Judge) -> None:
         self._assignment, self._judge, self._signs = assignment, judge, SignsOf(assignment)
+        self._kinds_of_fits = Counter[frozenset[str]]()  # of R's that are left
 
     def candidates(self, labelled_alike: list[Sides[Cells]]) -> Iterator[Pair]:
         left = self._left()
+        self._kinds_of_fits.update(self._signs.operations(c) for c in left.r if c.is_model)
         for sides in _meetings(left):
             if (
                 sides.r.is_single != sides.python.is_single
@@ -78,6 +82,13 @@ class UnequalValues:
         """Whether the other program has all of each, though as no result that is its alone."""
         return sides.map(lambda cells: not self._assignment.is_open(cells))
 
+    def _has_estimates(self, fit: Cells) -> bool:
+        """Whether they have all been found, so that no fit with others can be meant for it."""
+        covered = self._assignment.covered(fit)
+        spans = zip(fit.parts, fit.starts, fit.starts[1:], strict=False)
+        found = [covered[a:b].all() for part, a, b in spans if part.field == "coefficients"]
+        return bool(found) and all(found)
+
     def _singles(self, sides: Sides[Cells], is_labelled_alike: bool) -> Iterator[Proposal]:
         r, python = sides
         if not (python.is_result or bare(r.observation.name) == bare(python.observation.name)):
@@ -111,7 +122,10 @@ class UnequalValues:
     def _wholes(self, sides: Sides[Cells]) -> Iterator[Proposal]:
         (r, python), explained = sides, self._explained(sides)
         if r.is_model and python.is_model:
-            if found := fit_signs(sides, self._signs.of_tables(sides), explained):
+            is_alone = self._kinds_of_fits[self._signs.operations(r)] == 1
+            if self._has_estimates(r) and not shared_values(sides):
+                return
+            if found := fit_signs(sides, self._signs.of_tables(sides), explained, is_alone):
                 yield sides, Whole.IN_ANY_LAYOUT, *found
             return
         is_namesake = bare(r.observation.name) == bare(python.observation.name)
@@ -132,10 +146,17 @@ class UnequalValues:
         is_same_shape = is_same_shape or bool(rest)
         is_named, is_labelled = signs.name >= SAME, signs.labels >= HALF
         # Rows alone say little: a fit's estimates have the labels of their errors.
-        is_placed = signs.is_in_place or (signs.is_near and min(shapes[0]) > 1)
+        is_placed = signs.is_in_place or (
+            signs.is_near and signs.inputs >= HALF and min(shapes[0]) > 1
+        )
         if explained.python:
             is_alike = is_labelled or (is_same_shape and (rest or signs.operation >= HALF))
             is_evident = is_named or (is_alike and signs.is_in_place)
+        elif explained.r or any(map(is_cut, sides)):
+            # Any two views of the same data have the same columns, and some of the same values.
+            is_alike = is_labelled or is_same_shape
+            is_same_work = signs.operation >= HALF and (signs.inputs == 1 or signs.is_in_place)
+            is_evident = is_named or (is_alike and (is_same_work or signs.values >= HALF))
         else:
             is_evident = (
                 (
