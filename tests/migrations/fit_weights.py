@@ -41,6 +41,7 @@ AGAINST |= {"counterpart before", "counterpart beside", "also makes R's values",
 def runs_of(source):
     """R's trace, the faithful port's, and the port's with each mistake and with two at once."""
     r_script, script, mistakes = entry_points(source)
+    mistakes = [mistake for mistake in mistakes if not mistake.get("omission")]
     in_place = [m for m in mistakes if m["old"].count("\n") == m["new"].count("\n")]
     twice = [[in_place[0], in_place[-1]]] if len(in_place) > 1 else []
     with tempfile.TemporaryDirectory() as scratch:
@@ -74,8 +75,8 @@ def suspects(r, python):
 def turns(trace):
     """Each step under a name that a mistake leaves as it is."""
     counts = Counter()
-    for seen in trace.observations:
-        place = *place_of(seen.site), seen.kind, seen.role
+    for observation in trace.observations:
+        place = *place_of(observation.site), observation.kind, observation.role
         counts[place] += 1
         yield place, counts[place]
 
@@ -88,13 +89,15 @@ def pairs_of(r, faithful, wrong):
     examples = []
     for python, _, _ in wrong:
         names = list(turns(python))
-        for (theirs, ours), signs in signs_of_pairs(*suspects(r, python))[0].items():
-            seen = steps.get(names[ours.observation.index])
+        for (in_r, in_python), signs in signs_of_pairs(*suspects(r, python))[0].items():
+            observation = steps.get(names[in_python.observation.index])
             for meant in (
-                [p for p in right.columns(seen) if p.name == ours.name][:1] if seen else ()
+                [p for p in right.columns(observation) if p.name == in_python.name][:1]
+                if observation
+                else ()
             ):
                 examples.append(
-                    (signs, meant.equals(theirs, 1e-7) and not ours.equals(meant, 1e-9, True))
+                    (signs, meant.equals(in_r, 1e-7) and not in_python.equals(meant, 1e-9, True))
                 )
     return examples
 
@@ -142,7 +145,8 @@ def mark(source, r, wrong, tables):
     for table, values in tables.items():
         getattr(weights, table).update(values)
     case = json.loads((source / "case.json").read_text())
-    for mistake, (python, places, _) in zip(case["mistakes"], wrong, strict=False):
+    mistakes = [mistake for mistake in case["mistakes"] if not mistake.get("omission")]
+    for mistake, (python, places, _) in zip(mistakes, wrong, strict=False):
         findings = roots.locate(match_traces(r, python, None, AS_COMPARE, assume_noise=True))
         origins = sorted((f.origin for f in findings if f.origin), key=lambda o: o.precedence)
         mistake.pop("located", None)
