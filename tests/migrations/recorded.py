@@ -15,6 +15,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import planting
 
 from pyport import R
@@ -66,9 +67,23 @@ def record(case, r_home):
             run = run_programs(pair, settings, match)
             runs.append((portable(run.r, root), portable(run.python, root), run.assume_noise))
             shutil.copy(case / path.relative_to(root), path)
+    keep(case, runs)
+
+
+def keep(case, runs):
     FOLDER.mkdir(exist_ok=True)
-    kept = pickle.dumps({"digest": digest(case), "runs": runs})
-    (FOLDER / f"{case.name}.xz").write_bytes(lzma.compress(kept))
+    with lzma.open(FOLDER / f"{case.name}.xz", "wb") as file:
+        WithoutArrow(file).dump({"digest": digest(case), "runs": runs})
+
+
+class WithoutArrow(pickle.Pickler):
+    """pandas keeps text in pyarrow where that is installed, and `make test` does without it."""
+
+    def reducer_override(self, value):
+        if isinstance(value, pd.arrays.ArrowExtensionArray):
+            is_text = pd.api.types.is_string_dtype(value.dtype)
+            return pd.array, (value.tolist(), "str" if is_text else None)
+        return NotImplemented
 
 
 def portable(trace, root):

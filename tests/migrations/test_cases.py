@@ -20,8 +20,8 @@ SCRIPTS = [c for c in CASES if {Path(f).suffix for f in entry_points(c)[:2]} == 
 
 
 def each_of(cases):
-    """Every twelfth of the light ones is enough for each commit."""
-    each_time = [*filter(is_light, cases)][::12]
+    """Every twentieth of the light ones is enough for each commit."""
+    each_time = [*filter(is_light, cases)][::20]
     given = [
         pytest.param(case, id=case.name, marks=() if case in each_time else pytest.mark.heavy)
         for case in cases
