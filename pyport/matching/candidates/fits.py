@@ -8,6 +8,7 @@ from pyport.comparison.sides import Sides
 from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.signs import HALF, Signs
 from pyport.matching.cells import Cells, split_fits
+from pyport.matching.dataflow import Graph
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import key, key_text
 
@@ -15,21 +16,21 @@ _MOST_FITS = 100
 _FEW_TURNS = 6
 
 
-def fits_among_steps(assignment: Assignment) -> list[Cells]:
+def fits_among_steps(assignment: Assignment, graph: Graph) -> list[Cells]:
     """The port's fits that are no results and that R has nowhere, each once."""
     shown = {cells.identity for cells in assignment.results.python if cells.is_model}
     found: dict[object, Cells] = {}
-    for graph in (cells.graph for cells in assignment.cells.python[:1]):
-        for step in graph.program.trace.observations:
-            for part in split_fits(step) if len(found) < _MOST_FITS else ():
-                if not isinstance(part.value, Model):
-                    continue
-                fit = assignment.step(Cells(part, graph))
-                is_new = fit.identity not in found or (
-                    fit.variable and not found[fit.identity].variable
-                )
-                if is_new and fit.identity not in shown and not _is_in_both(fit):
-                    found[fit.identity] = fit
+    for step in graph.program.trace.observations:
+        if len(found) >= _MOST_FITS:
+            break
+        for part in split_fits(step):
+            if not isinstance(part.value, Model):
+                continue
+            fit = assignment.step(Cells(part, graph))
+            earlier = found.get(fit.identity)
+            is_new = earlier is None or (fit.variable and not earlier.variable)
+            if is_new and fit.identity not in shown and not _is_in_both(fit):
+                found[fit.identity] = fit
     return [*found.values()]
 
 

@@ -55,17 +55,19 @@ class UnequalValues:
                 c for c in side if has_values(c.observation) and assignment.is_open(c, True)
             ]
         )
+        if not assignment.cells.python:
+            return Sides(r, python)
+        graph = assignment.cells.python[0].graph
         names = {bare(cells.observation.name) for cells in r}
         steps = [
             assignment.step(Cells(step, graph))
-            for graph in (cells.graph for cells in assignment.cells.python[:1])
             for (_, name), values in graph.program.assignments.items()
             for step in (
                 {step.site: step for step in values}.values() if bare(name) in names else ()
             )
             if has_values(step) and graph.program.wholly_reproduced(step) is not Reproduced.YES
         ]
-        steps += fits_among_steps(assignment) if any(cells.is_model for cells in r) else []
+        steps += fits_among_steps(assignment, graph) if any(cells.is_model for cells in r) else []
         python = [*dict.fromkeys([*python, *(c for c in steps if not assignment.pairs_of(c))])]
         return Sides(r, sorted(python, key=lambda cells: cells.observation.index))
 
