@@ -24,9 +24,6 @@ class Site:
         """What its lines are counted in."""
         return f"{self.file}[{self.cell}]" if self.cell else self.file
 
-    def first_line(self) -> str:
-        return self.code.partition("\n")[0].strip()
-
 
 @dataclass(frozen=True)
 class Syntax:
