@@ -24,6 +24,7 @@ from pyport.pipeline import compare_scripts
 from pyport.report.model import Report
 from pyport.settings import Pairing, Script, ScriptPair, Settings
 from pyport.sources.python import read_python
+from pyport.system.child import scratch_folder
 from pyport.trace.python.watching import is_users
 
 _IMPORTS = "import datetime\n\nimport numpy as np\nimport pandas as pd\n"
@@ -81,7 +82,8 @@ def _fix_on(
         sides = (*filter(None, [names[0].file]), call), tuple(python)
         pair = ScriptPair(Script(sides[0], cwd=Path.cwd()), Script(sides[1], cwd=Path.cwd()))
         settings = replace(settings, pairing=Pairing(only=("result",)))
-        first = compare_scripts(pair, settings).first_difference
+        with scratch_folder() as draft:
+            first = compare_scripts(pair, settings, draft=draft).first_difference
     fix = first.outcome if first else None
     return fix if isinstance(fix, Fix) and fix.edit.file == "port.py" else None
 

@@ -1,11 +1,14 @@
-"""Compare a project's pairs, several at a time, with the verdicts that one at a time would give."""
+"""Compare a project's pairs, several at a time, with the verdicts and effects of one at a time.
+
+Every pair but the first runs as a draft, on copies. In their order, each draft's changes are then
+made, unless an earlier pair has changed what it looked at. Then it is run again, for real.
+"""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -15,19 +18,22 @@ from pyport import progress
 from pyport.errors import PyportError
 from pyport.report.model import Report
 from pyport.settings import ScriptPair
-from pyport.sources.project import looks_for_files
+from pyport.sources.project import lists_folders
+from pyport.system import seccomp
+from pyport.system.child import scratch_folder
+from pyport.trace.workspace import apply
 
-Compare = Callable[[ScriptPair], Report]
-
-# Some file systems keep times only to this many seconds.
-_CLOCK_SLACK = 2
+# It takes a pair, and as `draft` a folder for its copies.
+Compare = Callable[..., Report]
 
 
 def compare_pairs(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[Report]:
     """`compare` goes to other processes, so it must be fit to pickle."""
+    if jobs > 1 and seccomp.is_available():
+        with scratch_folder() as scratch:
+            return _settled(compare, pairs, _at_once(compare, pairs, jobs, scratch))
     if jobs > 1:
-        started = time.time() - _CLOCK_SLACK
-        return _settled(compare, pairs, _at_once(compare, pairs, jobs), started)
+        progress.announce("running one pair at a time: this system cannot keep their files apart")
     reports = []
     for pair in pairs:
         reports.append(compare(pair))
@@ -35,12 +41,15 @@ def compare_pairs(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> l
     return reports
 
 
-def _at_once(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[Report]:
+def _at_once(
+    compare: Compare, pairs: Sequence[ScriptPair], jobs: int, scratch: str
+) -> list[Report]:
     progress.doing(f"running {jobs} at a time")
     others = multiprocessing.active_children()
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        futures = [pool.submit(_work, compare, pair) for pair in pairs]
+        drafts = [None, *[scratch] * (len(pairs) - 1)]
+        futures = [pool.submit(_work, compare, *own) for own in zip(pairs, drafts, strict=True)]
         for _ in as_completed(futures):
             progress.advance()
         return [future.result() for future in futures]
@@ -57,7 +66,7 @@ def _at_once(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[R
 
 
 def _start_worker() -> None:
-    """A worker ends by unwinding, which puts back the files that a rerun has changed."""
+    """A worker ends by unwinding, which stops its programs."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -74,45 +83,42 @@ def _end_with_parent() -> None:
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
-def _work(compare: Compare, pair: ScriptPair) -> Report:
+def _work(compare: Compare, pair: ScriptPair, draft: str | None) -> Report:
     # The scripts must not inherit that Ctrl-C is ignored.
     signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        return compare(pair)
+        return compare(pair, draft=draft)
     except SystemExit:
         os._exit(1)  # the pool would take it for the pair's error, and hand out the next
 
 
-def _settled(
-    compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report], started: float
-) -> list[Report]:
-    """Pairs that may have got in each other's way are run again, in their order."""
-    for at, pair in enumerate(pairs):
-        if why := _interference(pair, reports[at], [*reports[:at], *reports[at + 1 :]], started):
+def _settled(compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report]) -> list[Report]:
+    changed = {*reports[0].effects.changed}
+    for at, pair in enumerate(pairs[1:], 1):
+        if why := _why_not_kept(pair, reports[at], changed):
             progress.announce(f"running {reports[at].title} again on its own: {why}")
             report = compare(pair)
             note = f"It was run again, with no other pair running: {why}."
             reports[at] = replace(report, notes=(*report.notes, note))
+        for changes in reports[at].effects.pending:
+            apply(changes)
+        changed |= reports[at].effects.changed
     return reports
 
 
-def _interference(
-    pair: ScriptPair, report: Report, others: Sequence[Report], started: float
-) -> str | None:
-    """Of a pair that failed, it is not known which files it used."""
-    failed = [other for other in (report, *others) if not other.rows]
-    if not report.rows:
-        could_interfere = len(failed) > 1 or any(other.outputs for other in others)
-        return (
-            "it failed, and may need a file that another pair writes" if could_interfere else None
-        )
-    for other in others:
-        shared = report.outputs & (other.inputs | other.outputs) | report.inputs & other.outputs
-        if shared:
-            return f"another pair uses {os.path.relpath(min(shared))} too"
-    if any(other.has_new_files or not other.rows for other in others) and looks_for_files(pair):
-        return "it looks for files, and another pair may have made some"
-    changed = (f for f in report.inputs if os.path.isfile(f) and os.path.getmtime(f) >= started)
-    if failed and (report.outputs or any(changed)):
-        return "another pair failed, and may have used its files"
+def _why_not_kept(pair: ScriptPair, draft: Report, changed: set[str]) -> str | None:
+    """`changed` are the paths that the pairs before it have changed."""
+    effects = draft.effects
+    if effects.obstacle:
+        return f"it uses {effects.obstacle}"
+    if not draft.rows:
+        return "it failed beside the others"
+    # Two pairs may both make the folder for their outputs.
+    own_folders = {path for path in effects.changed if os.path.isdir(path)}
+    if shared := changed & (effects.sought | draft.inputs) - own_folders:
+        return f"another pair changes {os.path.relpath(min(shared))}"
+    # Python lists these for its imports.
+    usual = () if lists_folders(pair) else (str(pair.python.home), str(pair.python.folder))
+    if listed := {*map(os.path.dirname, changed)} & effects.listed - {*usual}:
+        return f"it lists {os.path.relpath(min(listed))}/, which another pair changes"
     return None

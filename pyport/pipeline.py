@@ -1,7 +1,8 @@
 """Compare an R script with a Python script, from their files to a report."""
 
 import os
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import partial
 from pathlib import Path
@@ -9,27 +10,23 @@ from pathlib import Path
 from pyport import progress
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
-from pyport.diagnosis.findings import diagnose, roots_of, without_vague_cause
+from pyport.diagnosis.findings import Diagnosis, diagnose, roots_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
 from pyport.diagnosis.locating.roots import locate
 from pyport.errors import PyportError, RCrash, RError, RTimeout
-from pyport.matching.findings import Finding
-from pyport.matching.stages import Matching, match_traces
+from pyport.matching.stages import match_traces
 from pyport.report.evidence import Criteria, Evidence, digests, versions_of
 from pyport.report.listings import files_of
 from pyport.report.model import Report, Status
 from pyport.report.programs import with_findings
 from pyport.report.side_by_side import with_listings
-from pyport.running import Match, Runs, run_programs
+from pyport.running import Runs, files_for, running
 from pyport.runtime.process import STATE_LOST
-from pyport.settings import Script, ScriptPair, Settings
+from pyport.settings import ScriptPair, Settings
 from pyport.sources.digests import file_digest
-from pyport.sources.edits import Edit
 from pyport.sources.project import with_folders
 from pyport.sources.r import R_SUFFIXES
 from pyport.trace.model import Trace
-from pyport.trace.python.side import trace_python
-from pyport.trace.rerun import restoring
 
 
 class Extra(Flag):
@@ -41,16 +38,84 @@ class Extra(Flag):
     LISTINGS = auto()
 
 
-def compare_scripts(pair: ScriptPair, settings: Settings, extras: Extra = Extra.NONE) -> Report:
-    """Whatever goes wrong comes back as the report's error, so that other pairs still run."""
+@dataclass(frozen=True)
+class Examined:
+    """`outcome` is that of the search for a fix of the first difference."""
+
+    runs: Runs
+    diagnoses: Sequence[Diagnosis]
+    outcome: Fix | NoFix | None = None
+
+
+# It gives the report, with these extras or else with those that were asked for.
+Describe = Callable[[Examined, Extra | None], Report]
+Then = Callable[[ScriptPair, Settings, Examined, Describe], Report]
+
+
+def compare_scripts(
+    pair: ScriptPair,
+    settings: Settings,
+    extras: Extra = Extra.NONE,
+    then: Then | None = None,
+    draft: str | None = None,
+) -> Report:
+    """Whatever goes wrong comes back as the report's error, so that other pairs still run.
+
+    `then` gives the report, and may run the programs again first. `draft` is as for `files_for`.
+    """
+    report = _blank_report(pair, settings, extras)
+    criteria = report.evidence.criteria
+    assert criteria
+    pairing, tolerance = criteria.pairing, criteria.tolerance
+    match = partial(match_traces, pairing=pairing, tolerance=tolerance, required=pair.pairing)
+
+    def describe(examined: Examined, own: Extra | None) -> Report:
+        return _described(report, pair, examined, extras if own is None else own)
+
+    try:
+        Rules(pairing.tolerances, pairing.known)  # a mistake in these should not wait for a script
+        pair = with_folders(pair)
+        with files_for(pair, settings, draft) as files:
+            report = replace(report, effects=files.effects)
+            with running(pair, settings, match, files) as runs:
+                examined = examine(runs, pair, settings.search * (settings.rerun is not False))
+                return (
+                    then(pair, settings, examined, describe) if then else describe(examined, None)
+                )
+    except (RError, RTimeout, RCrash) as failure:
+        return replace(report, error=f"{pair.r} failed: {failure}".replace(f" {STATE_LOST}", ""))
+    except PyportError as failure:
+        return replace(report, error=str(failure))
+
+
+def examine(runs: Runs, pair: ScriptPair, seconds: float) -> Examined:
+    """Locate the differences, and search for `seconds` for an edit that repairs the first."""
+    diagnoses = [diagnose(finding, runs.matching.graphs) for finding in locate(runs.matching)]
+    first, port = next(iter(roots_of(diagnoses)), None), runs.programs.python
+    origin = first.finding.origin if first and first.finding.r else None
+    if not (seconds and first and origin) or origin.random or origin.tie:
+        return Examined(runs, diagnoses)
+    if port.obstacle:
+        note = f"{port.name} was not run again to try edits: {port.obstacle}."
+        return Examined(replace(runs, notes=(*runs.notes, note)), diagnoses)
+    progress.announce(f"running {port.name} again, to try edits (--search 0 turns this off)")
+    progress.doing(f"trying edits of {port.name}")
+    # What is noise is measured once the edit has been made.
+    rematch = partial(runs.match, runs.r, assume_noise=True)
+    outcome = find_fix(first.finding, runs.matching, Port(pair.python, port, rematch), seconds)
+    if isinstance(outcome, Fix):
+        diagnoses = [without_vague_cause(d) if d is first else d for d in diagnoses]
+    return Examined(runs, diagnoses, outcome)
+
+
+def _blank_report(pair: ScriptPair, settings: Settings, extras: Extra) -> Report:
     pairing = settings.pairing.extended(pair.pairing)
-    title = f"{pair.r} vs {pair.python}"
     given = {"rtol": settings.rtol, "atol": settings.atol}
     tolerance = Tolerance().overridden({**given, "to_convergence": settings.rtol is None})
     code = digests([*pair.r.files, *pair.python.files]) if Extra.EVIDENCE in extras else {}
-    criteria = Criteria(tolerance, pairing, settings.rerun)
-    report = Report(
-        title,
+    criteria = Criteria(tolerance, pairing, settings.rerun is not False)
+    return Report(
+        f"{pair.r} vs {pair.python}",
         "result",
         settings.mode,
         strict=pairing.strict,
@@ -59,37 +124,18 @@ def compare_scripts(pair: ScriptPair, settings: Settings, extras: Extra = Extra.
         evidence=Evidence(code=code, criteria=criteria),
         homes=(pair.r.home, pair.python.home),
     )
-    try:
-        return _compare(report, pair, criteria, settings, extras)
-    except (RError, RTimeout, RCrash) as failure:
-        return replace(report, error=f"{pair.r} failed: {failure}".replace(f" {STATE_LOST}", ""))
-    except PyportError as failure:
-        return replace(report, error=str(failure))
 
 
-def _compare(
-    report: Report, pair: ScriptPair, criteria: Criteria, settings: Settings, extras: Extra
-) -> Report:
-    pairing, tolerance = criteria.pairing, criteria.tolerance
-    Rules(pairing.tolerances, pairing.known)  # a mistake in these should not wait for the scripts
-    pair = with_folders(pair)
-    match = partial(match_traces, pairing=pairing, tolerance=tolerance, required=pair.pairing)
-    runs = run_programs(pair, settings, match)
-    r, python, matching = runs.r, runs.python, runs.matching
-
-    diagnoses, outcome = [diagnose(finding, matching.graphs) for finding in locate(matching)], None
-    for first in roots_of(diagnoses)[:1] if settings.rerun and settings.search else ():
-        outcome = _search(first.finding, runs, pair.python, match, settings.search)
-        if isinstance(outcome, Fix):
-            diagnoses = [without_vague_cause(d) if d is first else d for d in diagnoses]
-
-    report = with_findings(_with_setting(report, pair, runs, extras), diagnoses, r, python, outcome)
-    if Extra.EVIDENCE in extras:
+def _described(blank: Report, pair: ScriptPair, examined: Examined, extras: Extra) -> Report:
+    runs, diagnoses = examined.runs, examined.diagnoses
+    report = _with_setting(blank, pair, runs, extras)
+    report = with_findings(report, diagnoses, runs.r, runs.python, examined.outcome)
+    if Extra.EVIDENCE in extras and (criteria := blank.evidence.criteria):
         criteria = replace(criteria, is_noise_measured=not runs.assume_noise)
-        report = replace(report, evidence=_evidence(pair, r, python, criteria))
+        report = replace(report, evidence=_evidence(pair, runs.r, runs.python, criteria))
     if Extra.LISTINGS in extras:
-        report = with_listings(report, [d.finding for d in diagnoses], pair, matching.graphs)
-    idle = matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
+        report = with_listings(report, [d.finding for d in diagnoses], pair, runs.matching.graphs)
+    idle = runs.matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
     if idle and report.verdict in (Status.AGREE, Status.INCOMPLETE):
         error = f"{min(idle)!r} has an option, but nothing of that name was compared."
         return replace(report, error=error)
@@ -119,30 +165,6 @@ def _evidence(pair: ScriptPair, r: Trace, python: Trace, criteria: Criteria) -> 
         python_packages=versions_of(python.modules),
         criteria=criteria,
     )
-
-
-def _search(
-    finding: Finding, runs: Runs, script: Script, match: Match, seconds: float
-) -> Fix | NoFix | None:
-    if not (finding.origin and finding.r) or finding.origin.random or finding.origin.tie:
-        return None
-
-    def rematch(edit: Edit) -> Matching | None:
-        try:
-            trace = trace_python(script, runs.variables, runs.seconds, edit)
-            # Files that were there before are put back below.
-            for path in trace.files_made:
-                Path(path).unlink(missing_ok=True)
-            # What is noise is measured once the edit has been made.
-            return match(runs.r, trace, assume_noise=True)
-        except PyportError:
-            return None
-
-    progress.announce(f"running {script} again, to try edits (--search 0 turns this off)")
-    progress.doing(f"trying edits of {script}")
-    with restoring(runs.files_written):
-        port = Port(script, runs.variables, runs.seconds, rematch)
-        return find_fix(finding, runs.matching, port, seconds)
 
 
 def _where(pair: ScriptPair) -> list[str]:

@@ -1,92 +1,139 @@
 """Run the two programs of a pair, and again with other rounding if a difference may be noise."""
 
+import contextlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pyport import progress
 from pyport.comparison.result import count_of
+from pyport.comparison.sides import Sides
+from pyport.errors import PyportError
 from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
 from pyport.matching.stages import Matching
+from pyport.runtime.worker import DIRECTIONS
 from pyport.settings import ScriptPair, Settings
+from pyport.sources.edits import Edit
+from pyport.system import seccomp
+from pyport.system.child import scratch_folder
 from pyport.trace.model import Trace
 from pyport.trace.python.side import trace_python
 from pyport.trace.r.side import RSide
-from pyport.trace.rerun import Run, rerun_rounded
+from pyport.trace.run import Program, Rounding, run
+from pyport.trace.unsupervised import Unsupervised
+from pyport.trace.workspace import Workspace
 
 # A further run gets this long, and so many times as long as the first run took.
 _RERUN_SECONDS, _RERUN_FACTOR = 10, 3
 
 Match = Callable[..., Matching]
+Files = Workspace | Unsupervised
 
 
 @dataclass(frozen=True)
 class Runs:
-    """The traces hold any noise that was measured."""
+    """The traces hold any noise that was measured. Where it cannot be, it is assumed."""
 
     r: Trace
     python: Trace
     matching: Matching
+    match: Match
+    programs: Sides[Program]
+    files: Files
     assume_noise: bool
-    variables: Mapping[str, str]  # of the environment in which the port ran
-    seconds: float  # that a further run may take
     notes: tuple[str, ...] = ()
-
-    @property
-    def files_written(self) -> frozenset[str]:
-        return self.r.files_written | self.python.files_written
+    r_reruns: tuple[Trace, ...] | None = None  # with other rounding, once they have been asked for
 
 
-def run_programs(pair: ScriptPair, settings: Settings, match: Match) -> Runs:
-    started, r_side = time.monotonic(), RSide(pair, settings)
-    progress.doing(f"running {pair.r}")
-    # One after the other: the Python script may read what the R script writes.
-    with r_side as r:
-        zone = {"TZ": r.environment["time zone"]}
+@contextlib.contextmanager
+def files_for(pair: ScriptPair, settings: Settings, draft: str | None = None) -> Iterator[Files]:
+    """With `draft`, a folder for copies, not even the first runs change a real file."""
+    with contextlib.nullcontext(draft) if draft else scratch_folder() as scratch:
+        if seccomp.is_available():
+            yield Workspace(pair, scratch, settings.rerun, is_draft=bool(draft))
+        else:
+            yield Unsupervised(pair, scratch, settings.rerun)
+
+
+@contextlib.contextmanager
+def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) -> Iterator[Runs]:
+    """While it is open, the programs can be run again."""
+    started, r_side = time.monotonic(), RSide(pair, settings, files.r)
+    with contextlib.ExitStack() as stack:
+        progress.doing(f"running {pair.r}")
+        with files.first_run_of_r():
+            r = stack.enter_context(r_side)
+        zone, trace_port = {"TZ": r.environment["time zone"]}, partial(trace_python, pair.python)
         progress.doing(f"running {pair.python}")
-        python = trace_python(pair.python, zone, settings.timeout)
+        python = files.first_run_of_port(
+            partial(trace_port, zone, settings.timeout, ()),
+            () if files.r and r_side.is_live else r_side.outputs(r),
+        )
         progress.doing(f"comparing {pair.r} with {pair.python}")
-        seconds = _RERUN_SECONDS + _RERUN_FACTOR * (time.monotonic() - started)
+        spent = time.monotonic() - started
+        seconds = min(_RERUN_SECONDS + _RERUN_FACTOR * spent, settings.timeout)
+        programs = Sides(
+            Program(str(pair.r), r_side.rerun, partial(files.copy, False), {}, seconds),
+            Program(str(pair.python), trace_port, partial(files.copy, True), zone, seconds),
+        )
+        is_off = settings.rerun is False
         runs = Runs(
             r,
             python,
-            match(r, python, assume_noise=not settings.rerun),
-            assume_noise=not settings.rerun,
-            variables=zone,
-            seconds=min(seconds, settings.timeout),
-            notes=(*r_side.notes,),
+            match(r, python, assume_noise=is_off),
+            match,
+            Sides(
+                *(replace(p, obstacle=files.obstacle(bool(at))) for at, p in enumerate(programs))
+            ),
+            files,
+            assume_noise=is_off,
+            notes=(*r_side.notes, *files.notes),
+            r_reruns=None if r_side.is_live else (*r_side.recorded_reruns(),),
         )
-        if settings.rerun and could_be_noise(runs.matching.findings, r):
-            return _with_noise(runs, pair, r_side, match)
-        return runs
+        yield runs if is_off else _with_noise(runs)
 
 
-def _with_noise(runs: Runs, pair: ScriptPair, r_side: RSide, match: Match) -> Runs:
+def with_edit(runs: Runs, edit: Edit) -> Runs:
+    """As they would be with the port edited."""
+    port = runs.programs.python
+    python, edited = run(port, edit), replace(port, edits=(*port.edits, edit))
+    matching = runs.match(runs.r, python, assume_noise=runs.assume_noise)
+    programs = Sides(runs.programs.r, edited)
+    return _with_noise(replace(runs, python=python, matching=matching, programs=programs))
+
+
+def _with_noise(runs: Runs) -> Runs:
     """R's noise is measured first, and Python's only where R's says nothing."""
+    if not could_be_noise(runs.matching.findings, runs.r):
+        return runs
     r, python, notes = runs.r, runs.python, [*runs.notes]
-
-    def measure(script: str, run: Run) -> list[Trace]:
-        why = "to tell rounding noise from small results"
-        progress.announce(f"running {script} twice more, {why} (--no-rerun turns this off)")
-        progress.doing(f"running {script} with other rounding")
-        traces, failures = rerun_rounded(run, runs.seconds, runs.files_written)
-        notes.append(f"{script} was run {count_of(2, 'more time')}, {why}.")
-        notes.extend(
-            f"A run of {script} with other rounding failed: {f}" for f in dict.fromkeys(failures)
-        )
-        return traces
-
-    def run_python(variables: Mapping[str, str], timeout: float) -> Trace:
-        return trace_python(pair.python, {**runs.variables, **variables}, timeout)
-
-    reruns = measure(str(pair.r), r_side.rerun) if r_side.is_live else r_side.recorded_reruns()
+    reruns = runs.r_reruns if runs.r_reruns is not None else _rounded(runs.programs.r, notes)
     r = with_measured_noise(r, reruns) if reruns else r
-    matching = match(r, python, assume_noise=not reruns)
+    matching = runs.match(r, python, assume_noise=not reruns)
     doubtful = could_be_noise(matching.findings, r)
     needs_pythons = any(not reruns or is_about_zero(finding) for finding in doubtful)
-    if needs_pythons and (again := measure(str(pair.python), run_python)):
+    if needs_pythons and (again := _rounded(runs.programs.python, notes)):
         python = with_measured_noise(python, again)
-        matching = match(r, python, assume_noise=not reruns)
-    return replace(
-        runs, r=r, python=python, matching=matching, assume_noise=not reruns, notes=(*notes,)
-    )
+        matching = runs.match(r, python, assume_noise=not reruns)
+    runs = replace(runs, r=r, python=python, matching=matching, r_reruns=reruns)
+    return replace(runs, assume_noise=not reruns, notes=(*dict.fromkeys(notes),))
+
+
+def _rounded(program: Program, notes: list[str]) -> tuple[Trace, ...]:
+    """The traces of the runs that ended. What became of them is added to `notes`."""
+    name, why = program.name, "to tell rounding noise from small results"
+    if program.obstacle:
+        notes.append(f"{name} was not run again {why}: {program.obstacle}.")
+        return ()
+    progress.announce(f"running {name} twice more, {why} (--no-rerun turns this off)")
+    progress.doing(f"running {name} with other rounding")
+    notes.append(f"{name} was run {count_of(len(DIRECTIONS), 'more time')}, {why}.")
+    traces = []
+    for direction in DIRECTIONS:
+        try:
+            traces.append(run(program, Rounding(direction)))
+        except PyportError as failure:
+            cause = str(failure).partition("\n")[0].partition(". ")[0]
+            notes.append(f"A run of {name} with other rounding failed: {cause}")
+    return (*traces,)

@@ -105,7 +105,7 @@ class Settings:
     timeout: float = DEFAULT_TIMEOUT
     source: tuple[str, ...] = ()
     collation: str = "C"
-    rerun: bool = True
+    rerun: bool | None = None  # unless the user says, only where a copy can contain the run
     search: float = 10.0
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()

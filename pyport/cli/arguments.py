@@ -108,7 +108,8 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add(
         "--search", type=_number, metavar="SECONDS", help="for trying edits; default 10, 0 for none"
     )
-    add("--no-rerun", action="store_true", help="never run a script again, for its noise or a fix")
+    again = "run a script again even if a copy of its files cannot contain it, or never"
+    add("--rerun", action=argparse.BooleanOptionalAction, help=again)
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each script; default 300")
     add("--show-output", action="store_true", help="put what the scripts print in the report")
     add("--no-values", action="store_true", help="leave the data out of every report")

@@ -13,7 +13,7 @@ from pyport.cli.arguments import destinations
 from pyport.cli.output import deliver
 from pyport.cli.start import started
 from pyport.errors import ConfigError, PyportError
-from pyport.fixing import fix_scripts
+from pyport.fixing import fix
 from pyport.jobs import compare_pairs
 from pyport.pipeline import Extra, compare_scripts
 from pyport.report.model import Report
@@ -53,8 +53,9 @@ def _compared(
         Extra.LISTINGS: options.html,
     }
     extras = Extra(sum(extra.value for extra, is_wanted in wanted.items() if is_wanted))
-    compare = fix_scripts if options.fix else compare_scripts
-    reports = compare_pairs(partial(compare, settings=settings, extras=extras), pairs, jobs)
+    then = fix if options.fix else None
+    compare = partial(compare_scripts, settings=settings, extras=extras, then=then)
+    reports = compare_pairs(compare, pairs, jobs)
     if not options.accept:
         return reports
     return [accept(*own, settings, options.accept) for own in zip(reports, pairs, strict=True)]
@@ -69,12 +70,12 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
         mode=options.mode,
         timeout=options.timeout,
         recordings=options.recordings and str(options.recordings.absolute()),
-        rerun=False if options.no_rerun else None,
+        rerun=options.rerun,
         search=options.search,
         pairing=settings.pairing.bounded(bounds),
         **bounds,
     )
-    if options.fix and not (settings.rerun and settings.search):
+    if options.fix and (settings.rerun is False or not settings.search):
         raise ConfigError(
             "--fix must run the port again to find a fix. Take away --no-rerun or --search 0, "
             "or the same in [tool.pyport]."

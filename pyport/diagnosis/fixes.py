@@ -2,13 +2,14 @@
 
 import contextlib
 import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pyport.comparison.result import DIFFERING, Cause, Verdict
 from pyport.diagnosis.search.patterns import effective_call, related
 from pyport.diagnosis.search.planning import task_for
 from pyport.diagnosis.search.task import Hit, Task, Tried, Way
+from pyport.errors import PyportError
 from pyport.experiments.rounding import could_be_noise
 from pyport.matching.findings import Finding
 from pyport.matching.stages import Matching
@@ -16,11 +17,14 @@ from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.sources.r_syntax import Call, parts_of
 from pyport.sources.site import Site
-from pyport.system import Child
+from pyport.system.child import Child
 from pyport.trace.kinds import Kind
+from pyport.trace.model import Trace
 from pyport.trace.python.process import start_python
+from pyport.trace.run import Program, run
 
 _MOST_PROOFS = 3
+_SEARCHER = "pyport.diagnosis.search.child"
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,11 @@ class NoFix:
 
 @dataclass(frozen=True)
 class Port:
-    """`rematch` runs it with an edit, and gives None if it then fails."""
+    """`match` holds a trace of it against R's."""
 
     script: Script
-    variables: Mapping[str, str]
-    seconds: float  # that one run may take
-    rematch: Callable[[Edit], Matching | None]
+    program: Program
+    match: Callable[[Trace], Matching]
 
 
 def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -> Fix | NoFix:
@@ -61,7 +64,11 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
     )
     fixes = []
     for hit in hits[:_MOST_PROOFS]:
-        if (after := port.rematch(hit.edit)) and (fix := _proved(hit, finding, matching, after)):
+        try:
+            after = port.match(run(port.program, hit.edit))
+        except PyportError:
+            continue
+        if fix := _proved(hit, finding, matching, after):
             fixes.append(fix)
             if not fix.is_partial:
                 return fix
@@ -70,20 +77,21 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
 
 def _search(task: Task, port: Port, seconds: float) -> Iterator[Hit | Tried]:
     """Whatever it had found, also if a trial ended or hung its process."""
-    child = Child()
-    try:
+    child, program = Child(), port.program
+    with program.copy() as supervisor, contextlib.ExitStack() as stack:
+        stack.callback(child.stop)
         (child.folder / "task").write_bytes(pickle.dumps(task))
-        saved = start_python(child, "pyport.diagnosis.search.child", port.script, port.variables)
+        saved = start_python(
+            child, _SEARCHER, port.script, program.variables, program.edits, supervisor
+        )
         with contextlib.suppress(TimeoutError):
-            child.wait(port.seconds + seconds)
+            child.wait(program.seconds + seconds)
         with (
             contextlib.suppress(EOFError, OSError, pickle.UnpicklingError),
             saved.open("rb") as stream,
         ):
             while True:
                 yield pickle.load(stream)
-    finally:
-        child.stop()
 
 
 def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fix | None:
@@ -102,8 +110,7 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
     is_partial = finding.observation.index not in agreeing[1]
     if is_partial:
         # A second mistake may lie beyond it. Then the statement itself must have come right.
-        moved = len(hit.edit.imports) + hit.edit.new.count("\n") - hit.edit.old.count("\n")
-        lines = hit.site.line + len(hit.edit.imports), hit.site.last_line + moved
+        lines = hit.site.line + len(hit.edit.imports), hit.site.last_line + hit.edit.growth
         was, now = (
             _lacking(before, hit.site),
             _lacking(after, Site(hit.site.file, *lines, hit.site.cell)),

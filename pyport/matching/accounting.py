@@ -12,11 +12,11 @@ from pyport.errors import ConfigError
 from pyport.matching import row_order
 from pyport.matching.acceptance import with_acceptances
 from pyport.matching.assignment import Assignment, Pair, PairedBy
+from pyport.matching.borrowed import is_borrowed, is_copied
 from pyport.matching.cells import Cells
 from pyport.matching.findings import Finding, Suggestion
 from pyport.matching.judge import Judge, Outcome, Whole
 from pyport.matching.options import Options, any_match
-from pyport.matching.results import is_handed_over
 from pyport.matching.vocabulary import key, meaning, name_of
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
@@ -54,6 +54,10 @@ class _Books:
             for p in pairs
             if not self._options.leaves_out(observation, p.sides.python.observation)
         ]
+        if chosen and cells.is_result and all(is_copied(pair) for pair in chosen):
+            note = "the port copies it from R's file"
+            finding = replace(self._paired(cells, chosen), result=Result(), note=note)
+            return replace(finding, verdict=Verdict.UNCOMPARED)
         if chosen:
             return self._paired(cells, chosen)
         if pairs or self._options.leaves_out(observation, None):
@@ -189,7 +193,7 @@ class _Books:
             note = "; ".join(namesake.outcome.notes) or "it holds no values"
         elif isinstance(observation.value, Opaque) and cells.is_result:
             verdict, note = Verdict.UNCOMPARED, f"{observation.value.description} cannot be read"
-        elif is_handed_over(observation, program := cells.graph.program):
+        elif is_borrowed(observation, program := cells.graph.program):
             # Data that R made up or copied are an input of the port. What R computed, it must too.
             sources = [
                 s

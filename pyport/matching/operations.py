@@ -26,6 +26,8 @@ _PASSING |= {
 }
 _PASSING |= {"cbind", "rbind", "items", "set_axis", "rename", "kable", "glue", "function", ":", "~"}
 _PASSING |= {"head", "tail"}
+_ON_FILES = {"open", "Path", "exists", "isfile", "is_file", "join", "genfromtxt", "collect", "dump"}
+_ON_FILES |= {"split", "strip", "splitlines", "copy", "squeeze", "set_index", "astype", "display"}
 _WRITERS = ("write", "fwrite", "to_", "save")
 _SPELLINGS = {"summary": "describe", "describe": "describe", "summarise": "agg", "summarize": "agg"}
 _SPELLINGS |= dict.fromkeys(["pearsonr", "spearmanr", "kendalltau", "cor.test"], "cor")
@@ -57,6 +59,12 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
                 traits = [_SPELLINGS[call]] if call in _SPELLINGS else spelled_traits(call)
                 found.update(map(_kind, traits or [call.casefold()[:_STEM]]))
     return frozenset(found)
+
+
+def only_passes_on(step: Observation) -> bool:
+    """Whether it does nothing but read, pick, format or write."""
+    calls = step.syntax.calls - _PASSING - _ON_FILES
+    return all(call.startswith((*_WRITERS, "read", "scan_", "load")) for call in calls)
 
 
 def _kind(trait: str) -> str:

@@ -48,13 +48,6 @@ def is_path(observation: Observation) -> bool:
     return observation.kind is not Kind.WRITTEN and bool(_PATH.fullmatch(strings_of(value)[0]))
 
 
-def is_handed_over(file: Observation, program: Program) -> bool:
-    """Whether R wrote it, and the port reads it."""
-    ending, other = "/" + file.name.lstrip("./"), program.other.trace
-    only_read = other.files_read - other.files_written if file.kind is Kind.WRITTEN else ()
-    return any(path.endswith(ending) for path in only_read)
-
-
 def _can_be_result(observation: Observation, program: Program) -> bool:
     value = observation.value
     if observation.kind in (Kind.WRITTEN, Kind.DRAWN):

@@ -70,11 +70,18 @@ class Player:
         self._position += len(calls)
         return [call.reply.map_text(self._file.anchors.restore) for call in calls]
 
+    def files(self) -> dict[str, str]:
+        """Those that the first call read, with their digests."""
+        calls = self._recording.calls[:1] if self._recording else []
+        files = (
+            (self._file.anchors.restore(k), v) for call in calls for k, v in call.files.items()
+        )
+        return {os.path.normpath(path): digest for path, digest in files}
+
     def moved_lines(self) -> dict[str, dict[int, int]]:
         """In each file of code, where the recorded lines are now that comments have changed."""
-        calls = self._recording.calls[:1] if self._recording and not self._live else []
-        files = {self._file.anchors.restore(k): v for call in calls for k, v in call.files.items()}
-        return {os.path.normpath(path): moved_lines(path, then) for path, then in files.items()}
+        files = {} if self._live else self.files()
+        return {path: moved_lines(path, then) for path, then in files.items()}
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -26,6 +26,7 @@ from pyport.report.listings import Listing
 from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
+from pyport.trace.workspace import Effects
 
 
 @dataclass(frozen=True)
@@ -163,8 +164,7 @@ class Report:
     differences: tuple[FirstDifference, ...] = ()  # that follow from no other, the surest first
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
-    outputs: frozenset[str] = frozenset()  # and those that they wrote
-    has_new_files: bool = False  # whether any of those was not there before
+    effects: Effects = field(default_factory=Effects)
     diffs: tuple[str, ...] = ()  # of the edits that --fix made
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
     evidence: Evidence = field(default_factory=Evidence)

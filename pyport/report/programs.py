@@ -1,5 +1,6 @@
 """The findings about two programs, as a report."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -40,8 +41,6 @@ def with_findings(
         differences=tuple(differences),
         notes=(*report.notes, *_notes(r, python)),
         inputs=r.files_read | (python.files_read - python.files_made),
-        outputs=r.files_written | python.files_written,
-        has_new_files=bool(r.files_made or python.files_made),
     )
     return replace(report, error=_why_no_verdict(report, r))
 
@@ -189,6 +188,13 @@ def _notes(r: Trace, python: Trace) -> Iterator[str]:
         yield (
             "The recording holds only R's final variables. Recording it "
             "again would also cover what R shows and writes, and the steps on the way."
+        )
+    if python.borrowed:
+        names = sorted(map(os.path.relpath, python.borrowed))
+        more = f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
+        yield (
+            f"The port reads {', '.join(names[:_MOST_LISTED])}{more}, which R wrote. "
+            "What it merely copies from there is not checked."
         )
     if thinned := [*dict.fromkeys(map(str, (*r.thinned, *python.thinned)))]:
         more = f" and {len(thinned) - _MOST_LISTED} more" * (len(thinned) > _MOST_LISTED)

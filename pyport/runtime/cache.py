@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from pyport.errors import SetupError
-from pyport.system import Child
+from pyport.system.child import Child
 
 _READY = "pyport-ready"
 _FULL = ("No space left", "Disk quota exceeded")

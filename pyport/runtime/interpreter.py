@@ -9,6 +9,7 @@ from pyport.errors import DamagedData, RCrash, RTimeout, SetupError
 from pyport.runtime.choose import Choice, plan
 from pyport.runtime.needs import Needs
 from pyport.runtime.process import STATE_LOST, Launch, WorkerProcess
+from pyport.system import seccomp
 from pyport.values import wire
 from pyport.values.tree import NULL, Node, integers, record, text
 
@@ -46,11 +47,11 @@ class Interpreter:
 
     def _with_files(self, reply: Node) -> Node:
         worker = self._worker
-        if not (worker and worker.accesses and worker.listener):
+        if not (worker and worker.accesses):
             return reply
         fields = reply.fields()
         # Where the system reports nothing, R's own functions have noted most paths.
-        for path in () if worker.listener.has_heard else fields.get("files", NULL).data:
+        for path in () if seccomp.is_available() else fields.get("files", NULL).data:
             worker.accesses.hear("open", "", path, os.O_RDONLY)
         digests = {path: text([digest]) for path, digest in worker.accesses.take().items()}
         return record({**fields, "files": record(digests)})

@@ -18,7 +18,7 @@ from pyport.runtime.installation import Installation
 from pyport.runtime.needs import BASE_PACKAGES
 from pyport.runtime.network import read_network_settings
 from pyport.sources.lock import installed_in, minor
-from pyport.system import Child
+from pyport.system.child import Child
 
 DEFAULT_VERSION = "4.5"
 _VERSIONS = (DEFAULT_VERSION, "4.4", "4.3", "4.2")

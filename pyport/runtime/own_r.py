@@ -11,7 +11,7 @@ from pyport.errors import SetupError, output_tail
 from pyport.runtime import cache
 from pyport.runtime.installation import Installation, r_environment
 from pyport.sources.lock import is_same_version
-from pyport.system import Child
+from pyport.system.child import Child
 
 _OLDEST_VERSION = (4, 2)
 _RPY2 = "3.6.7"

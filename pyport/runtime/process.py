@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from pyport.errors import DamagedData, RCrash, RTimeout, output_tail
-from pyport.runtime import cache, syscalls, worker
+from pyport.runtime import cache, worker
 from pyport.runtime.accesses import Accesses
 from pyport.runtime.installation import Installation
-from pyport.runtime.listener import Listener
-from pyport.system import UTF8_LOCALE, Child
+from pyport.system import seccomp
+from pyport.system.child import UTF8_LOCALE, Child
+from pyport.system.supervisor import Supervisor
 
 STATE_LOST = (
     "R's state (variables, sourced files, attached packages, seed, handles) was lost; "
@@ -26,7 +27,8 @@ _SMALL_PIECE = 4096
 class Launch:
     """How R is started. With a `project`, the files that R reads are watched.
 
-    Only a script's R has a `profile` and an `environ`, its project's start-up files.
+    Only a script's R has a `profile` and an `environ`, its project's start-up files, and a
+    `supervisor`.
     """
 
     folder: Path
@@ -35,19 +37,22 @@ class Launch:
     for_script: bool = False
     profile: Path | None = None
     environ: Path | None = None
+    supervisor: Supervisor | None = None
 
 
 class WorkerProcess:
     def __init__(self, installation: Installation, launch: Launch) -> None:
         variables = installation.environment()
         self._child = Child()
-        self.accesses, self.listener = None, None
+        self.accesses, supervisor = None, launch.supervisor
+        libraries = [cache.cache_folder(), Path(worker.__file__).parent, *installation.extensions]
+        libraries += filter(None, [installation.prefix])
+        libraries += [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
         if launch.project:
-            own = [self._child.folder, cache.cache_folder(), Path(worker.__file__).parent]
-            own += filter(None, [installation.prefix, *installation.extensions])
-            own += [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
-            self.accesses = Accesses(launch.folder, launch.project, own)
-            self.listener = Listener(self.accesses.hear)
+            self.accesses = Accesses(
+                launch.folder, launch.project, [self._child.folder, *libraries]
+            )
+            supervisor = supervisor or (Supervisor() if seccomp.is_available() else None)
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
@@ -70,9 +75,11 @@ class WorkerProcess:
             # The user's own R keeps its .Renviron, which may say where its libraries are.
             options.append("--no-environ")
         shared = [their_requests, their_replies]
-        if self.listener:
-            shared.append(self.listener.theirs.detach())
-            variables[syscalls.VARIABLE] = str(shared[-1])
+        if supervisor:
+            hear = self.accesses.hear if self.accesses else None
+            socket_fd, asked = supervisor.attach(self._child.folder, libraries, hear)
+            shared.append(socket_fd)
+            variables |= asked
         # `R CMD` sets R_HOME and the library path, as this R needs them, and then becomes Python.
         command = [installation.program, "CMD", installation.python, worker.__file__, *shared[:2]]
         try:

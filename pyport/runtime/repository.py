@@ -12,7 +12,7 @@ from pyport.runtime.installation import Installation
 from pyport.runtime.needs import BASE_PACKAGES
 from pyport.runtime.network import read_network_settings
 from pyport.sources.lock import PACKAGE_NAME
-from pyport.system import Child
+from pyport.system.child import Child
 
 ARCHIVE = "package.tar.gz"
 # How fetch.R ends.

@@ -15,6 +15,7 @@ from pyport.runtime.outputs import with_contents
 from pyport.runtime.process import Launch
 from pyport.runtime.supply import Supplier
 from pyport.sources.lock import PACKAGE_NAME
+from pyport.system.supervisor import Supervisor
 from pyport.values.tree import Node, record, text
 
 _MOST_RESTARTS = 5
@@ -29,11 +30,11 @@ class ScriptInterpreter(Interpreter):
         self._files = files
         self._missing: dict[str, str | None] = {}  # with why, if it could not be had
 
-    def again(self, variables: Mapping[str, str]) -> None:
+    def again(self, variables: Mapping[str, str], supervisor: Supervisor | None) -> None:
         """Start anew with the packages that it has by now, and `variables` in its environment."""
         self.close()
         given = (*{**dict(self._launch.variables), **variables}.items(),)
-        self._launch = replace(self._launch, variables=given, project=None)
+        self._launch = replace(self._launch, variables=given, project=None, supervisor=supervisor)
 
     def ask(
         self, request: Node, released: Sequence[int], timeout: float | None
@@ -51,6 +52,8 @@ class ScriptInterpreter(Interpreter):
                 f"the script stopped for lack of {', '.join(fetched)}, and runs again. "
                 "To avoid that, list what it needs under `packages` in [tool.pyport]."
             )
+            if supervisor := self._launch.supervisor:
+                supervisor.start_over()
         if error and needed:
             lines = [error.plain()["message"][0], *(self._missing.get(name) for name in needed)]
             message = text(["\n".join(filter(None, lines))])
@@ -71,7 +74,7 @@ class ScriptInterpreter(Interpreter):
             is_added = question["is_needed"].data[0] and self._add(name)
             reply, more = self._exchange(self._additions() if is_added else record({}), (), timeout)
             output += more
-        reply = with_contents(self._with_files(reply))
+        reply = with_contents(self._with_files(reply), self._launch.supervisor)
         self.close()
         return reply, output
 

@@ -11,7 +11,7 @@ from pyport.runtime import cache, managed, repository
 from pyport.runtime.installation import Installation
 from pyport.runtime.needs import BASE_PACKAGES, Needs
 from pyport.sources.lock import installed_in, is_same_version, minor
-from pyport.system import Child
+from pyport.system.child import Child
 
 
 class Supplier:

@@ -5,6 +5,7 @@ the standard library and rpy2. The parent imports it too, for the framing.
 """
 
 import os
+import runpy
 import struct
 import sys
 import types
@@ -69,11 +70,8 @@ def _start_r(options: list[str]) -> Any:
 
     rinterface._setrenvvars = lambda actions: None
     rinterface.embedded.set_initoptions(("pyport", "--quiet", "--no-save", *options))
-    if watching := os.environ.pop("PYPORT_WATCH_SOCKET", None):
-        sys.dont_write_bytecode = True  # this Python may be another than pyport is installed for
-        import syscalls  # type: ignore[import-not-found]
-
-        syscalls.hand_over(int(watching))
+    # By its path: this Python may be another than pyport is installed for.
+    runpy.run_path(str(Path(__file__).parents[1] / "system" / "seccomp.py"))["hand_over"]()
     # Without rpy2's callbacks R writes straight to stdout and reads the empty stdin. A limit of 0
     # keeps R's own check of the C stack, which makes endless recursion an error and not a crash.
     rinterface.initr(interactive=False, _want_setcallbacks=False, _c_stack_limit=0)

@@ -16,9 +16,8 @@ from pyport.sources.python import is_in_cells
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{}]')
 
 
-def make_edit(path: Path, edit: Edit) -> str:
-    """Gives the diff."""
-    content = path.read_bytes()
+def edited(path: Path, content: bytes, edit: Edit) -> tuple[bytes, str]:
+    """The new content, and the diff."""
     encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"
     if not is_in_cells(path):
         encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
@@ -31,14 +30,15 @@ def make_edit(path: Path, edit: Edit) -> str:
         )
     written = _as_json(new, text[start:end], text.isascii()) if edit.cell else "".join(new)
     try:
-        write_source(path, (text[:start] + written + text[end:]).encode(encoding))
+        content = (text[:start] + written + text[end:]).encode(encoding)
     except UnicodeEncodeError:
         raise ConfigError(
             f"The fix cannot be written in {encoding}. Save {path} as UTF-8."
         ) from None
     name = f"{edit.file}[{edit.cell}]" if edit.cell else edit.file
     bare = ([line.rstrip("\r\n") for line in side] for side in (old, new))
-    return "\n".join(difflib.unified_diff(next(bare), next(bare), name, name, n=1, lineterm=""))
+    diff = difflib.unified_diff(next(bare), next(bare), name, name, n=1, lineterm="")
+    return content, "\n".join(diff)
 
 
 def write_source(path: Path, content: bytes) -> None:

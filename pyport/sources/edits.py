@@ -19,6 +19,11 @@ class Edit:
     imports: Sequence[str] = ()
     import_line: int = 0
 
+    @property
+    def growth(self) -> int:
+        """In lines."""
+        return len(self.imports) + self.new.count("\n") - self.old.count("\n")
+
     def applied(self, code: str) -> str:
         """The code as it is if it lacks the old lines, as another chunk of a document does."""
         return "".join(self.applied_to_lines(lines_of(code)) or [code])

@@ -18,9 +18,8 @@ _MARKS = ("*.Rproj", "renv.lock", ".here", "_quarto.yml", "DESCRIPTION", "pyproj
 _WRITING = re.compile(
     r"write|save|dump|\bto_|sink\(|pdf\(|png\(|dir\.create|mkdir|makedirs|['\"]w['\"]"
 )
-_LOOKING = re.compile(
-    r"(?<!dir\.)\b(file[._](exists|info|size|test|access)|list\.(files|dirs)|dir|dir_ls|[ir]?glob|try|tryCatch"
-    r"|possibly|safely|exists|is_?file|listdir|iterdir|scandir|walk|stat|getsize)\("
+_LISTING = re.compile(
+    r"\b(list\.(files|dirs)|dir|dir_ls|[ir]?glob|listdir|iterdir|scandir|walk)\(|\*\."
 )
 _MOST_MODULES = 100
 
@@ -117,10 +116,15 @@ def files_named(pair: ScriptPair) -> list[Path]:
     return found
 
 
-def looks_for_files(pair: ScriptPair) -> bool:
-    """Whether its code may act on which files there are, without opening them."""
+def lists_folders(pair: ScriptPair) -> bool:
+    """Whether its code may ask which files a folder has."""
     r_code = code_reached(pair.r.paths, _candidates(pair.r)).values()
-    return any(map(_LOOKING.search, (*r_code, *_python_code(pair))))
+    return any(map(_LISTING.search, (*r_code, *_python_code(pair))))
+
+
+def handles_errors(pair: ScriptPair) -> bool:
+    """Whether the port's own code could go on after failing to open a file."""
+    return any(re.search(r"\bexcept\b|\bsuppress\(", code) for code in _python_code(pair))
 
 
 def _literal_paths(script: Script, code: Iterable[str]) -> tuple[set[str], set[str]]:

@@ -58,6 +58,7 @@ class Trace:
     files_read: frozenset[str] = frozenset()
     files_written: frozenset[str] = frozenset()
     files_made: frozenset[str] = frozenset()  # those that were not there before
+    borrowed: frozenset[str] = frozenset()  # the files of R's that the port read, and had to have
     packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
     modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
     only_variables: bool = False  # whether nothing was kept of what it showed or wrote

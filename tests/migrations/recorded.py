@@ -25,7 +25,7 @@ from pyport.diagnosis.locating.roots import locate
 from pyport.matching.stages import match_traces
 from pyport.report.model import Report
 from pyport.report.programs import with_findings
-from pyport.running import run_programs
+from pyport.running import files_for, running
 from pyport.settings import Script, ScriptPair, Settings
 from pyport.sources.project import with_folders
 
@@ -64,8 +64,8 @@ def record(case, r_home):
             if mistake:
                 planting.planted(path, mistake)
             settings = Settings(root, r=r_home, mode="replay" if mistake else "record")
-            run = run_programs(pair, settings, match)
-            runs.append((portable(run.r, root), portable(run.python, root), run.assume_noise))
+            with files_for(pair, settings) as files, running(pair, settings, match, files) as run:
+                runs.append((portable(run.r, root), portable(run.python, root), run.assume_noise))
             shutil.copy(case / path.relative_to(root), path)
     keep(case, runs)
 
@@ -89,7 +89,7 @@ class WithoutArrow(pickle.Pickler):
 def portable(trace, root):
     """With nothing of the machine that it ran on."""
     files = {}
-    for name in ("files_read", "files_written", "files_made"):
+    for name in ("files_read", "files_written", "files_made", "borrowed"):
         own = (path for path in getattr(trace, name) if path.startswith(str(root)))
         files[name] = frozenset(path.removeprefix(str(root)) for path in own)
     output = trace.output.replace(str(root), ".").replace(sys.prefix, "")

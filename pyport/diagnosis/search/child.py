@@ -26,6 +26,7 @@ from pyport.diagnosis.search.trials import Guard, TrialRunner
 from pyport.diagnosis.search.typos import omissions, typos
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
+from pyport.system import seccomp
 from pyport.trace.python import runner, watching
 from pyport.trace.python.tracer import Tracer
 
@@ -199,6 +200,7 @@ def _edit(place: _Place, code: Code, variant: Variant, imports: Imports) -> Edit
 def _main(job: dict[str, Any], destination: str) -> None:
     # The task comes from our own parent, through a folder only this user can open.
     task = pickle.loads(Path(destination).with_name("task").read_bytes())
+    seccomp.hand_over()
     sys.dont_write_bytecode = True
     with open(destination, "wb") as stream:
         search = _Search(task, stream)

@@ -70,8 +70,8 @@ class Cells:
 
     def _run_cell(self, cell: Cell) -> None:
         name = os.path.relpath(cell.path, self._home)
-        edited = self._tracer.edited("\n" * cell.offset + cell.code, name, cell.number)
-        cell = replace(cell, code=edited[cell.offset :])
+        edited, offset = self._tracer.edited(cell.code, name, cell.number, cell.offset)
+        cell = replace(cell, code=edited, offset=offset)
         path = f"{cell.path}[{cell.number}]" if cell.number else str(cell.path)
         tree = self._parse(cell.code, cell.offset, path)
         is_script = cell.path.suffix == ".py"

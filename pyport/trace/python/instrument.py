@@ -29,9 +29,9 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 def compile_watched(source: bytes, path: str, name: str, tracer: Tracer) -> types.CodeType:
     """`name` is what reports call the file."""
-    code = tracer.edited(importlib.util.decode_source(source), name)
+    code, _ = tracer.edited(importlib.util.decode_source(source), name)
     try:
-        tree = ast.parse(code if tracer.edit else source, path)
+        tree = ast.parse(code if tracer.edits else source, path)
         return compile_tree(tree, code, path, name, tracer, top_level_await=False)
     except (RecursionError, SyntaxError):
         # Python's own compiler says what is wrong with the code, if anything is.

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +11,8 @@ from typing import BinaryIO
 from pyport.errors import PyportError, output_tail
 from pyport.settings import Script
 from pyport.sources.edits import Edit
-from pyport.system import Child
+from pyport.system.child import Child
+from pyport.system.supervisor import Supervisor
 
 _RUNNER = "pyport.trace.python.runner"
 
@@ -29,30 +30,44 @@ def start_python(
     runner: str,
     script: Script,
     variables: Mapping[str, str],
-    edit: Edit | None = None,
+    edits: Sequence[Edit] = (),
+    supervisor: Supervisor | None = None,
 ) -> Path:
     """Gives the file that `runner` writes.
 
     `variables` are added to the script's environment.
     """
     job = {"files": [*map(str, script.paths)], "args": script.args, "home": str(script.home)}
-    described = json.dumps({**job, "edit": edit and asdict(edit)})
+    described = json.dumps({**job, "edits": [*map(asdict, edits)]})
     # A plot window would wait for somebody to close it.
     settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+    if supervisor and supervisor.is_contained:
+        settings["PYTHONDONTWRITEBYTECODE"] = "1"
     saved = child.folder / "saved"
     command = [sys.executable, "-P", "-m", runner, described, str(saved)]
     environment = {**os.environ, **settings, **variables}
-    child.start(command, environment, cwd=script.folder)
+    if not supervisor:
+        child.start(command, environment, cwd=script.folder)
+        return saved
+    socket_fd, asked = supervisor.attach(child.folder)
+    try:
+        child.start(command, environment | asked, cwd=script.folder, pass_fds=[socket_fd])
+    finally:
+        os.close(socket_fd)
     return saved
 
 
 def run_python(
-    script: Script, variables: Mapping[str, str], timeout: float, edit: Edit | None = None
+    script: Script,
+    variables: Mapping[str, str],
+    timeout: float,
+    edits: Sequence[Edit] = (),
+    supervisor: Supervisor | None = None,
 ) -> Finished:
-    """With `edit`, the script runs as if that had been made."""
+    """The script runs as if `edits` had been made."""
     child = Child()
     try:
-        saved = start_python(child, _RUNNER, script, variables, edit)
+        saved = start_python(child, _RUNNER, script, variables, edits, supervisor)
         if child.wait(timeout) == 0 and saved.exists():
             # It stays open for reading when its folder goes.
             return Finished(saved.open("rb"), child.take_output())

@@ -23,6 +23,7 @@ from pyport.runtime.worker import ROUNDING_VARIABLE, round_towards
 from pyport.sources.edits import Edit
 from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
+from pyport.system import seccomp
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.instrument import compile_watched
@@ -41,6 +42,7 @@ def main_module() -> types.ModuleType:
 
 def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> None:
     home, cells = job["home"], None
+    tracer.edits = [Edit(**edit) for edit in job["edits"]]
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -127,8 +129,9 @@ def _save(value: Any, stream: BinaryIO) -> None:
 
 
 def _main(job: dict[str, Any], destination: str) -> None:
+    seccomp.hand_over()
     tracer, files = Tracer(), watching.Files()
-    module, tracer.edit = main_module(), job["edit"] and Edit(**job["edit"])
+    module = main_module()
     name = os.path.basename(job["files"][0])
     tracer.add(Point(Site(name, 0, 0), Kind.ASSIGNED))  # for what no known statement did
     watching.watch_imports(tracer, job["home"])

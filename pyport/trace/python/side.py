@@ -2,7 +2,7 @@
 
 import os
 import pickle
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,6 +10,7 @@ from pyport.errors import PyportError, output_tail
 from pyport.runtime.outputs import content_of
 from pyport.settings import Script
 from pyport.sources.edits import Edit
+from pyport.system.supervisor import Supervisor
 from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
@@ -19,16 +20,26 @@ from pyport.trace.written import WrittenFile
 
 
 def trace_python(
-    script: Script, variables: Mapping[str, str], timeout: float, edit: Edit | None = None
+    script: Script,
+    variables: Mapping[str, str],
+    timeout: float,
+    edits: Sequence[Edit] = (),
+    supervisor: Supervisor | None = None,
 ) -> Trace:
-    run = run_python(script, variables, timeout, edit)
+    run = run_python(script, variables, timeout, edits, supervisor)
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
             raise PyportError(summary + output_tail(run.output))
-        return _read(summary, stream, script.folder, run.output)
+        return _read(summary, stream, script.folder, run.output, supervisor)
 
 
-def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) -> Trace:
+def _read(
+    summary: dict[str, Any],
+    values: BinaryIO,
+    folder: Path,
+    output: str,
+    supervisor: Supervisor | None,
+) -> Trace:
     points = summary["points"]
     observations, line_ends, openings = [], set(), dict[str, list[int]]()
     for index, event in enumerate(summary["events"]):
@@ -69,12 +80,12 @@ def _read(summary: dict[str, Any], values: BinaryIO, folder: Path, output: str) 
     written = [
         WrittenFile(
             path=Path(path),
-            content=content_of(Path(path)),
+            content=content_of(Path(path), supervisor),
             writers=events,
             is_new=path in summary["files_made"],
             layout=summary["layouts"].get(path),
         )
         for path, events in openings.items()
-        if os.path.isfile(path)
+        if os.path.isfile(supervisor.written(path)[0] if supervisor else path)
     ]
     return assemble(trace, line_ends, written, folder)

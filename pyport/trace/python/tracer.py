@@ -68,7 +68,7 @@ class Tracer:
         self.main_variables: dict[str, int] = {}
         self.troubles: list[str] = []
         self.lost: set[int] = set()
-        self.edit: Edit | None = None  # to be run as if it had been made
+        self.edits: list[Edit] = []  # to be run as if they had been made
         # In a search for a fix nothing is watched, and this rewrites the code instead.
         self.probe: Callable[[ast.Module, str, Site, ast.expr], None] | None = None
         self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
@@ -83,9 +83,16 @@ class Tracer:
         """A function that is sent to another process runs there unwatched."""
         return _absent, (len(self.gates),)
 
-    def edited(self, code: str, name: str, cell: int | None = None) -> str:
-        is_here = self.edit and (self.edit.file, self.edit.cell) == (name, cell)
-        return self.edit.applied(code) if self.edit and is_here else code
+    def edited(
+        self, code: str, name: str, cell: int | None = None, offset: int = 0
+    ) -> tuple[str, int]:
+        """`offset` is the number of lines above it in its document, which an edit there changes."""
+        for edit in (edit for edit in self.edits if (edit.file, edit.cell) == (name, cell)):
+            if edit.line <= offset:
+                offset += edit.growth
+            else:
+                code = edit.applied("\n" * offset + code)[offset:]
+        return code, offset
 
     def add(self, point: Point) -> int:
         self.points.append(point)

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,10 @@ from pyport.recording.recorder import Recorder
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
+from pyport.sources.digests import ABSENT
+from pyport.sources.edits import Edit
 from pyport.sources.notebooks import NOTEBOOK
+from pyport.system.supervisor import Supervisor
 from pyport.trace.model import Trace
 from pyport.trace.r.reading import read_trace
 from pyport.trace.r.request import interpreter_for, script_request
@@ -27,9 +30,12 @@ from pyport.values.tree import NULL, Node, record
 class RSide:
     """Entering it runs the script and gives its trace. Leaving it completes any recording."""
 
-    def __init__(self, pair: ScriptPair, settings: Settings) -> None:
+    def __init__(
+        self, pair: ScriptPair, settings: Settings, supervisor: Supervisor | None = None
+    ) -> None:
         self._script, self._settings = pair.r, settings
-        self._setup = setup_of(pair.r, settings)
+        setup = setup_of(pair.r, settings)
+        self._setup = replace(setup, launch=replace(setup.launch, supervisor=supervisor))
         self._request = script_request(pair.r, self._setup)
         self._interpreter: ScriptInterpreter | None = None
         self._record_command = _record_command(pair)
@@ -66,10 +72,23 @@ class RSide:
     def recorded_reruns(self) -> list[Trace]:
         return [self._trace(reply.fields()["value"]) for reply in self._recorded]
 
-    def rerun(self, variables: Mapping[str, str], timeout: float) -> Trace:
+    def outputs(self, trace: Trace) -> set[str]:
+        """The files that it wrote, less those that a recording has as its inputs."""
+        recording = self._session.recording
+        inputs = recording.files() if isinstance(recording, Player) else {}
+        return {*trace.files_written} - {path for path in inputs if inputs[path] != ABSENT}
+
+    def rerun(
+        self,
+        variables: Mapping[str, str],
+        timeout: float,
+        edits: Sequence[Edit],
+        supervisor: Supervisor | None,
+    ) -> Trace:
         """In a new R, with `variables` added to its environment."""
         assert self._interpreter
-        self._interpreter.again(variables)
+        assert not edits
+        self._interpreter.again(variables, supervisor)
         try:
             answer, _ = self._run(PooledR(self._interpreter, timeout, []))
         finally:

@@ -1,4 +1,4 @@
-"""All that depends on the operating system: processes and locales."""
+"""Processes and temp folders that never outlive us."""
 
 import contextlib
 import os
@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pyport.errors import SetupError
@@ -53,13 +53,7 @@ class Child:
         self.stop = weakref.finalize(self, _stop, self._running, self.folder)
         _children.add(self)
 
-    def start(
-        self,
-        command: Sequence[str | Path],
-        environment: Mapping[str, str],
-        cwd: Path | None = None,
-        pass_fds: Sequence[int] = (),
-    ) -> None:
+    def guard_folder(self) -> "subprocess.Popen[bytes]":
         guard = subprocess.Popen(
             ["/bin/sh", "-c", _GUARD, "pyport-guard", self.folder, *self._aftermath],
             stdin=subprocess.PIPE,
@@ -69,6 +63,16 @@ class Child:
             start_new_session=True,
         )
         self._running.append(guard)
+        return guard
+
+    def start(
+        self,
+        command: Sequence[str | Path],
+        environment: Mapping[str, str],
+        cwd: Path | None = None,
+        pass_fds: Sequence[int] = (),
+    ) -> None:
+        guard = self.guard_folder()
         self._process = subprocess.Popen(
             command,
             cwd=cwd,
@@ -138,6 +142,17 @@ class Child:
                 del self._output[:-_KEPT_OUTPUT]
             else:
                 self._output_fd = None
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[str]:
+    """A private one, which goes however we end."""
+    owner = Child()
+    try:
+        owner.guard_folder()
+        yield os.path.realpath(owner.folder)
+    finally:
+        owner.stop()
 
 
 def _require_posix() -> None:

@@ -1,0 +1,43 @@
+"""What the port takes from a file that R wrote is R's work, and proves nothing of the port."""
+
+import numpy as np
+
+from pyport.matching.assignment import Pair
+from pyport.matching.columns import CellIndex
+from pyport.matching.operations import only_passes_on
+from pyport.matching.program import Program, has_values
+from pyport.matching.results import is_path
+from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Observation
+
+_DEPTH = 200
+_MOST_LOOKED_FOR = 50  # numbers of each column
+
+
+def is_borrowed(file: Observation, r: Program) -> bool:
+    ending = "/" + file.name.partition("[")[0].lstrip("./")
+    return file.kind is Kind.WRITTEN and any(p.endswith(ending) for p in r.other.trace.borrowed)
+
+
+def is_copied(pair: Pair) -> bool:
+    """Whether it agrees, the port computed nothing for it, and R's files may have its numbers."""
+    r, python = pair.sides
+    if not (python.graph.program.trace.borrowed and pair.agrees):
+        return False
+    steps = python.graph.steps_behind(python.observation, _DEPTH)
+    # A path may be computed. Anything else that has values is data.
+    work = (s for s in steps if s.role is Role.VALUE and has_values(s) and not is_path(s))
+    if not all(map(only_passes_on, work)):
+        return False
+    program = r.graph.program
+    files = [file for file in program.trace.of_kind(Kind.WRITTEN) if is_borrowed(file, program)]
+    if not files or not all(map(has_values, files)):
+        return True
+    index = CellIndex((c for file in files for c in program.columns(file)), program.rtol)
+    columns = (column.content for column in python.graph.program.columns(python.observation))
+    return all(
+        any(index.holding(column.numbers[row], column.errors[row]))
+        for column in columns
+        if column.is_number
+        for row in np.flatnonzero(np.isfinite(column.numbers))[:_MOST_LOOKED_FOR]
+    )

@@ -1,0 +1,1 @@
+"""All that depends on the operating system: processes, and what they do to files."""
