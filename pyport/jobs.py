@@ -96,7 +96,7 @@ def _settled(compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report
     changed = {*reports[0].effects.changed}
     for at, pair in enumerate(pairs[1:], 1):
         if why := _why_not_kept(pair, reports[at], changed):
-            progress.announce(f"running {reports[at].title} again on its own: {why}")
+            progress.announce(f"running {reports[at].title} again on its own")
             report = compare(pair)
             note = f"It was run again, with no other pair running: {why}."
             reports[at] = replace(report, notes=(*report.notes, note))

@@ -57,9 +57,8 @@ class SessionPool:
         if path is None or settings.mode == "live":
             backend = self._clean_r(folders[0], fresh, keep)
         else:
-            file = RecordingFile(
-                name, path, Anchors({"root": folders[0], **(anchors or {})}), command
-            )
+            marked = {"home": Path.home(), "root": folders[0], **(anchors or {})}
+            file = RecordingFile(name, path, Anchors(marked), command)
             recorder = None
             if settings.mode != "replay":
                 live = self._clean_r(folders[0], fresh, keep)

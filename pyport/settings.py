@@ -118,21 +118,19 @@ class Settings:
         return replace(self, **{key: value for key, value in options.items() if value is not None})
 
 
-def load_settings(*starts: Path, root: Path | None = None) -> Settings:
+def load_settings(*starts: Path, root: Path | None = None, file: Path | None = None) -> Settings:
     """From the nearest `[tool.pyport]` in or above the first of `starts` that has one.
 
-    Without one, the project is `root`, or else the first of `starts`.
+    A TOML `file` that has one goes first. Without any, the project is `root`, or else the first
+    of `starts`.
     """
-    projects = [
-        folder
-        for start in starts
-        for folder in (start.resolve(), *start.resolve().parents)
-        if (folder / "pyproject.toml").is_file()
-    ]
+    folders = (folder for start in starts for folder in (start.resolve(), *start.resolve().parents))
+    files = [file.resolve()] if file and file.suffix == ".toml" else []
+    files += [folder / "pyproject.toml" for folder in folders]
     settings = Settings((root or starts[0]).resolve())
-    for project in projects:
-        if (table := _read_table(project / "pyproject.toml")) is not None:
-            settings = _parse(table, project)
+    for own in filter(Path.is_file, files):
+        if (table := _read_table(own)) is not None:
+            settings = _parse(table, own)
             break
     return settings.overridden(
         r=os.environ.get("PYPORT_R") or None,
@@ -231,8 +229,8 @@ def split_arguments(given: str | tuple[str, ...]) -> tuple[str, ...]:
         raise ConfigError(f"Cannot split {given!r} into arguments: {error}.") from None
 
 
-def _parse(table: Any, root: Path) -> Settings:
-    file = root / "pyproject.toml"
+def _parse(table: Any, file: Path) -> Settings:
+    root = file.parent
     values, pairing = _checked(table, _RULES, f"[tool.pyport] in {file}")
     pairs = []
     for entry in values.pop("pairs", ()):

@@ -10,6 +10,7 @@ from pyport.comparison.tolerance import Tolerance
 from pyport.errors import ConfigError
 from pyport.functions import outcomes
 from pyport.functions.arguments import Argument, pair_arguments
+from pyport.functions.fingerprint import fingerprint
 from pyport.functions.outcomes import Ending, Outcome, judge
 from pyport.functions.python_side import PythonFunction
 from pyport.functions.r_side import RFunction
@@ -110,9 +111,11 @@ def _shared(calls: Sequence[Input], arguments: Sequence[Argument]) -> list[Input
 
 
 def _identity(plan: Plan, arguments: Sequence[Argument]) -> str:
-    """A strategy's own text may hold an address in memory."""
     kinds = {
-        a.r_name: "a strategy" if a.kind.shape == "strategy" else repr(a.kind) for a in arguments
+        a.r_name: f"a strategy {fingerprint(a.kind.parts[0])}"
+        if a.kind.shape == "strategy"
+        else repr(a.kind)
+        for a in arguments
     }
     first = python_code([*plan.first])
     how = f"{plan.examples} with the seed {plan.seed}" + ", extreme" * plan.extreme

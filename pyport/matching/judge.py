@@ -24,6 +24,7 @@ from pyport.matching.layouts.columns import in_one_unit, lone_columns
 from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.tables import FlatTable, columns_of, flat_table
 from pyport.matching.vocabulary import name_of
+from pyport.matching.wording import with_wording
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 
@@ -86,7 +87,7 @@ class Judge:
             known = rules.accepted(difference, Path(name))
             return Outcome(Result(known=(known,)) if known else Result((difference,), digits=0))
         r, python = sides.r.double, sides.python.double
-        if not (r is None or python is None or rules) and (
+        if not (r is None or python is None or rules or sides.r.observation.wording) and (
             digits := digits_agreed(python, r, self.tolerance)
         ):
             return Outcome(Result(values_compared=1, digits=digits))
@@ -96,7 +97,9 @@ class Judge:
         if isinstance(scope, Sides):
             return _as_displayed(observations, lambda *how: self._cells(scope, rules, *how))
         judge = replace(self, columns=scope.pairs) if isinstance(scope, Columns) else self
-        return _as_displayed(observations, lambda *how: judge._wholes(sides, rules, *how))
+        found = _as_displayed(observations, lambda *how: judge._wholes(sides, rules, *how))
+        name = name_of(*observations)
+        return replace(found, result=with_wording(found.result, observations, name, rules))
 
     def _forms(
         self, forms: Sides[Form], name: str, rules: Rules, tolerance: Tolerance | None = None

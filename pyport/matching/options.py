@@ -1,6 +1,7 @@
 """The user's choices, and the results that each of them addresses."""
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
@@ -21,6 +22,8 @@ from pyport.trace.model import Observation
 def addresses(observation: Observation) -> set[str]:
     """What a user may call a result: its name, the words before it, or its file and line."""
     names = {observation.name, name_of(observation, None), str(observation.site)}
+    if observation.kind is Kind.WRITTEN:
+        names.add(re.sub(r"\[[^]]*\]$", "", observation.name))  # a file stands for all its parts
     if observation.scope and observation.kind is Kind.ASSIGNED:
         names.add(f"{observation.scope}.{observation.name}")
     return names - {""}

@@ -25,14 +25,29 @@ from pyport.trace.text import numbers_in
 from pyport.values.vectors import Vector
 
 # Code that calls only these reads a file, or spells out a value.
-_READERS = ("read", "scan_", "col_", "load_", "fetch_", "get_rdataset")
+_READERS = (
+    "read",
+    "scan",
+    "fread",
+    "col_",
+    "load_",
+    "loadtxt",
+    "fetch_",
+    "get_rdataset",
+    "genfromtxt",
+)
 _INPUT_CALLS = {
     *("<-", "=", "(", "c", "list", "data.frame", "tibble", "tribble", "data.table", "matrix"),
     *("cbind", "rbind", "array", "rep", "seq", "seq_len", "seq_along", ":", "factor", "~", "%>%"),
     *("numeric", "integer", "character", "logical", "vector", "as.Date", "as.numeric", "setNames"),
-    *("as.data.frame", "as_tibble", "as.data.table", "as.matrix", "scan", "fread", "readRDS"),
+    *(
+        "as.data.frame",
+        "as_tibble",
+        "as.data.table",
+        "as.matrix",
+    ),
     *("file", "writeLines", "collect", "lazy", "to_pandas"),
-    *("readLines", "fromJSON", "load", "data", "file.path", "here", "cols", "paste", "paste0"),
+    *("fromJSON", "load", "data", "file.path", "here", "cols", "paste", "paste0"),
     *("suppressMessages", "suppressWarnings", "DataFrame", "Series", "asarray", "range", "arange"),
     *(
         "zeros",
@@ -41,8 +56,6 @@ _INPUT_CALLS = {
         "Path",
         "dict",
         "open",
-        "loadtxt",
-        "genfromtxt",
         "enumerate",
         "zip",
     ),
@@ -136,9 +149,12 @@ class Program:
             if observation.role is Role.COUNTER:
                 sources += [s for s in self.parents(observation) if s.role is Role.CONDITION][-1:]
             calls = {c for c in observation.syntax.calls - functions if not c.startswith(_READERS)}
-            calls -= _INPUT_CALLS if sources else _INPUT_CALLS | _ARITHMETIC
-            if any(call.startswith(_READERS) for call in observation.syntax.calls - functions):
-                calls -= {"+", "/"}  # they make its path
+            is_read = any(
+                call.startswith(_READERS) for call in observation.syntax.calls - functions
+            )
+            calls -= _INPUT_CALLS if sources or is_read else _INPUT_CALLS | _ARITHMETIC
+            if is_read:
+                calls -= {"+", "/"} if observation.syntax.is_python else set()  # they make its path
                 calls |= written.intersection(observation.syntax.strings)  # it is the program's own
             is_returned = any(source.kind is Kind.RETURNED for source in sources)
             is_computed = calls or (observation.syntax.calls & functions and not is_returned)

@@ -12,6 +12,7 @@ import pytest
 from pyport.comparison import ambient
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import ConfigError, PyportError, RecordingError
+from pyport.pytest_plugin.pruning import function_of
 from pyport.recording.names import recording_path
 from pyport.settings import Settings, load_settings
 
@@ -55,11 +56,13 @@ class Run:
         self._shared_recordings: list[str] = []
 
     def settings_in(self, folder: Path) -> Settings:
-        """pytest's root may lie above a project, or above several."""
+        """pytest's root may lie above a project, above several, or under `-c` anywhere."""
         if folder not in self._settings:
             root, option = self._config.rootpath, self._config.option
+            home = root if folder.is_relative_to(root) else self._config.invocation_params.dir
+            chosen = self._config.inipath if option.inifilename else None
             try:
-                found = load_settings(folder if folder.is_relative_to(root) else root, root=root)
+                found = load_settings(folder, root, root=home, file=chosen)
             except ConfigError as error:
                 raise pytest.UsageError(str(error)) from None
             self._settings[folder] = found.overridden(mode=option.r_mode, r=option.r_choice)
@@ -176,14 +179,7 @@ class Run:
         report = yield
         session = item.stash.get(_SESSION, None) or item.stash.get(_SHARED_SESSION, None)
         if "r_module" in getattr(item, "fixturenames", ()):
-            settings, used = self.settings_in(item.path.parent), self._shared_recordings
-            # Those of a test that was skipped are not asked for, and stay.
-            labels = [f"{_name_of(item)} in its module"] if report.skipped else []
-            labels += [
-                f"fixture {name}" for name in getattr(item, "fixturenames", ()) if report.skipped
-            ]
-            used += [str(recording_of(settings, item, label)) for label in labels]
-            report.pyport_shared, self._shared_recordings = used, []
+            report.pyport_shared, self._shared_recordings = self._shared_recordings, []
         if report.when == "call":
             item.stash[_PASSED] = report.passed
             if report.failed and session and session.r.output:
@@ -197,8 +193,10 @@ class Run:
                 "results": results,
                 "provenance": session.provenance if session else {},
             }
-        # A skipped test never gets its session, and still owns its recording.
-        if session or report.skipped or "r" in getattr(item, "fixturenames", ()):
+        if report.when == "setup" or report.skipped:
+            recording = recording_of(self.settings_in(item.path.parent), item)
+            report.pyport_test = str(recording.parent), function_of(_name_of(item))
+        if session or "r" in getattr(item, "fixturenames", ()):
             report.pyport_recording = str(recording_of(self.settings_in(item.path.parent), item))
         return report
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pyport.errors import ConfigError
-from pyport.recording.names import unused_recordings
+from pyport.pytest_plugin.pruning import obsolete
 from pyport.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Summary:
         self._failed: dict[str, str] = {}
         self._excused: dict[str, str] = {}
         self._used: set[Path] = set()
+        self._ran: dict[tuple[Path, str], bool] = {}
         self._partial = False
         self._lines: list[str] = []
 
@@ -45,6 +46,9 @@ class Summary:
         if hasattr(report, "pyport"):
             self._tests[report.nodeid] = report.pyport
         self._used.update(map(Path, getattr(report, "pyport_shared", ())))
+        if hasattr(report, "pyport_test"):
+            test = Path(report.pyport_test[0]), report.pyport_test[1]
+            self._ran[test] = self._ran.get(test, True) and not report.skipped
         if hasattr(report, "pyport_recording"):
             self._used.add(Path(report.pyport_recording))
             if report.failed:
@@ -115,7 +119,8 @@ class Summary:
             prune and session.exitstatus != pytest.ExitCode.OK
         ):
             return ["Nothing was pruned: that takes a run of all tests, and a green one."] * prune
-        unused = unused_recordings(self._settings.recordings_folder / "pytest", self._used)
+        folder = self._settings.recordings_folder / "pytest"
+        unused = obsolete(folder, self._settings.root, self._used, self._ran)
         for path in unused if prune else ():
             path.unlink()
         heading = (

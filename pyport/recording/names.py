@@ -11,7 +11,7 @@ _RECORDING_NAME = re.compile(r".*-[0-9a-f]{12}\.json")
 def recording_path(folder: Path, group: str, name: str) -> Path:
     """Safe on any file system. The digest keeps apart names that differ only in unsafe ways."""
     digest = hashlib.sha256(f"{group}::{name}".encode(errors="backslashreplace")).hexdigest()[:12]
-    return folder.joinpath(*map(_safe, group.split("/")), f"{_safe(name)}-{digest}.json")
+    return folder.joinpath(*map(safe_name, group.split("/")), f"{safe_name(name)}-{digest}.json")
 
 
 def unused_recordings(folder: Path, used: Collection[Path]) -> list[Path]:
@@ -28,5 +28,5 @@ def is_recording(path: Path) -> bool:
         return b'"pyport_recording"' in stream.read(64)
 
 
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_")[:60] or "_"

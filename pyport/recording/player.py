@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pyport.errors import RCrash, RecordingError, RTimeout
 from pyport.recording import store
 from pyport.recording.changes import describe_request, reply_change, request_change
+from pyport.recording.environment import changed_variable
 from pyport.recording.recorder import Recorder
 from pyport.recording.store import Call, RecordingFile
 from pyport.recording.upgrade import request_as_recorded
@@ -32,10 +33,7 @@ class Player:
     def ask(
         self, request: Node, released: Sequence[int], timeout: float | None
     ) -> tuple[Node, str]:
-        portable = self._file.anchors.request(request)
-        if self._recording:
-            portable = request_as_recorded(self._recording.format, request, portable)
-        call = self._next(portable)
+        call = self._next(self._as_recorded(request))
         if self._live:
             try:
                 answer = self._live.ask(request, released, timeout)
@@ -62,7 +60,7 @@ class Player:
         return self._recording.calls if self._recording else []
 
     def note(self, request: Node, make: Callable[[], list[str]]) -> list[str]:
-        return [*self._next(self._file.anchors.request(request)).reply.fields()["value"].data]
+        return [*self._next(self._as_recorded(request)).reply.fields()["value"].data]
 
     def further_replies(self) -> list[Node]:
         """Those that no call has asked for yet."""
@@ -86,6 +84,10 @@ class Player:
     def close(self) -> None:
         """It holds nothing open."""
 
+    def _as_recorded(self, request: Node) -> Node:
+        version = self._recording.format if self._recording else store.FORMAT
+        return request_as_recorded(version, request, self._file.anchors.request(request))
+
     def _next(self, request: Node) -> Call:
         if self._problem:
             raise self._problem
@@ -104,6 +106,8 @@ class Player:
             path = self._file.anchors.restore(mark)
             if found := change_of(path, digest):
                 raise self._stale(f"{os.path.normpath(path)}, read by {step}, {found}")
+        if variable := changed_variable(call.variables, self._file.anchors):
+            raise self._stale(f"{variable}, read by {step}, has changed")
         return call
 
     def _check_drift(self, now: Call, then: Call) -> None:

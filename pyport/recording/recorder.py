@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from pyport.errors import RCrash, RecordingError, RTimeout
 from pyport.recording import store
 from pyport.recording.changes import INPUT_RTOL, reply_change, request_change
+from pyport.recording.environment import digests_of
 from pyport.recording.store import Call, Recording, RecordingFile
+from pyport.sources.digests import change_of, is_made
 from pyport.values.tree import NULL, Node, record, text
 
 Ask = Callable[[Node, Sequence[int], float | None], tuple[Node, str]]
@@ -43,24 +45,30 @@ class Recorder:
         files = {
             path: digest for call in self.calls[before:] for path, digest in call.files.items()
         }
-        self.calls[before:] = [
-            Call(self._file.anchors.request(request), files, record({"value": text(lines)}))
-        ]
+        variables = {k: v for call in self.calls[before:] for k, v in call.variables.items()}
+        noted = record({"value": text(lines)})
+        self.calls[before:] = [Call(self._file.anchors.request(request), files, noted, variables)]
         return lines
 
     def _keep(self, request: Node, reply: dict[str, Node]) -> None:
         anchors = self._file.anchors
         digests = reply.pop("files", NULL).plain()
         files = {anchors.hide(path): digest for path, (digest,) in digests.items()}
-        self.calls.append(
-            Call(anchors.request(request), files, record(reply).map_text(anchors.hide))
-        )
+        is_script = request.fields()["op"].data == ["script"]
+        variables = digests_of(reply.pop("variables", NULL).data, anchors, is_script)
+        kept = record(reply).map_text(anchors.hide)
+        self.calls.append(Call(anchors.request(request), files, kept, variables))
 
     def finish(self, completed: bool) -> None:
         """A file is left alone if it already says all this, so that nothing churns in git.
 
         Nor does a test that stopped early replace one: what it would have asked is unknown.
         """
+        for call in self.calls:
+            # One that the port has written over is an output after all.
+            for mark in [mark for mark, digest in call.files.items() if is_made(digest)]:
+                if change_of(self._file.anchors.restore(mark), call.files[mark]):
+                    del call.files[mark]
         earlier, calls = self._earlier(), self.calls
         if earlier is None and not calls and not self._file.path.exists():
             return
@@ -94,7 +102,7 @@ class Recorder:
 
 def _same_call(now: Call, then: Call) -> bool:
     return not (
-        now.files != then.files
+        (now.files, now.variables) != (then.files, then.variables)
         or request_change(now.request, then.request)
         or reply_change(now.reply, then.reply, INPUT_RTOL)
     )

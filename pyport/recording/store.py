@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ class Call:
     request: Node
     files: dict[str, str]  # what R read, with a digest of each
     reply: Node
+    variables: dict[str, str] = field(default_factory=dict)  # of the environment, likewise
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def load(path: Path, command: str) -> Recording:
 def _call(recorded: dict[str, Any], version: int) -> Call:
     request = from_json(recorded["request"])
     reply = upgraded_reply(version, from_json(recorded["reply"]), _runs_script(request))
-    return Call(request, dict(recorded["files"]), reply)
+    return Call(request, dict(recorded["files"]), reply, dict(recorded.get("variables", {})))
 
 
 def _runs_script(request: Node) -> bool:
@@ -88,6 +89,7 @@ def save(path: Path, recording: Recording) -> None:
         "provenance": recording.provenance,
         "calls": [
             {"request": to_json(call.request), "files": call.files, "reply": to_json(call.reply)}
+            | ({"variables": call.variables} if call.variables else {})
             for call in recording.calls
         ],
     }

@@ -42,6 +42,8 @@ def request_as_recorded(version: int, request: Node, portable: Node) -> Node:
     text, and a document by its chunks and parameters as they are picked out below. Nothing is run
     from these, and the rules must never change.
     """
+    if version < 3:
+        portable = portable.map_text(_before_format_3)
     fields = portable.fields()
     if version > 1 or "file" not in fields:
         return portable
@@ -55,6 +57,12 @@ def request_as_recorded(version: int, request: Node, portable: Node) -> Node:
     if "setup" in fields:
         fields["setup"] = text(item for item in fields["setup"].data if item.startswith("after "))
     return record(fields)
+
+
+def _before_format_3(words: str) -> str:
+    """The home folder was spelled out, and all of Hypothesis's strategies were taken for one."""
+    words = words.replace("${pyport:home}", str(Path.home()))
+    return re.sub(r"'a strategy [0-9a-f]{12}'", "'a strategy'", words)
 
 
 def _chunks(document: str) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pyport.errors import ConfigError
 from pyport.files import write_whole
 from pyport.recording.names import is_recording
+from pyport.report.recognising import is_report
 from pyport.sources.r import R_SUFFIXES
 
 if TYPE_CHECKING:
@@ -23,13 +24,19 @@ def check_destinations(paths: Mapping[str, Path], inputs: Iterable[str | Path] =
     taken = {Path(file).resolve() for file in inputs}
     for name, path in paths.items():
         is_input = path.resolve() in taken or path.resolve().suffix.lower() in _CODE
-        if path.is_file() and (is_input or is_recording(path)):
+        if path.is_file() and (is_input or not _may_be_replaced(path)):
+            what = "an input" if is_input or is_recording(path) else "no report of pyport's"
             raise ConfigError(
-                f"The {name} report would overwrite {path}, which is an input. Choose another path."
+                f"The {name} report would overwrite {path}, which is {what}. Choose another path."
             )
         equals = [other for other in paths if paths[other].resolve() == path.resolve()]
         if len(equals) > 1 and (path.is_file() or not path.exists()):
             raise ConfigError(f"The {' and '.join(equals)} reports need a file each, not {path}.")
+
+
+def _may_be_replaced(path: Path) -> bool:
+    """Where the output is sent to a file, /dev/stdout is that file."""
+    return path.parts[1:2] in (("dev",), ("proc",)) or is_report(path)
 
 
 def write_report(

@@ -3,27 +3,29 @@
 import os
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from pyport.sources.digests import ABSENT, digest_of, listing_digest
+from pyport.sources.digests import ABSENT, digest_of, listing_digest, made_digest
 
 _SYSTEM = ["/usr", "/lib", "/lib64", "/bin", "/sbin", "/etc", "/dev", "/proc", "/sys", "/run"]
 _SYSTEM += ["/var/cache", "/var/lib/fontconfig", "/opt/R", "/nix", "/System", "/Library"]
 _NO_DATA = re.compile(
-    r"\.so(\.\d+)*$|[\n\udc80-\udcff]|/(renv/library|\.git|\.venv|__pycache__)(/|$)"
+    r"\.so(\.\d+)*$|-(wal|shm)$|[\n\udc80-\udcff]|/(renv/library|\.git|\.venv|__pycache__)(/|$)"
 )
 
 
 class Accesses:
     """`root` is the folder that recordings keep paths relative to, if they are in `project`.
 
-    `foreign` are R's own folders.
+    `foreign` are R's own folders. `locate` gives the place of a file that R has written.
     """
 
-    def __init__(self, root: Path, project: Path, foreign: Sequence[Path]) -> None:
-        self.root, self._project = root, project
+    def __init__(
+        self, root: Path, project: Path, foreign: Sequence[Path], locate: Callable[[str], str] = str
+    ) -> None:
+        self.root, self._project, self._locate = root, project, locate
         self._foreign = tuple(f"{os.path.realpath(folder)}/" for folder in foreign)
         programs = filter(os.path.isabs, os.get_exec_path())
         self._system = (*(f"{folder}/" for folder in (*_SYSTEM, *programs)), f"{Path.home()}/.")
@@ -36,9 +38,14 @@ class Accesses:
         self._spelled: dict[str, str] = {}
         self._read: dict[str, str | None] = {}
         self._probed: set[str] = set()
+        self._missed: set[str] = set()  # that it tried to read
         self._listed: set[str] = set()
         self._written: set[str] = set()
         self._appended: set[str] = set()
+
+    def forget_foreign(self) -> None:
+        """Where R has looked outside the project, as it does for a personal library."""
+        self._probed = {path for path in self._probed if self._is_own(self._spelled[path])}
 
     def hear(self, action: str, folder: str, given: str, flags: int) -> None:
         path = os.path.normpath(os.path.join(folder, given))
@@ -66,6 +73,7 @@ class Accesses:
             self._appended.add(path)
         elif action == "probe" or not exists:
             self._probed.add(path)
+            self._missed.update([path] * (action == "open"))
         elif os.path.isdir(path):
             self._listed.add(path)
         elif path not in self._read and os.path.isfile(path):
@@ -75,8 +83,11 @@ class Accesses:
     def _is_foreign(self, path: str) -> bool:
         if f"{path}/".startswith(self._foreign) or _NO_DATA.search(path):
             return True
-        is_own = any(path.startswith(f"{folder}/") for folder in self._near)
-        return (not is_own and f"{path}/".startswith(self._system)) or self._is_in_library(path)
+        is_systems = not self._is_own(path) and f"{path}/".startswith(self._system)
+        return is_systems or self._is_in_library(path)
+
+    def _is_own(self, path: str) -> bool:
+        return any(path.startswith(f"{folder}/") for folder in self._near)
 
     def _look_for_library(self, path: str) -> bool:
         if self._is_around(path):
@@ -89,11 +100,16 @@ class Accesses:
         """Whether it is one of the project's top folders, or lies above one."""
         return not path.strip("/") or any(folder.is_relative_to(path) for folder in self._near)
 
-    def take(self) -> dict[str, str]:
-        """A digest for each path since this was last called. What R itself made is no input."""
+    def take(self, missed: Iterable[str] = ()) -> dict[str, str]:
+        """A digest for each path since this was last called.
+
+        What R itself made is no input, unless it had looked for that first, as it has for `missed`.
+        """
         with self._lock:
             found = dict(self._read)
             outputs = self._written | self._appended
+            for path in {*self._missed, *map(os.path.realpath, missed)} & outputs - found.keys():
+                found[path] = made_digest(self._locate(path))
             for path in self._probed - outputs - found.keys():
                 folder = os.path.dirname(path)
                 # R looks at all that it lists, and for a project's marks in the folders above.
@@ -106,7 +122,7 @@ class Accesses:
                 read, written = (_names_in(folder, paths) for paths in (self._read, outputs))
                 if read or not self._is_around(folder):
                     found[folder] = listing_digest(folder, read, written)
-            self._read, self._probed, self._listed = {}, set(), set()
+            self._read, self._probed, self._missed, self._listed = {}, set(), set(), set()
             digests = {self._spelled[path]: digest for path, digest in found.items() if digest}
         return dict(sorted(digests.items()))
 

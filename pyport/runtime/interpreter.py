@@ -32,6 +32,7 @@ class Interpreter:
         """R's reply and what it printed. `released` are handles that R may now forget.
 
         If files are watched, the reply has `files`: a digest for each path that it depends on.
+        And `variables` names those of the environment that it read.
         """
         reply, output = self._exchange(request, released, timeout)
         return self._with_files(reply), output
@@ -53,8 +54,10 @@ class Interpreter:
         # Where the system reports nothing, R's own functions have noted most paths.
         for path in () if seccomp.is_available() else fields.get("files", NULL).data:
             worker.accesses.hear("open", "", path, os.O_RDONLY)
-        digests = {path: text([digest]) for path, digest in worker.accesses.take().items()}
-        return record({**fields, "files": record(digests)})
+        asked = fields.pop("asked", NULL).fields()
+        found = worker.accesses.take(asked.get("missed", NULL).data)
+        digests = record({path: text([digest]) for path, digest in found.items()})
+        return record({**fields, "files": digests, "variables": asked.get("variables", NULL)})
 
     def reset(self, folder: Path, fresh: bool = False) -> None:
         """Return to the state of a new R that works in `folder`."""
@@ -106,9 +109,9 @@ class Interpreter:
         if "value" not in reply:
             self.close()
             raise SetupError((reply.get("refusal") or reply["error"].fields()["message"]).data[0])
-        if self._worker.accesses and not launch.for_script:
-            # What R looked at as it started is not the first session's.
-            self._worker.accesses.forget()
+        if accesses := self._worker.accesses:
+            # What R looked at as it started is no input, but for a script's start-up files.
+            (accesses.forget_foreign if launch.for_script else accesses.forget)()
         self.provenance.clear()
         self.provenance |= {name: value for name, (value,) in reply["value"].plain().items()}
         return self._worker

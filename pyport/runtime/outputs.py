@@ -1,7 +1,14 @@
 """Take the content of the files that a program wrote, before the next program can change them."""
 
+import bz2
+import gzip
+import lzma
 import os
+import zipfile
+import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 
@@ -9,19 +16,49 @@ from pyport.system.supervisor import Supervisor
 from pyport.values.tree import NULL, Node, record
 
 TABLES = frozenset({".csv", ".tsv", ".tab"})
-READABLE = TABLES | {".txt", ".dat", ".md", ".log", ".out", ".json", ".parquet", ".xlsx"}
+MARKUP = frozenset({".tex", ".html", ".htm"})
+READABLE = TABLES | MARKUP | {".txt", ".dat", ".md", ".log", ".out", ".json"}
+READABLE |= {".parquet", ".feather", ".arrow", ".xlsx", ".dta"}
 MOST_BYTES = 1_000_000_000
+
+
+def _only_member(file: IO[bytes]) -> IO[bytes]:
+    archive = zipfile.ZipFile(file)
+    (name,) = archive.namelist()
+    return archive.open(name)
+
+
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _only_member,
+}
+
+
+def suffix_of(path: Path) -> str:
+    """That of its content, under any compression."""
+    suffix = path.suffix.lower()
+    return (Path(path.stem).suffix.lower() or suffix) if suffix in _UNPACKERS else suffix
 
 
 def content_of(path: Path, supervisor: Supervisor | None) -> bytes | None:
     """Less what it held before it was appended to. None if it is too large, or not compared."""
     located, start = supervisor.written(str(path)) if supervisor else (str(path), 0)
-    is_read = path.suffix.lower() in READABLE and os.path.isfile(located)
+    is_read = suffix_of(path) in READABLE and os.path.isfile(located)
     if not is_read or os.path.getsize(located) - start >= MOST_BYTES:
         return None
     with open(located, "rb") as file:
         file.seek(start)
-        return file.read()
+        if not (unpack := _UNPACKERS.get(path.suffix.lower())):
+            return file.read()
+        try:
+            content: bytes = unpack(file).read(MOST_BYTES)
+        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error, zipfile.BadZipFile):
+            # R's write.csv takes no hint from the name.
+            file.seek(start)
+            return file.read()
+    return content if len(content) < MOST_BYTES else None
 
 
 def with_contents(reply: Node, supervisor: Supervisor | None) -> Node:

@@ -49,9 +49,9 @@ class WorkerProcess:
         libraries += filter(None, [installation.prefix])
         libraries += [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
         if launch.project:
-            self.accesses = Accesses(
-                launch.folder, launch.project, [self._child.folder, *libraries]
-            )
+            foreign = [self._child.folder, *libraries]
+            locate = launch.supervisor.view.locate if launch.supervisor else str
+            self.accesses = Accesses(launch.folder, launch.project, foreign, locate)
             supervisor = supervisor or (Supervisor() if seccomp.is_available() else None)
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()

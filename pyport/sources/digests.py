@@ -12,6 +12,7 @@ from pyport.sources.r import R_SUFFIXES, code_lines, r_text
 
 ABSENT = "absent"
 _BYTES, _CODE, _NAMES = "sha256:", "code:", "names:"
+_ABSENT_OR = "absent or "
 
 
 def file_digest(path: str) -> str | None:
@@ -20,6 +21,10 @@ def file_digest(path: str) -> str | None:
         content = Path(path).read_bytes()
     except OSError:
         return None
+    if content.startswith(b"SQLite format 3\0"):
+        # Rows that were committed stay in the log for as long as anybody has the database open.
+        with contextlib.suppress(OSError):
+            content += Path(f"{os.path.realpath(path)}-wal").read_bytes()
     return bytes_digest(content if b"\0" in content else content.replace(b"\r\n", b"\n"))
 
 
@@ -29,6 +34,15 @@ def digest_of(path: str) -> str | None:
         with contextlib.suppress(ConfigError):
             return code_digest(r_text(Path(path)), suffix)
     return file_digest(path)
+
+
+def made_digest(path: str) -> str | None:
+    """Of a file that R made because it was missing, and would read if it were there."""
+    return (digest := file_digest(path)) and _ABSENT_OR + digest
+
+
+def is_made(digest: str) -> bool:
+    return digest.startswith(_ABSENT_OR)
 
 
 def code_digest(code: str, suffix: str) -> str:
@@ -58,7 +72,8 @@ def change_of(path: str, then: str) -> str | None:
     if then == ABSENT:
         return "was absent and now exists" if os.path.exists(path) else None
     if not os.path.exists(path):
-        return "is gone"
+        return None if is_made(then) else "is gone"
+    then = then.removeprefix(_ABSENT_OR)
     if then.startswith(_NAMES):
         endings, required, optional = json.loads(then.removeprefix(_NAMES))
         changed = (_names(path, endings) ^ {*required}) - {*optional}

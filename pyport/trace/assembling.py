@@ -38,7 +38,7 @@ def assemble(
     files = [file for file in written if file.path.suffix.lower() not in PICTURES]
     for file in sorted(files, key=lambda file: max(file.writers, default=0)):
         everyone = _writers(observations, [places[at] for at in file.writers])
-        for sheet, content in read_written(file).items() if everyone else ():
+        for sheet, (content, wording) in read_written(file).items() if everyone else ():
             writers = [
                 at for at in everyone if sheet in observations[at].syntax.strings
             ] or everyone
@@ -55,6 +55,7 @@ def assemble(
                     tuple(writers),
                     last.syntax,
                     scope=last.scope,
+                    wording=wording,
                 )
             )
     trace = replace(

@@ -58,7 +58,7 @@ def displayed_parts(form: Form, syntax: Syntax) -> Iterator[tuple[str, Form, Rol
             for inner, part, role in displayed_parts(child, Syntax()):
                 yield ".".join(filter(None, [label, inner])), part, role
     else:
-        yield "", _as_numbers(form), Role.VALUE
+        yield "", as_numbers(form), Role.VALUE
 
 
 def _has_fractions(form: Form) -> bool:
@@ -87,10 +87,10 @@ def _is_bundle(items: Items) -> bool:
     )
 
 
-def _as_numbers(form: Form) -> Form:
+def as_numbers(form: Form, is_formatted: bool = False) -> Form:
     """Numbers that were formatted as text are numbers again, as rounded."""
     if isinstance(form, Table):
-        return replace(form, columns=[_as_numbers(column) for column in form.columns])  # type: ignore[misc]
+        return replace(form, columns=[as_numbers(column) for column in form.columns])  # type: ignore[misc]
     if not (
         isinstance(form, Grid) and form.vector.kind == "text" and form.vector.values.size < 1e5
     ):
@@ -98,14 +98,14 @@ def _as_numbers(form: Form) -> Form:
     strings = strings_of(form)
     if len(form.shape) == 2 and strings and any(map(_SUMMARY_CELL.match, strings[: form.shape[1]])):
         return _summary_table(form)
-    vector = _parsed(strings)
-    is_formatted = any(re.search(r"\d[.,]\d|%", string) for string in strings)
+    vector = parsed(strings)
+    is_formatted |= any(re.search(r"\d[.,]\d|%", string) for string in strings)
     if vector is None or not (is_formatted or len(form.shape) == 2):
         return form
     return replace(form, vector=vector.rearranged(lambda array: array.reshape(form.shape)))
 
 
-def _parsed(strings: list[str]) -> Vector | None:
+def parsed(strings: list[str]) -> Vector | None:
     values, errors = np.full(len(strings), np.nan), np.zeros(len(strings))
     for at, string in enumerate(strings):
         if (bare := string.strip().lstrip("+$£€")) not in _GAPS:
@@ -122,7 +122,7 @@ def _summary_table(grid: Grid) -> Form:
     cells = plain_values(grid.vector)
     for at, name in enumerate([] if grid.labels[1] is None else texts(grid.labels[1])):
         found = [_SUMMARY_CELL.match(cell or "") for cell in cells[:6, at]]
-        if all(found) and (vector := _parsed([match[2] for match in found if match])):
+        if all(found) and (vector := parsed([match[2] for match in found if match])):
             # They are cut to four digits, and then written with as many as the smallest needs.
             with np.errstate(all="ignore"):
                 fourth = np.nan_to_num(10.0 ** (np.floor(np.log10(np.abs(vector.values))) - 3) / 2)

@@ -35,6 +35,7 @@ class Observation:
     rows: int = 0  # how many it really has, if `value` is only a sample of them
     caption: Caption = field(default_factory=Caption)
     unrounded: Form = None  # what a shown value was rounded from
+    wording: tuple[str, ...] | None = None  # of a text file, whose value is its numbers
 
 
 @dataclass(frozen=True)

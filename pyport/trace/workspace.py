@@ -132,7 +132,7 @@ class Workspace:
                     f"{failure}\nIt may need {name}, which R wrote. It was not run again with "
                     f"that, since it used {usage.reached}. --no-rerun gives it R's files at once."
                 ) from None
-        progress.announce(f"running {self._pair.python} again with R's files, such as {name}")
+        progress.announce(f"running {self._pair.python} again, with the files that R wrote")
         python.start_over()
         self._lend(outputs)
         return run(python)

@@ -13,6 +13,8 @@ from pyport.matching.vocabulary import label_of, words
 from pyport.trace.kinds import Kind
 
 Words = frozenset[str]
+# A word that more results than this are shown under tells none of them apart.
+_COMMON = 30
 
 
 def mislabelled(assignment: Assignment) -> Iterator[Proposal]:
@@ -21,21 +23,59 @@ def mislabelled(assignment: Assignment) -> Iterator[Proposal]:
 
 
 def _among_results(assignment: Assignment) -> Iterator[Proposal]:
-    """Two that are shown under one label, if all their partners have labels that are less alike."""
+    """Two whose labels are the most alike, if all their partners have labels that are less so."""
     shown = assignment.results.map(
-        lambda side: [
-            c
-            for c in side
-            if c.size and c.observation.kind is Kind.SHOWN and label_of(c.observation)
-        ]
+        lambda side: [c for c in side if c.size and c.observation.kind is Kind.SHOWN and _line(c)]
     )
     for label in (_line, _line_and_heading):
-        r, python = (_unique(side, label) for side in shown)
-        for sides in (Sides(r[said], python[said]) for said in r if said in python):
+        labels = {cells: said for side in shown for cells, said in _numbered(side, label)}
+        best = _most_alike(shown, labels)
+        for sides in (Sides(r, best[r]) for r in shown.r if r in best):
             others = [pair.sides for own in sides for pair in assignment.pairs_of(own, True)]
-            is_alike = sides.r.is_single == sides.python.is_single
-            if is_alike and others and not any(_have_one_label(other, label) for other in others):
+            if sides.r.is_single != sides.python.is_single or not others:
+                continue
+            likeness = _likeness(sides, labels)
+            if any(o.r.is_single != o.python.is_single for o in others):
+                continue  # a cell of a table has its own labels, which are looked at apart
+            # Labels that are only alike must show that each partner has another's.
+            is_sure = likeness == 1 or all(c in best for other in others for c in other)
+            if is_sure and all(_likeness(other, labels) < likeness for other in others):
                 yield sides, Whole.IN_ANY_LAYOUT, Signs(name=1), True
+
+
+def _numbered(side: list[Cells], label: Callable[[Cells], Words]) -> Iterator[tuple[Cells, Words]]:
+    """The numbers that follow one label with no words between, as an interval's do, by turn."""
+    turn = 0
+    for cells in side:
+        turn = 0 if label_of(cells.observation) else turn + 1
+        yield cells, label(cells) | ({f"number {turn}"} if turn else set())
+
+
+def _likeness(sides: Sides[Cells], labels: dict[Cells, Words]) -> float:
+    r, python = (labels.get(cells, frozenset()) for cells in sides)
+    return len(r & python) / (len(r | python) or 1)
+
+
+def _most_alike(shown: Sides[list[Cells]], labels: dict[Cells, Words]) -> dict[Cells, Cells]:
+    """For each the other program's, if that is the only one and it has this in turn."""
+    choices: dict[Cells, Cells] = {}
+    for own, others in (shown, shown[::-1]):
+        holders: dict[object, list[Cells]] = {}
+        for other in others:
+            for word in (labels[other], *labels[other]):
+                holders.setdefault(word, []).append(other)
+        for cells in own:
+            lists = (
+                holders.get(word, []) for word in labels[cells] if not word.startswith("number ")
+            )
+            rare = {other for found in lists if len(found) <= _COMMON for other in found}
+            found = holders.get(labels[cells], [])[:2] or rare
+            scores = Counter({other: _likeness(Sides(cells, other), labels) for other in found})
+            top = scores.most_common(2)
+            choices |= (
+                {cells: top[0][0]} if len({score for _, score in top}) == len(top) > 0 else {}
+            )
+    return {cells: other for cells, other in choices.items() if choices.get(other) is cells}
 
 
 def _in_tables(assignment: Assignment) -> Iterator[Proposal]:
@@ -67,17 +107,6 @@ def _in_tables(assignment: Assignment) -> Iterator[Proposal]:
 
 def _cells(pair: Pair) -> tuple[Cell, ...]:
     return pair.scope if isinstance(pair.scope, Sides) else ()
-
-
-def _unique(side: list[Cells], label: Callable[[Cells], Words]) -> dict[Words, Cells]:
-    labels = [*map(label, side)]
-    counts = Counter(labels)
-    return {said: cells for said, cells in zip(labels, side, strict=True) if counts[said] == 1}
-
-
-def _have_one_label(sides: Sides[Cells], label: Callable[[Cells], Words]) -> bool:
-    """A cell of a table has its own labels, which are looked at apart."""
-    return sides.r.is_single != sides.python.is_single or label(sides.r) == label(sides.python)
 
 
 def _line(cells: Cells) -> Words:

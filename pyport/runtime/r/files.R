@@ -19,16 +19,20 @@ replace_in_base <- function(name, replacement) {
   lockBinding(name, baseenv())
 }
 
+# Have a base function call `note` first, with these arguments.
+announce <- function(name, note, ...) {
+  watched <- baseenv()[[name]]
+  body(watched) <- call("{", as.call(list(note, ...)), body(watched))
+  replace_in_base(name, watched)
+}
+
+absolute <- function(paths) as.character(ifelse(grepl("^[/~]", paths), path.expand(paths), file.path(getwd(), paths)))
+
 watch_files <- function() {
   if (files_are_watched) return()
   files_are_watched <<- TRUE
-  announce <- function(name, ...) {
-    watched <- baseenv()[[name]]
-    body(watched) <- call("{", as.call(list(note_files, ...)), body(watched))
-    replace_in_base(name, watched)
-  }
-  for (name in file_openers) announce(name, quote(description), quote(open))
-  for (name in names(file_probes)) announce(name, file_probes[[name]], "")
+  for (name in file_openers) announce(name, note_files, quote(description), quote(open))
+  for (name in names(file_probes)) announce(name, note_files, file_probes[[name]], "")
 }
 
 stamp_of <- function(path) unlist(file.info(path, extra_cols = FALSE)[c("size", "mtime")])
@@ -40,7 +44,7 @@ note_files <- function(paths, mode) {
   on.exit(watching_files <<- TRUE)
   paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1000L & validUTF8(paths)]
   if (!length(paths)) return()
-  paths <- ifelse(grepl("^[/~]", paths), path.expand(paths), file.path(getwd(), paths))
+  paths <- absolute(paths)
   for (ignored in c(.libPaths(), R.home(), tempdir(), "/dev", "/proc", "/sys", "/etc", "/usr/share")) {
     paths <- paths[!startsWith(paths, paste0(ignored, "/"))]
   }

@@ -20,7 +20,10 @@ perform <- function(request) {
     reset = reset_state(request$folder),
     start = {
       set_up(request$collation)
-      if (request$watch_files) watch_files()
+      if (request$watch_files) {
+        watch_files()
+        watch_environment()
+      }
       reports_files <<- request$watch_files
       c(describe_r(request$packages), if (request$for_script) list(`time zone` = Sys.getenv("TZ")))
     }
@@ -55,5 +58,6 @@ reply <- function(outcome) {
   watching_files <<- FALSE
   if (length(warnings_seen)) outcome$warnings <- warnings_seen
   if (reports_files && length(files_touched)) outcome$files <- take_files_read()
+  if (reports_files) outcome$asked <- take_environment()
   encode(outcome)
 }

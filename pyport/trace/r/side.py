@@ -15,7 +15,7 @@ from pyport.recording.recorder import Recorder
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
-from pyport.sources.digests import ABSENT
+from pyport.sources.digests import is_made
 from pyport.sources.edits import Edit
 from pyport.sources.notebooks import NOTEBOOK
 from pyport.system.supervisor import Supervisor
@@ -76,7 +76,7 @@ class RSide:
         """The files that it wrote, less those that a recording has as its inputs."""
         recording = self._session.recording
         inputs = recording.files() if isinstance(recording, Player) else {}
-        return {*trace.files_written} - {path for path in inputs if inputs[path] != ABSENT}
+        return {*trace.files_written} - {path for path in inputs if not is_made(inputs[path])}
 
     def rerun(
         self,
