@@ -114,8 +114,8 @@ def _why_not_kept(pair: ScriptPair, draft: Report, changed: set[str]) -> str | N
     if not draft.rows:
         return "it failed beside the others"
     # Two pairs may both make the folder for their outputs.
-    own_folders = {path for path in effects.changed if os.path.isdir(path)}
-    if shared := changed & (effects.sought | draft.inputs) - own_folders:
+    folders = {*filter(os.path.isdir, changed)} - (effects.missed - effects.changed)
+    if shared := changed & (effects.sought | draft.inputs) - folders:
         return f"another pair changes {os.path.relpath(min(shared))}"
     # Python lists these for its imports.
     usual = () if lists_folders(pair) else (str(pair.python.home), str(pair.python.folder))

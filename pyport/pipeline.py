@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pyport import progress
 from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.findings import Diagnosis, diagnose, roots_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
@@ -36,6 +37,7 @@ class Extra(Flag):
     OUTPUT = auto()
     EVIDENCE = auto()
     LISTINGS = auto()
+    PRIVACY = auto()
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,11 @@ def _described(blank: Report, pair: ScriptPair, examined: Examined, extras: Extr
         report = replace(report, evidence=_evidence(pair, runs.r, runs.python, criteria))
     if Extra.LISTINGS in extras:
         report = with_listings(report, [d.finding for d in diagnoses], pair, runs.matching.graphs)
+    if Extra.PRIVACY in extras:
+        from pyport.report.privacy import privacy_of  # it needs Pygments
+
+        sides = Sides(pair.r, pair.python), Sides(runs.r, runs.python)
+        report = replace(report, privacy=privacy_of(*sides))
     idle = runs.matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
     if idle and report.verdict in (Status.AGREE, Status.INCOMPLETE):
         error = f"{min(idle)!r} has an option, but nothing of that name was compared."

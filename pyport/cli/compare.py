@@ -51,6 +51,7 @@ def _compared(
         Extra.OUTPUT: options.show_output,
         Extra.EVIDENCE: destinations(options),
         Extra.LISTINGS: options.html,
+        Extra.PRIVACY: options.no_values,
     }
     extras = Extra(sum(extra.value for extra, is_wanted in wanted.items() if is_wanted))
     then = fix if options.fix else None

@@ -19,11 +19,13 @@ def deliver(
 ) -> int:
     """Files are written for a failed run too, so that CI never shows an earlier run's."""
     options = start.options
-    errors = [line for report in reports for line in (report.error or "").splitlines()]
+    command = options.command_line
     if options.command == "compare" and options.no_values:
-        from pyport.report.confidential import without_values  # it needs Pygments
+        from pyport.report import confidential  # it needs Pygments
 
-        reports = [*map(without_values, reports)]
+        reports = [*map(confidential.without_values, reports)]
+        command = confidential.command_without_values(command, [*map(str, options.files)])
+    errors = [line for report in reports for line in (report.error or "").splitlines()]
     as_text = github.as_text if github.is_running() else str
     if shown := [report for report in reports if report.rows or report.summary or len(reports) > 1]:
         print(as_text(terminal.render(shown)), flush=True)
@@ -33,12 +35,12 @@ def deliver(
         print(*github.annotations(reports), sep="\n", flush=True)
     for name, path in destinations(options).items():
         extras = {"figures": figures()} if name == "html" else {}
-        write_report(name, path, [*_stamped(reports, start)], **extras)
+        write_report(name, path, [*_stamped(reports, start, command)], **extras)
     return overall_status(reports)
 
 
-def _stamped(reports: list[Report], start: Start) -> Iterator[Report]:
-    is_edited, command = any(report.diffs for report in reports), start.options.command_line
+def _stamped(reports: list[Report], start: Start, command: str) -> Iterator[Report]:
+    is_edited = any(report.diffs for report in reports)
     for report, found in zip(reports, start.checkouts, strict=True):
         checkout = replace(found, is_clean=False) if found and is_edited else found
         evidence = replace(report.evidence, date=start.date, command=command, checkout=checkout)

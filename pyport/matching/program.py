@@ -399,6 +399,10 @@ class Program:
 _NOT_DATA = (Role.FUNCTION, Role.IMPORT, Role.CONDITION)
 
 
+def reads_a_file(observation: Observation) -> bool:
+    return any(call.startswith(_READERS) for call in observation.syntax.calls)
+
+
 def has_values(observation: Observation) -> bool:
     return observation.value is not None and not isinstance(observation.value, Opaque)
 

@@ -1,31 +1,39 @@
 """A report without the data, for `--no-values`.
 
-Values get into labels, messages and causes too, so text is kept only where it is known to be safe.
+Values get into labels, messages, names and causes, so text stays only if it is known to be safe.
 """
 
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import PurePath
 
 from pyport.comparison.result import Cause, Difference, KnownDifference, Result, count_of
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Suggestion
+from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
 from pyport.report.marks import Checked
 from pyport.report.model import FirstDifference, Report, Row
+from pyport.sources.masking import Privacy
 from pyport.sources.site import Site
-from pyport.sources.tokens import code_without_data
+from pyport.sources.tokens import MASK
 from pyport.trace.kinds import Kind
 
 _SAFE_NOTES = re.compile(
-    r"compared by [\w ,]+ rows, and by totals"
+    r"compared by [\d, of]+ rows, and by totals"
     r"|the rows come in another order|it holds no values|the port only reads this file"
-    r"|(a figure|an? (R|Python) \w+) cannot be read"
-    r"|only the first [\d,]+ values that it showed were observed|an? (R|Python) \w+"
+    r"|the port copies it from R's file|(a figure|an? (R|Python) \w+) cannot be read"
+    r"|only the first [\d,]+ values that it showed were observed"
 )
 _SAFE_RUN_NOTES = re.compile(
-    r"(Both ran|R ran|The recording|Steps were|Large steps|Departures from|Recorded|The edit at) .*"
-    r"|.* was run \d more times, .*|It was run again, .*"
+    r"(The recording holds|Steps were|Large steps|Departures from|Recorded|The edit at) .*"
+    r"|.* was run \d more times, .*|.* was not run again [\w ]+: (it used|this system) .*"
+)
+_SAFE_ERRORS = re.compile(
+    r"(No result agrees|No variable could be|Only \w+ were compared|Nothing was accepted"
+    r"|Give two scripts|Give the R script first|--fix must run).*"
 )
 _MESSAGES = {
     "type": "the two are of different kinds",
@@ -36,64 +44,185 @@ _MESSAGES = {
     "known": "declared as a known difference, but it agrees",
     "bound": "the known difference is beyond its bound",
 }
-_ERROR = "The comparison could not be made. The reason may quote data, so only stderr has it."
 
 
 def without_values(report: Report) -> Report:
-    # What is shown goes by the words printed before it, which may be anybody's name.
-    names = {row.name: _name(row) for row in report.rows[::-1]}
-    return replace(
-        report,
-        rows=tuple(_row(row, names) for row in report.rows),
-        error=report.error and _ERROR,
-        output={},
-        differences=tuple(_first_difference(first, names) for first in report.differences),
-        notes=tuple(
-            note if _SAFE_RUN_NOTES.fullmatch(note) else "A note that may quote data is left out."
-            for note in report.notes
-        ),
-        diffs=tuple(map(_diff, report.diffs)),
-        listings=(_listings(report.listings[0], report), _listings(report.listings[1], report)),
-        evidence=replace(report.evidence, has_values=False),
-    )
+    return _Masker(report).masked()
 
 
-def _name(row: Row) -> str:
-    is_code = row.kind in (Kind.SHOWN, Kind.DRAWN)
-    return f"{row.kind} at {row.python_place or row.r_place}" if is_code else row.name
+class _Masker:
+    def __init__(self, report: Report) -> None:
+        self._report, self._privacy = report, report.privacy or Privacy()
+        self._names = {row.name: self._name(row) for row in report.rows[::-1]}
+
+    def masked(self) -> Report:
+        report = self._report
+        seed = {"seed": MASK} if report.provenance.get("seed", "none") != "none" else {}
+        return replace(
+            report,
+            rows=tuple(map(self._row, report.rows)),
+            error=report.error and self._error(report.error),
+            output={},
+            provenance={**report.provenance, **seed},
+            differences=tuple(map(self._first_difference, report.differences)),
+            notes=tuple(
+                note
+                if _SAFE_RUN_NOTES.fullmatch(note)
+                else "A note that may quote data is left out."
+                for note in report.notes
+            ),
+            diffs=tuple(map(self._diff, report.diffs)),
+            listings=(self._listings(report.listings[0]), self._listings(report.listings[1])),
+            evidence=self._evidence(report.evidence),
+            privacy=self._privacy,
+        )
+
+    def _error(self, error: str) -> str:
+        if _SAFE_ERRORS.fullmatch(error):
+            return error
+        names = [
+            re.escape(PurePath(file).name) for file in re.split(r" vs | \+ ", self._report.title)
+        ]
+        place = re.search(rf"(?m)^  at .*?((?:{'|'.join(names)})(?:\[\d+\])?:\d+)$", error)
+        what = "The comparison could not be made"
+        what = "The recording is stale" if re.match("The recording .* is stale", error) else what
+        what = f"A program failed at {place[1]}" if place else what
+        return f"{what}. The reason may quote data. To see it, run without --no-values."
+
+    def _variable(self, name: str) -> str | None:
+        """One that is not spelled in the code was made from data."""
+        return name if name in self._privacy.spelled and not self._privacy.tells(name) else None
+
+    def _name(self, row: Row) -> str:
+        """The words before a shown value, and the name of a file, may be anybody's name."""
+        place = row.python_place or row.r_place
+        own = self._variable(row.name) if row.kind is Kind.ASSIGNED else None
+        return own or (f"{row.kind} at {place}" if place else "a variable")
+
+    def _row(self, row: Row) -> Row:
+        name = self._name(row)
+        notes = [note for note in row.note.split("; ") if note]
+        safe = (note if _SAFE_NOTES.fullmatch(note) else "a note is left out" for note in notes)
+        in_r = self._variable(row.r_name) if row.r_name and name == row.name else None
+        return replace(
+            row,
+            name=name,
+            r_name=row.r_name and (in_r or name),
+            results=tuple((side, self._result(result, name)) for side, result in row.results),
+            note="; ".join(dict.fromkeys(safe)),
+            follows=tuple(self._names.get(other, "another result") for other in row.follows),
+            r_place=self._site(row.r_place, "r"),
+            python_place=self._site(row.python_place, "python"),
+            suggestion=row.suggestion and _suggestion(row.suggestion, row),
+            acceptance=self._privacy.prose(row.acceptance),
+            contrast=None,
+        )
+
+    def _result(self, result: Result, name: str) -> Result:
+        return replace(
+            result,
+            differences=tuple(_difference(found, name) for found in result.differences),
+            known=tuple(self._known(known, name) for known in result.known),
+            uncompared=(count_of(len(result.uncompared), "part"),) * bool(result.uncompared),
+            unchecked=(count_of(len(result.unchecked), "part"),) * bool(result.unchecked),
+        )
+
+    def _known(self, known: KnownDifference, name: str) -> KnownDifference:
+        size = f"relative {known.rel_diff:.3g}" if known.rel_diff else "left out"
+        reason = self._privacy.prose(known.reason)
+        return replace(known, path=name, reason=reason, diff=None, found=size)
+
+    def _first_difference(self, first: FirstDifference) -> FirstDifference:
+        outcome = first.outcome
+        if isinstance(outcome, Fix):
+            edit = outcome.edit
+            old, new = (self._privacy.code(code, "python") for code in (edit.old, edit.new))
+            outcome = replace(outcome, edit=replace(edit, old=old, new=new))
+        elif isinstance(outcome, NoFix):
+            outcome = replace(outcome, calls=("", ""))
+        reached = (
+            name
+            if name.startswith("what is shown at ")
+            else self._names.get(name, "another result")
+            for name in first.reaches
+        )
+        return replace(
+            first,
+            name=self._names.get(first.name) or self._variable(first.name) or "a value",
+            r_place=self._site(first.r_place, "r"),
+            python_place=self._site(first.python_place, "python"),
+            values=("", ""),
+            detail="",
+            scope=first.scope and (self._variable(first.scope) or MASK),
+            cause=_cause(first.cause),
+            others=tuple(filter(None, (self._site(site, "python") for site in first.others))),
+            reaches=(*dict.fromkeys(reached),),
+            outcome=outcome,
+        )
+
+    def _site(self, site: Site | None, language: str) -> Site | None:
+        if site and (inline := re.findall(r"`(?:r|\{r\}|\{python\}) +([^`]+)`", site.code)):
+            site = replace(site, code="; ".join(inline))  # the rest of its line is prose
+        return site and replace(site, code=self._privacy.code(site.code, language))
+
+    def _diff(self, diff: str) -> str:
+        """Without the lines around the edit, which cannot be read as code apart from their file."""
+        return "\n".join(
+            line
+            if line.startswith(("+++", "---", "@@"))
+            else line[0] + self._privacy.code(line[1:], "python")
+            for line in diff.split("\n")
+            if line.startswith(("+", "-", "@@"))
+        )
+
+    def _listings(self, listings: tuple[Listing, ...]) -> tuple[Listing, ...]:
+        """The page masks their code, which it takes apart anyway."""
+
+        def checked(value: Checked) -> Checked:
+            name = "" if value.row is None else self._name(self._report.rows[value.row])
+            return replace(value, name=name, value="", other_value="")
+
+        return tuple(
+            replace(
+                listing,
+                statements=tuple(
+                    replace(statement, values=tuple(map(checked, statement.values)))
+                    for statement in listing.statements
+                ),
+            )
+            for listing in listings
+        )
+
+    def _evidence(self, evidence: Evidence) -> Evidence:
+        data = {f"input {at}": digest for at, digest in enumerate(evidence.data.values(), 1)}
+        evidence = replace(evidence, data=data, has_values=False)
+        if not (criteria := evidence.criteria):
+            return evidence
+        pairing = replace(
+            criteria.pairing,
+            only=(*self._patterns(criteria.pairing.only).values(),),
+            ignore=(*self._patterns(criteria.pairing.ignore).values(),),
+            tolerances={
+                shown: criteria.pairing.tolerances[path]
+                for path, shown in self._patterns(criteria.pairing.tolerances).items()
+            },
+        )
+        return replace(evidence, criteria=replace(criteria, pairing=pairing))
+
+    def _patterns(self, given: Mapping[str, object] | tuple[str, ...]) -> dict[str, str]:
+        return {own: self._variable(own) or f"name {at}" for at, own in enumerate(given, 1)}
 
 
-def _row(row: Row, names: Mapping[str, str]) -> Row:
-    name = _name(row)
-    notes = [note for note in row.note.split("; ") if note]
-    safe = (note if _SAFE_NOTES.fullmatch(note) else "a note is left out" for note in notes)
-    return replace(
-        row,
-        name=name,
-        r_name=row.r_name and (row.r_name if name == row.name else name),
-        results=tuple((side, _result(result, row.name, name)) for side, result in row.results),
-        note="; ".join(dict.fromkeys(safe)),
-        follows=tuple(names.get(other, "another result") for other in row.follows),
-        r_place=_site(row.r_place, "r"),
-        python_place=_site(row.python_place, "python"),
-        suggestion=row.suggestion and _suggestion(row.suggestion, row),
-        contrast=None,
-    )
+def command_without_values(command: str, files: list[str]) -> str:
+    """Only the programs and the names of the options."""
+    words = (word.partition("=")[0] for word in shlex.split(command)[2:])
+    kept = (word if word in files or re.fullmatch("--[a-z-]+", word) else MASK for word in words)
+    return " ".join(["pyport compare", *kept])
 
 
 def _suggestion(suggestion: Suggestion, row: Row) -> Suggestion:
     site = replace(suggestion.site, code="")
     return replace(suggestion, site=site, map=f"{row.r_place}={site}")
-
-
-def _result(result: Result, old_name: str, name: str) -> Result:
-    return replace(
-        result,
-        differences=tuple(_difference(found, name) for found in result.differences),
-        known=tuple(_known(known, old_name, name) for known in result.known),
-        uncompared=(count_of(len(result.uncompared), "part"),) * bool(result.uncompared),
-        unchecked=(count_of(len(result.unchecked), "part"),) * bool(result.unchecked),
-    )
 
 
 def _difference(found: Difference, name: str) -> Difference:
@@ -104,69 +233,5 @@ def _difference(found: Difference, name: str) -> Difference:
     return Difference(name, found.kind, message, found.count, cause=_cause(found.cause))
 
 
-def _known(known: KnownDifference, old_name: str, name: str) -> KnownDifference:
-    is_own = name == old_name and known.path.startswith(name) and known.diff is not None
-    size = f"relative {known.rel_diff:.3g}" if known.rel_diff else "left out"
-    return replace(known, path=known.path if is_own else name, diff=None, found=size)
-
-
 def _cause(cause: Cause | None) -> Cause | None:
     return cause and Cause(cause.id, f'See "{cause.id}" under "Why ports differ" in the manual.')
-
-
-def _first_difference(first: FirstDifference, names: Mapping[str, str]) -> FirstDifference:
-    outcome = first.outcome
-    if isinstance(outcome, Fix):
-        old, new = (
-            code_without_data(code, "python") for code in (outcome.edit.old, outcome.edit.new)
-        )
-        outcome = replace(outcome, edit=replace(outcome.edit, old=old, new=new))
-    elif isinstance(outcome, NoFix):
-        outcome = replace(outcome, calls=("", ""))
-    return replace(
-        first,
-        name=names.get(first.name, first.name),
-        r_place=_site(first.r_place, "r"),
-        python_place=_site(first.python_place, "python"),
-        values=("", ""),
-        detail="",
-        cause=_cause(first.cause),
-        others=tuple(filter(None, (_site(site, "python") for site in first.others))),
-        outcome=outcome,
-    )
-
-
-def _site(site: Site | None, language: str) -> Site | None:
-    if site and (inline := re.findall(r"`(?:r|\{r\}|\{python\}) +([^`]+)`", site.code)):
-        site = replace(site, code="; ".join(inline))  # the rest of its line is prose
-    return site and replace(site, code=code_without_data(site.code, language))
-
-
-def _diff(diff: str) -> str:
-    """Without the lines around the edit, which cannot be read as code apart from their file."""
-    return "\n".join(
-        line
-        if line.startswith(("+++", "---", "@@"))
-        else line[0] + code_without_data(line[1:], "python")
-        for line in diff.split("\n")
-        if line.startswith(("+", "-", "@@"))
-    )
-
-
-def _listings(listings: tuple[Listing, ...], report: Report) -> tuple[Listing, ...]:
-    """The page masks their code, which it takes apart anyway."""
-
-    def checked(value: Checked) -> Checked:
-        name = "" if value.row is None else _name(report.rows[value.row])
-        return replace(value, name=name, value="", other_value="")
-
-    return tuple(
-        replace(
-            listing,
-            statements=tuple(
-                replace(statement, values=tuple(map(checked, statement.values)))
-                for statement in listing.statements
-            ),
-        )
-        for listing in listings
-    )

@@ -42,12 +42,12 @@ def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -
         by_unit.setdefault((statement.site.file, statement.site.cell), []).append(statement)
     for path in files_of(script, trace):
         file = Path(os.path.relpath(path, script.home)).as_posix()
-        for cell, code in _cells(path):
+        for cell, code in cells_of(path):
             if code.strip():
                 yield Listing(file, cell, code, tuple(by_unit.get((file, cell), ())))
 
 
-def _cells(path: Path) -> list[tuple[int | None, str]]:
+def cells_of(path: Path) -> list[tuple[int | None, str]]:
     if path.suffix.lower() == NOTEBOOK:
         return [(cell.number, cell.code) for cell in read_notebook(path).cells]
     return [(None, read_text(path, "replace"))]

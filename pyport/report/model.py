@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyport.comparison.result import (
     ALL_DIGITS,
@@ -27,6 +28,9 @@ from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.workspace import Effects
+
+if TYPE_CHECKING:
+    from pyport.sources.masking import Privacy
 
 
 @dataclass(frozen=True)
@@ -165,6 +169,7 @@ class Report:
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
     effects: Effects = field(default_factory=Effects)
+    privacy: "Privacy | None" = None  # what it must leave out, under --no-values
     diffs: tuple[str, ...] = ()  # of the edits that --fix made
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
     evidence: Evidence = field(default_factory=Evidence)

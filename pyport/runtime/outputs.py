@@ -6,14 +6,14 @@ import lzma
 import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from pyport.system.supervisor import Supervisor
-from pyport.values.tree import NULL, Node, record
+from pyport.values.tree import NULL, Node, integers, record, text
 
 TABLES = frozenset({".csv", ".tsv", ".tab"})
 MARKUP = frozenset({".tex", ".html", ".htm"})
@@ -61,13 +61,28 @@ def content_of(path: Path, supervisor: Supervisor | None) -> bytes | None:
     return content if len(content) < MOST_BYTES else None
 
 
+def unseen_files(seen: Iterable[str], supervisor: Supervisor | None) -> list[str]:
+    """Those that compiled code or another program wrote, which only the supervisor has heard of."""
+    if not supervisor:
+        return []
+    usage, known = supervisor.usage, {*map(supervisor.view.resolve, seen)}
+    written = {*usage.rewritten, *usage.appended} - known
+    # Hidden folders outside the project hold the caches and settings of tools.
+    own = (path for path in written if "/." not in path.removeprefix(supervisor.project[:-1]))
+    return sorted(path for path in own if os.path.isfile(supervisor.view.locate(path)))
+
+
 def with_contents(reply: Node, supervisor: Supervisor | None) -> Node:
     """R only names its files, so that their bytes need not pass through it."""
     fields = reply.fields()
     if "value" not in fields:
         return reply
     trace = fields["value"].fields()
-    trace["written"] = Node("list", [_with_content(f, supervisor) for f in trace["written"].data])
+    files = [*trace["written"].data]
+    for path in unseen_files((file.fields()["path"].data[0] for file in files), supervisor):
+        is_new = Node("logical", integers([False]).data)
+        files.append(record({"path": text([path]), "is_new": is_new, "events": integers([])}))
+    trace["written"] = Node("list", [_with_content(file, supervisor) for file in files])
     return record({**fields, "value": record(trace)})
 
 

@@ -51,7 +51,7 @@ class Supervisor:
         may_reach_out: bool = True,
         project: Path | None = None,
     ) -> None:
-        self._scratch, self._project = scratch, f"{project}/"
+        self._scratch, self.project = scratch, f"{project}/"
         self.is_contained, self._may_reach_out = is_contained, may_reach_out
         self.below, self.journals = View((*below,)), list[Layer]()
         self.unkept: set[str] = set()  # changed, with no copy in the journal
@@ -87,7 +87,7 @@ class Supervisor:
         self._own, self._hear = (f"{os.path.realpath(temp)}/",), hear
         folders = {f"{path}/" for path in (*_LIBRARIES, *libraries)}
         folders |= {f"{os.path.realpath(path)}/" for path in folders}
-        self._libraries = (*(f for f in folders if not self._project.startswith(f)),)
+        self._libraries = (*(f for f in folders if not self.project.startswith(f)),)
         self._quiet = (*self._libraries, *self._own)
         with_looks = bool(hear or self.is_contained or any(a.paths for a in self.below.layers))
         fd = listen(self._answer)
@@ -226,6 +226,8 @@ class Supervisor:
         if is_open and self.on_reading:
             self.on_reading(path)
         located = self.view.locate(path)
+        if not os.path.lexists(located):
+            self.usage.missed.add(path)
         if is_open and not path.startswith(self._quiet):
             self.usage.opened(path, located, request.flags)
         if not (self.view.is_merged(path) and is_folder(located)):
@@ -250,7 +252,7 @@ class Supervisor:
     def _is_cache(self, path: str) -> bool:
         """Libraries keep such files for themselves, and would be slow to make them for each run."""
         caches = (*self._libraries, f"{Path.home()}/.cache/")
-        is_users = path.startswith(self._project) or self.is_contained
+        is_users = path.startswith(self.project) or self.is_contained
         return "/__pycache__" in path or (path.startswith(caches) and not is_users)
 
     def _in_copies(self, change: Change) -> Answer:

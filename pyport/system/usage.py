@@ -13,6 +13,7 @@ class Usage:
     read: set[str] = field(default_factory=set)
     listed: set[str] = field(default_factory=set)
     sought: set[str] = field(default_factory=set)  # all that it named, whether it was there or not
+    missed: set[str] = field(default_factory=set)  # those that it looked for in vain
     rewritten: set[str] = field(default_factory=set)  # made, emptied or replaced
     appended: dict[str, int] = field(default_factory=dict)  # with the size that each had
     updated: set[str] = field(

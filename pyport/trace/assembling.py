@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyport.comparison.forms import Opaque
+from pyport.runtime.outputs import READABLE, suffix_of
 from pyport.trace.figures import with_figures
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
@@ -35,7 +36,11 @@ def assemble(
         observations[places[index]] = replace(
             observations[places[index]], value=as_rounded(raw[index], raw)
         )
-    files = [file for file in written if file.path.suffix.lower() not in PICTURES]
+    files = [
+        replace(file, writers=file.writers or _likely_writers(file.path, raw))
+        for file in written
+        if file.path.suffix.lower() not in PICTURES
+    ]
     for file in sorted(files, key=lambda file: max(file.writers, default=0)):
         everyone = _writers(observations, [places[at] for at in file.writers])
         for sheet, (content, wording) in read_written(file).items() if everyone else ():
@@ -73,6 +78,18 @@ def assemble(
     ]
     is_python = any(step.syntax.is_python for step in raw)
     return trace if is_python else with_figures(trace, pictures)
+
+
+def _likely_writers(path: Path, steps: Sequence[Observation]) -> list[int]:
+    """Of a file that no tracer saw opened: the last statement that spells its name or its type.
+
+    One of a type that is never compared, and that the code doesn't name, is some library's own.
+    """
+    for part in (path.name, path.stem, path.suffix):
+        naming = (s for s in steps[::-1] if part and any(part in t for t in s.syntax.strings))
+        if step := next(naming, None):
+            return [step.index]
+    return [step.index for step in steps[-1:] if suffix_of(path) in READABLE]
 
 
 def _writers(observations: Sequence[Observation], openings: Sequence[int]) -> list[int]:

@@ -27,6 +27,7 @@ class Effects:
     """What the first runs of a pair needed and did. A draft leaves its changes `pending`."""
 
     sought: set[str] = field(default_factory=set)
+    missed: set[str] = field(default_factory=set)
     listed: set[str] = field(default_factory=set)
     changed: set[str] = field(default_factory=set)
     pending: list[Changes] = field(default_factory=list)
@@ -122,8 +123,7 @@ class Workspace:
             return run(python)
         except PyportError as failure:
             usage, lacked = python.usage, {path for path in outputs if not self._lent.has(path)}
-            asked = lacked & usage.sought - usage.rewritten - usage.appended.keys()
-            asked |= {path for path in lacked if path in map(os.path.dirname, usage.sought)}
+            asked = lacked & (usage.missed | {*map(os.path.dirname, usage.sought)})
             if not (asked or usage.listed & {*map(os.path.dirname, lacked)}):
                 raise
             name = os.path.relpath(min(asked or lacked))
@@ -156,6 +156,7 @@ class Workspace:
             apply(changes)
         changed = supervisor.really_changed() | changes.copies.keys()
         effects.sought |= usage.sought
+        effects.missed |= usage.missed
         effects.listed |= usage.listed
         effects.changed |= changed
         return changed

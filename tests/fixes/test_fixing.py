@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 from pathlib import Path
 
@@ -87,19 +88,27 @@ def test_a_notebook_changes_only_in_its_cell(cli, indent):
     assert Path("a.ipynb").read_text() == notebook("np.var(x, ddof=1)")
 
 
-def test_a_chunk_keeps_its_margin(cli):
-    document = f"```{{python}}\n{PORT}```\n\n- Spread:\n\n  ```{{python}}\n  v = np.var(x)\n  ```\n"
-    Path("a.R").write_text(DATA + "v <- var(x)")
+def test_a_chunk_keeps_its_margin_below_an_edit_that_adds_a_line(cli):
+    first = f"```{{python}}\n{PORT}places = np.argsort(x) + 1\n```\n\n"
+    document = first + "- Spread:\n\n  ```{python}\n  v = np.var(x)\n  ```\n"
+    Path("a.R").write_text(DATA + "places <- rank(x)\nv <- var(x)")
     Path("a.qmd").write_text(document)
     assert cli("compare", "a.R", "a.qmd", "--fix", *SEARCH).status == 0
-    assert Path("a.qmd").read_text() == document.replace("var(x)", "var(x, ddof=1)")
+    assert Path("a.qmd").read_text().endswith("  ```{python}\n  v = np.var(x, ddof=1)\n  ```\n")
 
 
-def test_an_edit_that_makes_the_run_no_better_is_taken_back(pair):
-    python = PORT + "spread = np.std(x)\nassert 'dd' + 'of' not in open(__file__).read()\n"
-    run = pair(DATA + "spread <- sd(x)", python, "--fix", *SEARCH)
+def test_an_edit_after_which_no_more_results_agree_is_not_written(pair):
+    python = PORT + "spread = np.std(x)\nlimit = float(np.loadtxt(['7.125'])) + spread\n"
+    run = pair(DATA + "limit <- sum(sd(x), besselJ(3.3, 1))", python, "--fix", *SEARCH)
     assert (run.status, run.json["diffs"], Path("a.py").read_text()) == (1, [], python)
-    assert "was taken back" in run.text
+
+
+def test_fixing_has_the_effects_of_one_run_and_leaves_the_fixed_ports_files(pair):
+    python = PORT + "spread = np.std(x)\nmiddle = np.quantile(x, 0.35)\n"
+    python += "np.savetxt('out.txt', [spread])\nprint('ran', file=open('runs', 'a'))\n"
+    run = pair(DATA + "spread <- sd(x)\nmiddle <- quantile(x, 0.3)", python, "--fix", *SEARCH)
+    assert (run.status, len(run.json["diffs"]), Path("runs").read_text()) == (0, 2, "ran\n")
+    assert float(Path("out.txt").read_text()) == pytest.approx(2.7374, abs=1e-4)
 
 
 def test_a_trial_writes_nothing(pair):
@@ -108,15 +117,18 @@ def test_a_trial_writes_nothing(pair):
     assert [path.name for path in Path().glob("*.log")] == ["2.561.log"]
 
 
-def test_an_interruption_takes_back_the_edit_that_is_being_checked(victim, tmp_path):
-    python = PORT + "spread = np.std(x)\nif 'dd' + 'of' in open(__file__).read():\n"
+def test_an_interruption_leaves_every_file_as_it_was(victim, tmp_path):
+    python = PORT + "spread = np.std(x)\nmiddle = np.quantile(x, 0.35)\n"
+    python += "np.savetxt('out.txt', [spread])\nif globals()['middle'] < 3:\n"
     python += "    open('waiting', 'w').close()\n    __import__('time').sleep(100)\n"
-    (tmp_path / "a.R").write_text(DATA + "spread <- sd(x)")
+    (tmp_path / "a.R").write_text(DATA + "spread <- sd(x)\nmiddle <- quantile(x, 0.3)")
     (tmp_path / "a.py").write_text(python)
     running = victim("-m", "pyport", "compare", "a.R", "a.py", "--fix", *SEARCH)
-    running.until((tmp_path / "waiting").exists)
+    running.until(lambda: any("waiting" in files for *_, files in os.walk(running.temp)))
     running.end_with(signal.SIGINT)
     assert (tmp_path / "a.py").read_text() == python
+    assert sorted(os.listdir(tmp_path)) == ["a.R", "a.py", "out.txt"]
+    assert float((tmp_path / "out.txt").read_text()) == pytest.approx(2.5606, abs=1e-4)
 
 
 def test_fixing_needs_the_search(pair):

@@ -104,7 +104,9 @@ def test_a_server_is_noticed_and_an_experiment_never_reaches_it(tmp_path, may_re
 def test_an_experiment_neither_signals_another_process_nor_feeds_a_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with subprocess.Popen(["sleep", "60"], start_new_session=True) as other:
-        code = f"{TRYING.format(f'os.kill({other.pid}, 15)')}\n" + TRYING.format("open('pipe', 'w')")
+        code = f"{TRYING.format(f'os.kill({other.pid}, 15)')}\n" + TRYING.format(
+            "open('pipe', 'w')"
+        )
         supervisor = Supervisor(str(tmp_path), is_contained=True, may_reach_out=False)
         said = run(tmp_path, "-c", SUPERVISED + code, supervisor=supervisor)
         is_alive = other.poll() is None

@@ -11,7 +11,7 @@ from pyport.report.marks import Mark, Statement
 from pyport.report.model import Report
 from pyport.report.wording import details, measure
 from pyport.sources.site import Site
-from pyport.sources.tokens import MASK, Style, Token, tokens_of, without_data
+from pyport.sources.tokens import MASK, Style, Token, tokens_of
 
 _LANGUAGES = ("r", "python")
 # These compute nothing, and marking them would hide the lines that a reviewer should look at.
@@ -95,8 +95,8 @@ class Programs:
     def _unit(self, side: int, listing: Listing) -> Unit:
         every = listing.code.rstrip("\n").split("\n")
         tokens = tokens_of("\n".join(every[:_MOST_LINES]), _LANGUAGES[side], listing.file)
-        if not self._report.evidence.has_values:
-            tokens = [*without_data(tokens)]
+        if privacy := self._report.privacy:
+            tokens = [*privacy.masked(tokens, _LANGUAGES[side])]
         owners: dict[int, Statement] = {}
         # A statement within another has its lines for itself.
         for statement in sorted(listing.statements, key=lambda statement: statement.site.line):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pyport.errors import PyportError, output_tail
-from pyport.runtime.outputs import content_of
+from pyport.runtime.outputs import content_of, unseen_files
 from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.system.supervisor import Supervisor
@@ -77,6 +77,7 @@ def _read(
         files_read=frozenset(summary["files_read"]),
         modules=frozenset(summary["modules"]),
     )
+    openings |= {path: [] for path in unseen_files(openings, supervisor)}
     written = [
         WrittenFile(
             path=Path(path),
