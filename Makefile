@@ -45,6 +45,7 @@ docs: $(READY)
 bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
+	$(BIN)/python benchmarks/experiments.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
 	$(BIN)/python benchmarks/page.py

@@ -19,6 +19,13 @@ def is_borrowed(file: Observation, r: Program) -> bool:
     return file.kind is Kind.WRITTEN and any(p.endswith(ending) for p in r.other.trace.borrowed)
 
 
+def is_mere_reading(pair: Pair) -> bool:
+    """Whether it holds one of R's files against what the port has read from that."""
+    r, python = pair.sides
+    is_given = python.graph.program.trace.borrowed and python.observation.kind is not Kind.WRITTEN
+    return bool(is_given) and is_borrowed(r.observation, r.graph.program)
+
+
 def is_copied(pair: Pair) -> bool:
     """Whether it agrees, the port computed nothing for it, and R's files may have its numbers."""
     r, python = pair.sides

@@ -145,7 +145,7 @@ class Program:
             if observation.role in (Role.FUNCTION, Role.IMPORT):
                 functions.add(observation.name)
                 continue
-            sources = self.data_parents(observation)
+            sources, syntax = self.data_parents(observation), observation.syntax
             if observation.role is Role.COUNTER:
                 sources += [s for s in self.parents(observation) if s.role is Role.CONDITION][-1:]
             calls = {c for c in observation.syntax.calls - functions if not c.startswith(_READERS)}
@@ -154,7 +154,8 @@ class Program:
             )
             calls -= _INPUT_CALLS if sources or is_read else _INPUT_CALLS | _ARITHMETIC
             if is_read:
-                calls -= {"+", "/"} if observation.syntax.is_python else set()  # they make its path
+                # These make its path, unless R has a number to use them on.
+                calls -= {"+", "/"} if syntax.is_python or not syntax.numbers else set()
                 calls |= written.intersection(observation.syntax.strings)  # it is the program's own
             is_returned = any(source.kind is Kind.RETURNED for source in sources)
             is_computed = calls or (observation.syntax.calls & functions and not is_returned)

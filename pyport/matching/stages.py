@@ -4,11 +4,13 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.accounting import account
 from pyport.matching.assignment import Assignment
+from pyport.matching.borrowed import is_mere_reading
 from pyport.matching.candidates import by_rank
 from pyport.matching.canonical import canonical
 from pyport.matching.cells import cells_of
@@ -55,6 +57,6 @@ def match_traces(
     judge = Judge(tolerance, assume_noise)
     assignment = Assignment(graphs.map(cells_of))
     for candidates in by_rank(assignment, judge, options):
-        assignment.assign(candidates)
+        assignment.assign(filterfalse(is_mere_reading, candidates))
     findings = account(assignment, judge, options)
     return Matching(tuple(findings), graphs, frozenset(options.unused))

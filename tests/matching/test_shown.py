@@ -9,7 +9,7 @@ test_by_label = ports(
         "show(std(y), 'SD ='); show(mean(x), 'mean')": "ok ok",
         "show(std(x), 'SD ='); show(mean(x), 'mean')": "differ ok",
         "show(std(y), 'Mean:'); show(mean(x), 'SD:')": "differ differ",
-        "show(std(y), 'Average'); show(mean(x), 'Std dev')": "differ ok",
+        "show(std(y), 'Average'); show(mean(x), 'Std dev')": "differ differ",
         "show(std(y), 'Mean:'); show(std(y), 'SD:')": "differ ok",
         "show(mean(x)); show(std(y))": "ok ok",
         "show(x[0] / 7); show(std(y))": "ok python-only r-only",
@@ -22,6 +22,21 @@ test_the_right_number_elsewhere_excuses_no_wrong_one_under_rs_words = ports(
     {
         "show(median(x), 'Mean:'); show(mean(x), 'Check:')": "differ",
         "show(mean(x), 'Mean:'); show(median(x), 'Check:')": "ok python-only",
+    },
+)
+test_labels_that_are_only_alike = ports(
+    "show(mean(x), 'Male:'); show(mean(y), 'Female:')",
+    {
+        "show(mean(x), 'Height, male:'); show(mean(y), 'Height, female:')": "ok ok",
+        "show(mean(y), 'Height, male:'); show(mean(x), 'Height, female:')": "differ differ",
+        "show(mean(y), 'Height of women'); show(mean(x), 'Height of men')": "ok ok",
+    },
+)
+test_numbers_under_one_label_go_by_their_turn = ports(
+    "show(mean(x), 'CI:'); show(std(x), 'to', 'CI:')",
+    {
+        "show(mean(x), 'CI:'); show(std(x), 'to', 'CI:')": "ok ok",
+        "show(std(x), 'CI:'); show(mean(x), 'to', 'CI:')": "differ differ",
     },
 )
 test_one_more_group_under_the_same_words_is_no_difference = ports(

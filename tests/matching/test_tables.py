@@ -85,18 +85,11 @@ test_a_file_in_any_order = ports(
 
 
 @pytest.mark.parametrize(
-    ("does", "expected"),
-    [("read", "ignored r-only"), ("write", "r-only r-only"), ("", "r-only r-only")],
+    ("borrowed", "expected"), [(["/study/in.csv"], "ignored r-only"), ([], "r-only r-only")]
 )
-def test_only_a_file_that_r_hands_to_the_port_is_no_result(does, expected):
-    files = frozenset(["/study/in.csv"])
-    r = replace(traced("write('./in.csv', y); write('Xin.csv', log(x))"), files_written=files)
-    python = replace(
-        traced("x", "a.py"),
-        files_read=files if does else frozenset(),
-        files_written=files if does == "write" else frozenset(),
-    )
-    assert verdicts(r, python) == expected
+def test_only_a_file_that_r_hands_to_the_port_is_no_result(borrowed, expected):
+    r = traced("write('./in.csv', y); write('Xin.csv', log(x))")
+    assert verdicts(r, replace(traced("x", "a.py"), borrowed=frozenset(borrowed))) == expected
 
 
 RANKED = f"{SITES}.sort_values('dose'"

@@ -115,6 +115,36 @@ def test_unused_recordings_are_reported_and_pruned_only_after_a_full_run(project
     ]
 
 
+def test_what_merely_did_not_run_is_never_pruned(project):
+    project.write("cases.txt", "1")
+    project.write("test_left_out.py", "def test_it(r): r.eval('1')")
+    project.write("test_gone.py", "def test_it(r): r.eval('1')")
+    tests = """
+        CASES = open("cases.txt").read().split()
+        @pytest.mark.parametrize("code", CASES)
+        def test_each(r, code): r.eval(code)
+        if CASES:
+            def test_sometimes(r): r.eval('2')
+        def test_always(r): r.eval('3')
+    """
+    project.write("test_a.py", tests)
+    project.run("--r-mode=record").assert_outcomes(passed=5)
+    before = {*project.recordings()}
+    project.write("cases.txt", "")
+    project.write("conftest.py", "collect_ignore = ['test_left_out.py']")
+    (project.path / "test_gone.py").unlink()
+    project.run("--r-mode=replay", "--r-prune").assert_outcomes(passed=1, skipped=1)
+    assert [path.parent.name for path in before - {*project.recordings()}] == ["test_gone"]
+
+
+def test_settings_are_found_when_pytests_own_lie_elsewhere(project):
+    project.write("pyproject.toml", "[tool.pyport]\nmode = 'replay'")
+    project.write("ci/pytest.ini", "[pytest]")
+    project.write("test_a.py", "def test_it(r): r.eval('1')")
+    run = project.run("-c", "ci/pytest.ini", "test_a.py")
+    run.stdout.fnmatch_lines([f"*no recording of test_it at {project.path}/fixtures/*"])
+
+
 def test_kill_while_recording_loses_nothing(project, victim):
     test = (
         "def test_it(r):\n r.eval('{}')\n"

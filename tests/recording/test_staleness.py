@@ -1,11 +1,15 @@
 """A script's recording is stale when anything that R read has changed, and not otherwise."""
 
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
 import pytest
+
+from pyport.runtime.cache import cache_folder
 
 
 def csv(value):
@@ -62,6 +66,47 @@ def test_comments_and_the_projects_place_do_not_count(pair, cli, tmp_path_factor
     assert run.rows["total"]["r_location"]["line"] == 4
     Path("b.R").write_text("tag <- function(s) paste0('#2', s)\n")
     assert "b.R" in cli("compare", "a.R", "a.py", "--mode", "replay").json["error"]
+
+
+def is_stale(cli):
+    run = cli("compare", "a.R", "a.py", "--mode", "replay", "--no-complete")
+    assert run.status in (0, 2), run.text
+    return "stale" in run.text
+
+
+def test_variables_the_zone_a_log_and_a_cache_count_and_the_home_folder_does_not(
+    pair, cli, tmp_path_factory, monkeypatch
+):
+    hers, his = (tmp_path_factory.mktemp(name) for name in ("wendeline", "osric"))
+    monkeypatch.setenv("PYPORT_CACHE", str(cache_folder()))
+    monkeypatch.delenv("TZ", raising=False)
+    monkeypatch.setenv("HOME", str(hers))
+    monkeypatch.setenv("RATE", "0.2")
+    (hers / "v.txt").write_text("1.5\n")
+    with closing(sqlite3.connect("shop.db")) as shop:
+        shop.executescript("pragma journal_mode = wal; create table orders (amount)")
+    code = """if (!file.exists("cache")) writeLines("2", "cache")
+    invisible(readBin("shop.db", "raw"))
+    invisible(lapply(c("FEE", "HOME"), Sys.getenv))
+    invisible(as.POSIXct("2024-03-31 12:00"))
+    net <- scan("~/v.txt") * sqrt(as.numeric(Sys.getenv("RATE")))"""
+    assert pair(code, "net = 1.5 * 0.2 ** 0.5", "--mode", "record", "--no-complete").status == 0
+    assert "wendeline" not in next(Path("fixtures").rglob("*.json")).read_text()
+    (hers / "v.txt").rename(his / "v.txt")
+    monkeypatch.setenv("HOME", str(his))
+    monkeypatch.setenv("TERM", "another")
+    assert not is_stale(cli)
+    for name in ("RATE", "FEE", "TZ"):
+        with monkeypatch.context() as patch:
+            patch.setenv(name, "Asia/Tokyo")
+            assert is_stale(cli), name
+    Path("cache").write_text("3\n")
+    assert is_stale(cli)
+    Path("cache").unlink()
+    assert not is_stale(cli)
+    with closing(sqlite3.connect("shop.db", isolation_level=None)) as till:
+        till.execute("insert into orders values (100)")
+        assert is_stale(cli)
 
 
 def test_a_killed_r_leaves_the_recording(pair, tmp_path, monkeypatch):

@@ -6,7 +6,6 @@ from pyport.comparison.forms import TEST, Model
 from pyport.comparison.sides import Sides
 from pyport.matching import row_order
 from pyport.matching.assignment import Assignment, Pair
-from pyport.matching.borrowed import is_borrowed
 from pyport.matching.candidates.signs import CHANCE, HALF, SignsOf
 from pyport.matching.cells import PROBES, Cell, Cells
 from pyport.matching.judge import Outcome
@@ -21,7 +20,7 @@ def is_ported(pair: Pair, assignment: Assignment, signs: SignsOf) -> bool:
     r, python = pair.sides
     if not r.is_result or r.is_model or r.is_input:
         return True
-    if not python.is_result and (_is_data(pair) or is_borrowed(r.observation, r.graph.program)):
+    if not python.is_result and _is_data(pair):
         return False
     # A number that has a partner stands for another of R's only if R merely shows that again.
     owners = [p.sides.r for p in assignment.pairs_of(python, True) if p.sides.r is not r]
