@@ -72,7 +72,7 @@ def _without_other_row_numbers(python: Model, r: Model) -> Model:
     if in_python.shape != in_r.shape or len(in_r.shape) != 1:
         return python
     labels = in_python.labels[0]
-    if labels is None or labels.dtype.kind not in "iu":
+    if labels is None or labels.dtype.kind not in "iuf":
         return python
     if not (match := match_labels(labels, in_r.labels[0])) or match.complete:
         return python

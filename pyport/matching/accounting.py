@@ -12,6 +12,7 @@ from pyport.errors import ConfigError
 from pyport.matching import row_order
 from pyport.matching.acceptance import with_acceptances
 from pyport.matching.assignment import Assignment, Pair, PairedBy
+from pyport.matching.beside import shown_otherwise
 from pyport.matching.borrowed import is_borrowed, is_copied
 from pyport.matching.cells import Cells
 from pyport.matching.findings import Finding, Suggestion
@@ -88,7 +89,7 @@ class _Books:
 
     def _stands_beside_pairs(self, cells: Cells) -> bool:
         """Whether it has numbers that R has nowhere, in a table or a line whose others agree."""
-        if cells.is_model or not cells.columns or not self._assignment.is_open(cells):
+        if cells.is_model or not self._assignment.is_open(cells) or not cells.columns:
             return False
         if not self._assignment.pairs_of(cells):
             is_in_line = cells.is_number and cells.observation.site in self._compared_lines
@@ -120,6 +121,8 @@ class _Books:
         notes = [*dict.fromkeys(note for outcome in outcomes for note in outcome.notes)]
         if not result.differences and self._is_in_part(cells, pairs):
             result = replace(result, unchecked=(*result.unchecked, self._open_parts(cells)))
+        if not result.differences and (unlike := [*shown_otherwise(pair.sides)]):
+            result = replace(result, unchecked=(*result.unchecked, *unlike))
         suggestion = self._suggestion(cells) if result.unchecked else None
         python, rival = pair.sides.python, self._assignment.rivals.get(cells)
         if rival and not (result.differences or self._assignment.pairs_of(rival, direct=True)):
@@ -127,8 +130,12 @@ class _Books:
             doubt = f"whether Python's {rival.observation.name}, which differs, is meant for it"
             result = replace(result, unchecked=(*result.unchecked, doubt))
             suggestion = self._as_suggestion(pair)
+        # A few equal cells don't make the port's statement the name for R's.
+        is_slight = (
+            bool(result.unchecked) and pair.evidence.by is PairedBy.VALUE and not cells.variable
+        )
         return Finding(
-            _name(pair),
+            name_of(cells.observation, None) if is_slight else _name(pair),
             _verdict(result),
             cells.observation,
             python.observation,

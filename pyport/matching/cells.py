@@ -56,6 +56,14 @@ class Cells:
         return value.vector.values.item() if is_plain else None
 
     @cached_property
+    def exact(self) -> float | None:
+        """That double, unless it has a margin or is a percentage. It then needs no `table`."""
+        value = self.observation.value
+        if self.double is None or not isinstance(value, Grid) or value.vector.percent:
+            return None
+        return self.double if value.vector.display_error is value.vector.noise is None else None
+
+    @cached_property
     def table(self) -> FlatTable | None:
         return self.graph.program.table(self.observation)
 
@@ -147,12 +155,18 @@ class Cell(NamedTuple):
 
     @property
     def value(self) -> float:
-        return float(self.cells.columns[self.column].numbers[self.row])
+        exact = self.cells.exact
+        return float(self.cells.columns[self.column].numbers[self.row]) if exact is None else exact
 
     @property
     def margin(self) -> float:
         """How far rounding may have moved it."""
-        return float(self.cells.columns[self.column].errors[self.row])
+        is_exact = self.cells.exact is not None
+        return 0.0 if is_exact else float(self.cells.columns[self.column].errors[self.row])
+
+    @property
+    def is_percent(self) -> bool:
+        return self.cells.exact is None and self.cells.columns[self.column].vector.percent
 
     @property
     def resolution(self) -> float:

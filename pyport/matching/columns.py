@@ -107,7 +107,8 @@ def digits_of(value: float, error: float = 0.0) -> int:
     """How many significant digits it takes to write a number, up to 9. 0 and 1 take none."""
     if value != value or abs(value) in (0, 1, np.inf) or abs(value) <= error:
         return 0
-    return len(f"{abs(value):.8e}".partition("e")[0].replace(".", "").rstrip("0"))
+    # Zeros up to the twelfth are no accident, and beyond it lies the noise of arithmetic.
+    return min(len(f"{abs(value):.11e}".partition("e")[0].replace(".", "").rstrip("0")), 9)
 
 
 def traced_columns(observation: Observation) -> list[TracedColumn]:

@@ -15,17 +15,22 @@ class ValueIndex:
 
     def __init__(self, holders: Iterable[Cells], rtol: float) -> None:
         self._rtol = max(rtol, 1e-9)
-        self._columns = [
+        holders = [*holders]
+        exact = [cells for cells in holders if cells.exact is not None]
+        others = [
             (cells, at)
             for cells in holders
-            for at, part in enumerate(cells.parts)
+            for at, part in enumerate(cells.parts if cells.exact is None else ())
             if part.field not in ("fitted_values", "residuals")
         ]
-        columns = [cells.columns[at] for cells, at in self._columns]
+        self._columns = [*((cells, 0) for cells in exact), *others]
+        columns = [cells.columns[at] for cells, at in others]
         self._has_percentages = any(column.vector.percent for column in columns)
         values = [column.numbers[:_MOST_INDEXED] for column in columns]
-        margins = np.concatenate([[], *(column.errors[:_MOST_INDEXED] for column in columns)])
-        sizes, numbers = np.array([*map(len, values)], int), np.concatenate([[], *values])
+        errors = (column.errors[:_MOST_INDEXED] for column in columns)
+        margins = np.concatenate([np.zeros(len(exact)), *errors])
+        numbers = np.concatenate([np.array([cells.exact for cells in exact], float), *values])
+        sizes = np.array([*[1] * len(exact), *map(len, values)], int)
         self._owners, self._starts = np.repeat(np.arange(sizes.size), sizes), sizes.cumsum() - sizes
         self._sizes = np.sort(np.abs(numbers))
         with np.errstate(divide="ignore"):
@@ -39,13 +44,13 @@ class ValueIndex:
 
     def equal_to(self, cell: Cell, most: int) -> list[Cell]:
         """Either side may show a proportion as a percentage."""
-        percent = cell.cells.columns[cell.column].vector.percent
+        percent = cell.is_percent
         found = self._holding(cell.value, cell.margin, most)
         if not (cell.value and (percent or self._has_percentages)):
             return found
         factor = 0.01 if percent else 100
         scaled = self._holding(cell.value * factor, cell.margin * factor, most)
-        return found + [c for c in scaled if c.cells.columns[c.column].vector.percent != percent]
+        return found + [c for c in scaled if c.is_percent != percent]
 
     def count_near(self, value: float) -> int:
         """How many of its numbers are of about that size."""

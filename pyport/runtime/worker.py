@@ -97,9 +97,13 @@ def _serve(request_fd: int, reply_fd: int, options: list[str]) -> None:
         base["sys.source"](str(path), envir=server, **{"keep.source": False})
     answer, allocate = server["answer"], base["raw"]
 
+    directions = ["nearest"]
+
     def set_rounding(direction: Any) -> Any:
+        """Gives the one before."""
         round_towards(direction[0])
-        return direction
+        before, directions[0] = directions[0], direction[0]
+        return rinterface.StrSexpVector([before])
 
     # rpy2 keeps a function alive only while Python refers to its wrapper.
     server["round_towards"] = rounding = rinterface.rternalize(set_rounding)  # noqa: F841
@@ -138,7 +142,7 @@ def _serve(request_fd: int, reply_fd: int, options: list[str]) -> None:
             del reply
             # After the first request, so that R has learnt its machine's constants undisturbed.
             if direction := os.environ.pop(ROUNDING_VARIABLE, None):
-                round_towards(direction)
+                set_rounding([direction])
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ def displayed_parts(form: Form, syntax: Syntax) -> Iterator[tuple[str, Form, Rol
         return
     if isinstance(form, Grid) and form.shape == (2,) and re.search(r"^dim\(|\.shape$", syntax.text):
         yield "rows", _element(form, 0), Role.VALUE
+        yield "columns", _element(form, 1), Role.COUNTER
     elif re.search(r"^ncol\(|\.shape\[1\]$", syntax.text):
         yield "", form, Role.COUNTER
     elif isinstance(form, Items) and _is_bundle(form):

@@ -24,6 +24,19 @@ test_the_right_number_elsewhere_excuses_no_wrong_one_under_rs_words = ports(
         "show(mean(x), 'Mean:'); show(median(x), 'Check:')": "ok python-only",
     },
 )
+test_the_right_number_in_a_table_excuses_no_wrong_variable_of_rs_name = ports(
+    "ss = sum(x**2) / 7; show(ss)",
+    {
+        "ss = sum(x**2) / 6; show(ss); show(array([sum(x**2) / 7, mean(x)]))": (
+            "differ differ python-only"
+        ),
+        "show(array([sum(x**2) / 7, mean(x)]))": "ok python-only",
+    },
+)
+test_positions_that_are_typed_in_from_either_end_are_no_difference = ports(
+    "at = array([2, 3, 5]); show(mean(x[at - 1]), 'Mean'); show(std(y[at - 1]), 'SD')",
+    {"at = array([1, 2, 4]); show(mean(x[at]), 'Mean')": "ok r-only"},
+)
 test_labels_that_are_only_alike = ports(
     "show(mean(x), 'Male:'); show(mean(y), 'Female:')",
     {

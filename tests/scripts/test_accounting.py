@@ -148,3 +148,13 @@ def test_an_acceptance_holds_only_for_the_listed_pair_that_it_was_given_for(pair
     assert cli("compare", "a.R", "a.py", "--accept", "why").status == 0
     assert cli("compare", "a.R", "a.py").status == 0
     assert cli("compare", "b.R", "b.py").status == 3
+
+
+def test_other_numbers_beside_a_result_leave_it_unchecked(pair):
+    Path("d.csv").write_text("g,y\na,1.5\na,2.25\nb,4.5\nb,7.25\nb,3.5\n")
+    run = pair(
+        "d <- read.csv('d.csv')\ndim(d[d$y > 2, ])\nsummary(lm(y ~ 0 + g, d))",
+        "import pandas as pd, statsmodels.formula.api as smf\nd = pd.read_csv('d.csv')\n"
+        "print(d[d.y > 2].assign(k=1).shape)\nprint(smf.ols('y ~ 0 + g', d).fit().summary())",
+    )
+    assert (run.status, [row["verdict"] for row in run.json["results"]]) == (3, ["partial"] * 2)

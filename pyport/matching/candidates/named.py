@@ -70,6 +70,8 @@ class Names:
                 is_path(c.observation) or c.graph.is_reused(c.observation) for c in pair.sides
             ):
                 continue
+            if not (is_meant or are_results) and _count_from_other_ends(pair.sides):
+                continue
             holders = Sides(_holders(r, python), _holders(python, r))
             is_swapped = holders.r & held.python and holders.python & held.r
             if is_meant or is_swapped or self._are_one_thing(pair, holders):
@@ -205,6 +207,14 @@ def _is_common_count(cells: Cells) -> bool:
     program = cells.graph.program
     is_count = cells.is_number and Cell(cells).value % 1 == 0
     return is_count and any(map(program.equal_columns, program.columns(cells.observation)))
+
+
+def _count_from_other_ends(sides: Sides[Cells]) -> bool:
+    """Whether they are the same positions, typed in from 1 for R and from 0 for Python."""
+    if not all(cells.is_input and len(cells.columns) == 1 and cells.size > 1 for cells in sides):
+        return False
+    r, python = (cells.columns[0].numbers for cells in sides)
+    return r.shape == python.shape and bool(((r == python + 1) & (r % 1 == 0)).all())
 
 
 def _differ_in_numbers(pair: Pair) -> bool:

@@ -44,7 +44,10 @@ class UnequalValues:
             elif all(pair.sides != sides for pair in self._assignment.pairs_of(sides.r, True)):
                 yield from self._pairs(self._wholes(sides))
         yield from self._pairs(numbers_in_tables(self._assignment, self._signs, left))
-        overruling = *leftover_columns(self._assignment), *mislabelled(self._assignment)
+        overruling = (
+            *leftover_columns(self._assignment),
+            *mislabelled(self._assignment, labelled_alike),
+        )
         yield from (replace(pair, overrules=True) for pair in self._pairs(iter(overruling)))
 
     def _left(self) -> Sides[list[Cells]]:

@@ -32,7 +32,10 @@ keep_package_settings <- function() {
     before <- list(options = names(.Options), variables = names(Sys.getenv()))
     watching <- watching_files
     watching_files <<- FALSE
+    # Some packages compute tables as they load, and stop if a value is rounded past its bound.
+    direction <- round_towards("nearest")
     on.exit({
+      round_towards(direction)
       watching_files <<- watching
       added <- setdiff(names(.Options), before$options)
       baseline$options[added] <<- options()[added]
