@@ -3,13 +3,14 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from pyport.errors import ConfigError
 from pyport.files import read_text
 from pyport.settings import Script, ScriptPair
+from pyport.sources.documents.rendering import in_doubt, rendering_of, renderings
 from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK, read_notebook
 from pyport.sources.python import read_python
 from pyport.sources.r import STRING, code_reached
@@ -31,7 +32,8 @@ def languages(path: Path) -> set[str]:
     if suffix == NOTEBOOK:
         return {read_notebook(path).language}
     if suffix in DOCUMENTS:
-        found = re.findall(r"```\s*\{(r|python)\b|`(r) |`\{(r|python)\} ", read_text(path), re.I)
+        text = rendering_of(path, ask_quarto=False).text
+        found = re.findall(r"```\s*\{(r|python)\b|`(r) |`\{(r|python)\} ", text, re.I)
         return {"".join(groups).lower() for groups in found} or {"r"}
     return {".r": {"r"}, ".py": {"python"}}.get(suffix, {"r", "python"})
 
@@ -71,6 +73,9 @@ def with_folders(pair: ScriptPair) -> ScriptPair:
             raise ConfigError("Give the R script first and the Python script second.")
         if script.cwd and not script.cwd.is_dir():
             raise ConfigError(f"cwd: {script.cwd} is no folder. Give one that exists.")
+    # R's documents are checked only if R is to run.
+    for document in renderings(pair.python):
+        document.check("python")
     r_code = code_reached(pair.r.paths, _candidates(pair.r)).values()
     return replace(pair, r=_placed(pair.r, r_code), python=_placed(pair.python, _python_code(pair)))
 
@@ -94,11 +99,25 @@ def _python_code(pair: ScriptPair) -> list[str]:
     return [re.sub(r"(?m)^\s*#.*", "", text) for text in code]
 
 
-def _placed(script: Script, code: Iterable[str]) -> Script:
-    """Files that it reads decide, and then the folders that it writes to. A tie goes to its own."""
+def _placed(script: Script, code: Collection[str]) -> Script:
+    """Files that it reads decide, and then the folders that it writes to. A tie goes to its own.
+
+    A document runs where its tool would run it, unless it could only fail there.
+    """
     if script.cwd:
         return script
     read, written = _literal_paths(script, code)
+    documents = renderings(script)
+    for first in documents[:1]:
+        for other in (document for document in documents if document.folder != first.folder):
+            why = f"it runs in another folder than {first.path.name}. Choose one with --cwd."
+            raise in_doubt(other.path, why)
+        has_files = [
+            f for f in (first.folder, *_candidates(script)) if _existing(f, read, Path.is_file)
+        ]
+        is_settled = any(document.is_placed for document in documents)
+        may_move = has_files and not is_settled and not any(map(_LOOKING.search, code))
+        return replace(script, cwd=has_files[0] if may_move else first.folder)
 
     def score(folder: Path) -> tuple[int, int]:
         files = len(_existing(folder, read, Path.is_file))
@@ -112,6 +131,8 @@ def files_named(pair: ScriptPair) -> list[Path]:
     pair = with_folders(pair)
     r_code = code_reached(pair.r.paths, _candidates(pair.r))
     found = [*r_code, *pair.python.paths]
+    for document in (*renderings(pair.r), *renderings(pair.python)):
+        found += [*document.files, *{line.path for line in document.lines}]
     for script, code in ((pair.r, [*r_code.values()]), (pair.python, _python_code(pair))):
         found += _existing(script.folder, _literal_paths(script, code)[0], Path.is_file)
     return found

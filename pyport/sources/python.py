@@ -5,18 +5,23 @@ from pathlib import Path
 
 from pyport.errors import PyportError
 from pyport.files import read_text
-from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK, Cell, python_chunks, read_notebook
+from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK, Cell, read_notebook
 
 
 def is_in_cells(path: Path) -> bool:
     return path.suffix.lower() in (NOTEBOOK, *DOCUMENTS)
 
 
-def read_python(path: Path) -> list[Cell]:
-    """A script is one cell."""
+def read_python(path: Path, home: Path | None = None) -> list[Cell]:
+    """A script is one cell. `home` is the side's folder, in the process that runs it."""
     if path.suffix.lower() == NOTEBOOK:
         return list(read_notebook(path).cells)
-    return python_chunks(path) if is_in_cells(path) else [Cell(path, _read_script(path))]
+    if not is_in_cells(path):
+        return [Cell(path, _read_script(path))]
+    # A script's process should start without all that documents need.
+    from pyport.sources.documents.python_chunks import python_chunks
+
+    return python_chunks(path, home)
 
 
 def _read_script(path: Path) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import nbformat
 
-from pyport.sources.notebooks import Cell, python_chunks
+from pyport.sources.documents.python_chunks import python_chunks
+from pyport.sources.notebooks import Cell
 
 CASES = sorted(Path(__file__).parent.glob("cases/*"))
 LIGHT_PACKAGES = ["R6", "broom", "data.table", "dplyr", "ggplot2", "glue", "jsonlite", "knitr"]

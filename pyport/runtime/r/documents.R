@@ -3,23 +3,26 @@
 
 document <- new.env(parent = emptyenv())
 
-knit_document <- function(file, code) {
+# `rendering` is what trace/r/documents.py sends: the text with all that it includes, and the options.
+knit_document <- function(file, rendering) {
   ask_for("knitr", TRUE)
-  lines <- strsplit(code, "\n", fixed = TRUE)[[1L]]
-  list2env(list(file = file, included = file, texts = list(), line = 1L, statements = list(), depth = 0L), document)
+  lines <- rendering$lines
+  list2env(list(file = file, texts = list(), origins = rendering$origins, line = 1L, statements = list(), depth = 0L), document)
+  document$texts[[file]] <- bare_lines(lines)
   current_statement <<- list(file = file, line = 1L)
-  set_up_knitr()
-  apply_header(lines)
+  # So that they count among the files that the run depends on.
+  for (included in unique(rendering$origins$file)) read_lines(included)
   folder <- setwd(dirname(file))
   on.exit(setwd(folder))
-  knitr::opts_knit$set(root.dir = folder)
+  set_up_knitr()
+  options <- yaml::yaml.load(rendering$options, eval.expr = FALSE)
+  if (is_quarto(file)) set_up_as_quarto(options, lines, folder) else set_up_as_rmarkdown(options, lines, file, folder)
+  watch_knitr()
   knitted <- tempfile(fileext = ".md")
-  if (is_quarto(file)) {
-    knitr::opts_knit$set(quarto.version = 1)
-    knitr::knit(text = for_knitr(lines), output = knitted, quiet = TRUE, envir = globalenv())
-  } else {
-    knitr::knit(file, knitted, quiet = TRUE, envir = globalenv())
-  }
+  # Quarto turns its own inline code into knitr's, in a copy of this name.
+  document$input <- if (is_quarto(file)) xfun::with_ext(basename(file), "rmarkdown") else basename(file)
+  if (is_quarto(file)) lines <- gsub("(?<!`)`\\{r\\}[ \t]", "`r ", lines, perl = TRUE)
+  knitr::knit(document$input, knitted, text = lines, quiet = TRUE, envir = globalenv())
   end_top()
   writeLines(readLines(knitted))
   script$failure <- NULL
@@ -28,33 +31,16 @@ knit_document <- function(file, code) {
 
 is_quarto <- function(file) grepl("\\.qmd$", file, ignore.case = TRUE)
 
-# Quarto deals with its own inline code and with `include` before knitr sees the text.
-for_knitr <- function(lines) {
-  lines <- gsub("(?<!`)`\\{r\\} ", "`r ", lines, perl = TRUE)
-  found <- regmatches(lines, regexec("^\\s*\\{\\{< *include +[\"']?([^`]+?)[\"']? *>\\}\\}\\s*$", lines, perl = TRUE))
-  for (at in which(lengths(found) > 0L)) {
-    name <- found[[at]][[2L]]
-    lines[at] <- sprintf(if (grepl("\\.[Rr]$", name)) "source(%s, print.eval = TRUE)" else "`r .pyport_include(%s)`", deparse(name))
-  }
-  lines
-}
-
-include_document <- function(name, envir) {
-  outer <- mget(c("included", "line"), document)
-  path <- normalizePath(check_child(name, name, dirname(document$file)))
-  if (path %in% outer$included) stop(name, " includes itself. Remove that line.", call. = FALSE)
-  on.exit(list2env(outer, document))
-  list2env(list(included = c(path, outer$included), line = 1L), document)
-  knitr::knit_child(text = for_knitr(read_lines(path)), envir = envir, quiet = TRUE)
-}
-
 read_lines <- function(file) sub("^\ufeff", "", readLines(file, warn = FALSE, encoding = "UTF-8"))
 
 set_up_knitr <- function() {
   knitr::pat_md()
   knitr::render_markdown()
-  knitr::opts_knit$set(rmarkdown.pandoc.to = "html")
+  knitr::opts_knit$set(rmarkdown.pandoc.to = "html", rmarkdown.runtime = "static")
   knitr::opts_chunk$set(error = FALSE)
+}
+
+watch_knitr <- function() {
   knitr::knit_hooks$set(evaluate = evaluate_chunk, evaluate.inline = evaluate_inline)
   # Chunks of Python are the other side's.
   knitr::knit_engines$set(python = function(options) "")
@@ -68,26 +54,23 @@ set_up_knitr <- function() {
   })
 }
 
-apply_header <- function(lines) {
-  declared <- knitr::knit_params(lines)
-  if (length(declared)) assign("params", lapply(declared, `[[`, "value"), globalenv())
-  fences <- grep("^(---|\\.\\.\\.)\\s*$", lines)
-  if (!is_quarto(document$file) || length(fences) < 2L || any(nzchar(lines[seq_len(fences[1L] - 1L)]))) return()
-  header <- yaml::yaml.load(lines[fences[1L]:(fences[2L] - 1L)], eval.expr = FALSE)
-  if (is.list(header$knitr)) knitr::opts_chunk$set(as.list(header$knitr$opts_chunk))
-  if (is.list(header$execute)) knitr::opts_chunk$set(header$execute[intersect(names(header$execute), c("eval", "error"))])
-}
-
-check_child <- function(name, path, folder = dirname(current_document())) {
-  if (!xfun::is_abs_path(path)) path <- file.path(folder, path)
-  if (file.exists(path)) return(invisible(path))
-  current_statement <<- place_in_document(name)
+check_child <- function(name, path) {
+  if (!xfun::is_abs_path(path)) path <- file.path(dirname(current_document()), path)
+  if (file.exists(path)) return()
+  current_statement <<- do.call(origin_of, place_in_document(name))
   stop("the child document ", name, " doesn't exist. Restore it, or fix its path.", call. = FALSE)
 }
 
 current_document <- function() {
   file <- knitr::current_input(dir = TRUE)
-  if (is.null(file) || !file.exists(file)) document$included[[1L]] else normalizePath(file)
+  is_outermost <- is.null(file) || identical(knitr::current_input(), document$input) || !file.exists(file)
+  if (is_outermost) document$file else normalizePath(file)
+}
+
+# The lines of the outermost document are counted with those that it includes.
+origin_of <- function(file, line) {
+  if (file != document$file) return(list(file = file, line = line))
+  lapply(document$origins, `[[`, min(line, length(document$origins$line)))
 }
 
 bare_lines <- function(lines) trimws(sub("^[\t >]*", "", lines))
@@ -129,12 +112,14 @@ places_of_lines <- function(code) {
 # A call for each statement, which runs its watched form. It is parsed again to have its own lines.
 stand_ins <- function(code, file, lines) {
   parsed <- tryCatch(parse(text = code, keep.source = TRUE, encoding = "UTF-8"), error = function(failure) NULL)
-  current_statement <<- list(file = file, line = lines[[1L]])
+  current_statement <<- origin_of(file, lines[[1L]])
   if (is.null(parsed)) return(code)
   setting <- new_setting(file, parsed)
   vapply(attr(parsed, "srcref"), function(srcref) {
-    text <- c(character(lines[[srcref[[1L]]]] - 1L), as.character(srcref))
-    statements <- parse(text = text, keep.source = TRUE, srcfile = srcfilecopy(file, text), encoding = "UTF-8")
+    origin <- origin_of(file, lines[[srcref[[1L]]]])
+    setting$file <- origin$file
+    text <- c(character(origin$line - 1L), as.character(srcref))
+    statements <- parse(text = text, keep.source = TRUE, srcfile = srcfilecopy(origin$file, text), encoding = "UTF-8")
     document$statements <- c(document$statements, list(list(statements = statements, setting = setting)))
     sprintf(".pyport_chunk(%dL)", length(document$statements))
   }, "")
@@ -166,7 +151,6 @@ evaluate_chunk <- function(input, ...) {
 }
 
 evaluate_inline <- function(code, envir = knitr::knit_global()) {
-  if (startsWith(code, ".pyport_include(")) return(include_document(str2lang(code)[[2L]], envir))
   code <- strsplit(code, "\n", fixed = TRUE)[[1L]]
   written <- paste0(" ", trimws(code[[1L]], "right"))
   place <- place_in_document(if (length(code) > 1L || endsWith(code, " ")) written else paste0(written, "`"))
@@ -186,6 +170,7 @@ show_caption <- function(place, written) {
   before <- substr(line, 1L, regexpr(written, line, fixed = TRUE))
   words <- gsub("[*_]", "", sub("^.*[`0-9]", "", sub("`(r|\\{r\\}) $", "", before)))
   if (is.na(words) || !nzchar(trimws(words))) return()
+  place <- do.call(origin_of, place)
   setting <- `[<-`(new_setting(place$file, NULL), c("line", "last_line"), list(place$line, place$line))
   number <- shown(words, setting, FALSE)[[2L]]
   point <- points[[number]]

@@ -40,10 +40,10 @@ prepare_script <- function(request) {
 }
 
 # Each step is a function that gives the code to evaluate at the top level.
-steps_of <- function(file, given, code, is_document) {
-  if (is_document) return(list(function() {
+steps_of <- function(file, given, code, rendering) {
+  if (!is.null(rendering)) return(list(function() {
     script$file <- given
-    as.call(list(knit_document, file, code))
+    as.call(list(knit_document, file, rendering))
   }))
   statements <- tryCatch(parse_code(code, file), error = function(failure) before_quitting(code, file, failure))
   setting <- new_setting(file, statements)

@@ -52,13 +52,20 @@ class Cells:
         self._shell.register_magic_function(self._run_magic, "line", "run")
 
     def run(self, path: Path) -> None:
-        for cell in read_python(path):
+        cells = read_python(path, Path(self._home))
+        for shows in {cell.shows for cell in cells if cell.shows}:
+            self._shell.ast_node_interactivity = shows
+        has_failed = False
+        for cell in cells:
             try:
-                self._run_cell(cell)
+                if not has_failed:
+                    self._run_cell(cell)
             except Exception as error:
                 if not cell.may_fail:
                     raise
                 print(f"{type(error).__name__}: {error}")
+                has_failed = True
+            has_failed = has_failed and cell.goes_on
 
     def _run_magic(self, line: str) -> None:
         words = [word for word in shlex.split(line) if word != "-i"]
@@ -80,7 +87,7 @@ class Cells:
             self._shell.transform_cell(cell.code)
         )
         for statement in tree.body:
-            is_last = statement is tree.body[-1]
+            is_last = statement is tree.body[-1] and not cell.goes_on
             is_shown = (
                 (is_last or mode == "all") and mode != "none" and not (is_last and ends_quietly)
             )

@@ -6,10 +6,10 @@ from pathlib import Path
 from pyport.adapters.users import r_adapters
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.settings import Script, Settings
-from pyport.sources.notebooks import DOCUMENTS
 from pyport.sources.r import r_text
+from pyport.trace.r.documents import document_context, document_request
 from pyport.trace.r.setup import Setup
-from pyport.values.tree import Node, integers, record, text
+from pyport.values.tree import NULL, Node, record, text
 
 
 def interpreter_for(script: Script, setup: Setup, settings: Settings) -> ScriptInterpreter:
@@ -24,13 +24,14 @@ def script_request(script: Script, setup: Setup) -> Node:
     code, paths = [r_text(file) for file in script.files], script.paths
     context = [f"as {near(paths[-1])}", *(f"after {near(path)}" for path in paths[:-1])]
     context += [f"with {near(file)}" for file in setup.files]
+    context += [words for own in setup.documents for words in document_context(own)]
     adapters = {name: text([function]) for name, function in r_adapters().items()}
-    is_document = integers([path.suffix.lower() in DOCUMENTS for path in paths])
+    documents = {own.path: document_request(own, script) for own in setup.documents}
     sources = {
         "file": text(map(str, paths)),
         "given": text(map(near, paths)),
         "code": text(code),
-        "is_document": Node("logical", is_document.data),
+        "rendering": Node("list", [documents.get(path, NULL) for path in paths]),
     }
     return record(
         {
