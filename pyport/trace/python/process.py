@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from pyport.errors import PyportError, output_tail
 from pyport.settings import Script
+from pyport.sources.documents.python_chunks import document_variables
 from pyport.sources.edits import Edit
 from pyport.system import Child
 
@@ -41,7 +42,7 @@ def start_python(
     settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
     saved = child.folder / "saved"
     command = [sys.executable, "-P", "-m", runner, described, str(saved)]
-    environment = {**os.environ, **settings, **variables}
+    environment = {**os.environ, **settings, **variables, **document_variables(script)}
     child.start(command, environment, cwd=script.folder)
     return saved
 
