@@ -1,12 +1,19 @@
 """A report as Markdown, for a CI job's summary."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
-from pyport.comparison.result import printable
+from pyport.comparison.result import count_of, printable
 from pyport.report.evidence_tables import sections
 from pyport.report.model import Report
 from pyport.report.wording import VERDICTS, details, first_difference, measure, pairing
+
+_CUT = (
+    "*This report was cut to fit GitHub's 1 MiB for a step's summary, and lacks its evidence. "
+    "For all of it, write it to a file of its own.*\n"
+)
 
 
 def render(reports: list[Report]) -> str:
@@ -14,6 +21,48 @@ def render(reports: list[Report]) -> str:
     for report in reports:
         lines += [*_lines(report), *_evidence(report)]
     return "\n".join(lines)
+
+
+def render_within(reports: list[Report], room: int) -> str:
+    """In at most `room` bytes of whole lines, and empty if not even a verdict fits.
+
+    The evidence goes first, and then the ends of the reports, of those that passed before others.
+    """
+    if _size(whole := render(reports)) <= room:
+        return whole
+    room -= _size(_CUT)
+    index = _first_lines([*_index(reports)] if len(reports) > 1 else [], room)
+    room -= sum(map(_size, index))
+    parts = [[*_lines(report)] for report in reports]
+    kept: list[list[str]] = [[] for _ in reports]
+    for have_passed in (False, True):
+        group = [at for at, report in enumerate(reports) if (report.status == 0) == have_passed]
+        # Each has an equal share, and what a short one leaves is the longer ones'.
+        group.sort(key=lambda at: sum(map(_size, parts[at])))
+        for done, at in enumerate(group):
+            kept[at] = _first_lines(parts[at], room // (len(group) - done))
+            room -= sum(map(_size, kept[at]))
+    lines = [*index, *(line for part in kept for line in part)]
+    return "\n".join([*lines, _CUT]) if lines else ""
+
+
+def _size(line: str) -> int:
+    return len(line.encode()) + 1
+
+
+def _first_lines(lines: list[str], room: int) -> list[str]:
+    """As many as fit, with a count of the others. None, unless the third, with a verdict, does."""
+    if sum(map(_size, lines)) <= room:
+        return lines
+    room -= sum(map(_size, _left_out(len(lines))))
+    count = bisect_right([*accumulate(map(_size, lines))], room)
+    # A table's head is no table without the rule below it.
+    count -= lines[count].startswith("|---")
+    return [*lines[:count], *_left_out(sum(map(bool, lines[count:])))] if count >= 3 else []
+
+
+def _left_out(count: int) -> list[str]:
+    return ["", f"*Cut here: {count_of(count, 'more line')}.*", ""]
 
 
 def _index(reports: list[Report]) -> Iterator[str]:
