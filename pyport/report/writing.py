@@ -36,6 +36,11 @@ def write_report(
     name: str, path: Path, reports: "list[Report]", **extras: Mapping[str, Any]
 ) -> None:
     check_destinations({name: path}, (file for report in reports for file in report.inputs))
+    if name == "markdown":
+        from pyport.report.step_summary import append_to_summary, is_step_summary
+
+        if is_step_summary(path):
+            return append_to_summary(path, reports)
     content = import_module(f"pyport.report.{FORMATS[name]}").render(reports, **extras)
     try:
         # A pipe or a device such as /dev/stdout cannot be replaced, only written to.
