@@ -11,7 +11,7 @@ from pyport.runtime import cache, managed, own_r
 from pyport.runtime.installation import Installation
 from pyport.runtime.needs import Needs
 from pyport.runtime.supply import Supplier
-from pyport.sources.lock import installed_in, is_same_version, minor
+from pyport.sources.lock import installed_in, minor
 
 Choice = str | os.PathLike[str] | None
 
@@ -39,26 +39,41 @@ class Plan:
     def carry_out(self) -> Installation:
         needs = self.needs
         if self.own:
-            return replace(self.own.installation(), libraries=self._restored(self.own.dotted))
+            libraries = _from_renv(needs, self.own.dotted, self.own.is_conda)
+            return replace(self.own.installation(), libraries=libraries)
         found = self._managed(self.versions[0])
-        if found.libraries != self._restored(version := managed.version_of(found)):
+        if self._restored(self.versions[0]) != self._restored(version := managed.version_of(found)):
             found = self._managed(version)
-        supplier = Supplier(found, needs)
+        supplier = Supplier(replace(found, libraries=_from_renv(needs, version, True)), needs)
         for name, wanted in needs.required.items():
-            supplier.provide(name, wanted)
+            if wanted:
+                supplier.provide(name, wanted)
+            else:
+                supplier.provide_locked(name)
         supplier.follow_lock()
         return supplier.installation
 
-    def _restored(self, version: str) -> tuple[Path, ...]:
-        library = self.needs.lock and self.needs.lock.restored_library(version)
-        return (library,) if library else ()
+    def _restored(self, version: str) -> Path | None:
+        return self.needs.lock.restored_library(version) if self.needs.lock else None
 
     def _managed(self, version: str) -> Installation:
-        libraries = self._restored(version)
-        restored = {name for library in libraries for name in installed_in(library)}
+        restored = installed_in(library) if (library := self._restored(version)) else {}
         names = [name for name in self.needs.names if name not in restored]
-        found = managed.install(self.versions, names, self.needs.versions)
-        return replace(found, libraries=libraries)
+        return managed.install(self.versions, names, self.needs.versions)
+
+
+def _from_renv(needs: Needs, version: str, is_conda: bool) -> tuple[Path, ...]:
+    """The project's restored library, or else what renv's cache has of its packages."""
+    if not (lock := needs.lock):
+        return ()
+    restored = lock.restored_library(version)
+    return (restored,) if restored else (*lock.cached_libraries(version, is_conda),)
+
+
+def _with_renvs(found: own_r.OwnR, needs: Needs) -> own_r.OwnR:
+    libraries = _from_renv(needs, found.dotted, found.is_conda)
+    held = {name: own for library in libraries for name, own in installed_in(library).items()}
+    return replace(found, packages={**found.packages, **held})
 
 
 def plan(choice: Choice, needs: Needs) -> Plan:
@@ -82,9 +97,7 @@ def managed_plan(needs: Needs, reason: str) -> Plan:
 
 
 def _usable(program: Path, needs: Needs, names: list[str]) -> own_r.OwnR:
-    found = own_r.probe(program, names)
-    if library := needs.lock and needs.lock.restored_library(found.dotted):
-        found = replace(found, packages={**found.packages, **installed_in(library)})
+    found = _with_renvs(own_r.probe(program, names), needs)
     if problem := found.problem({name: needs.required.get(name) for name in names}):
         raise SetupError(problem)
     return found
@@ -97,8 +110,8 @@ def _check_lock(found: own_r.OwnR, needs: Needs) -> None:
         raise SetupError(f"The R on PATH is {found.dotted}, and {lock.path} has {lock.r_version}.")
     if lock.restored_library(found.dotted):
         return
-    held = own_r.probe(found.program, [*lock.versions]).packages
-    if other := [name for name in held if not is_same_version(held[name], lock.versions[name])]:
+    held = _with_renvs(own_r.probe(found.program, [*lock.packages]), needs).packages
+    if other := [name for name in held if lock.packages[name].departure(held[name])]:
         raise SetupError(f"The R on PATH has another {other[0]} than {lock.path}.")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from pyport.errors import SetupError, output_tail
 from pyport.runtime import cache
 from pyport.runtime.installation import Installation, r_environment
-from pyport.sources.lock import is_same_version
+from pyport.sources.lock import described_by, is_same_version
 from pyport.system import Child
 
 _OLDEST_VERSION = (4, 2)
@@ -20,9 +20,8 @@ _RPY2_FOR_OLDER_R = "3.6.5"
 
 _PROBE = """
 present <- Filter(function(name) nzchar(system.file(package = name)), commandArgs(TRUE))
-version_of <- function(name) read.dcf(system.file("DESCRIPTION", package = name), "Version")[[1L]]
-versions <- vapply(present, version_of, "")
-cat("", "pyport", R.home(), format(getRversion()), paste(present, versions), "", sep = "\\n")
+files <- vapply(present, function(name) system.file("DESCRIPTION", package = name), "")
+cat("", "pyport", R.home(), format(getRversion()), paste(present, files), "", sep = "\\n")
 """
 
 
@@ -36,6 +35,10 @@ class OwnR:
     @property
     def dotted(self) -> str:
         return ".".join(map(str, self.version))
+
+    @property
+    def is_conda(self) -> bool:
+        return (self.home.parent.parent / "conda-meta").is_dir()
 
     def problem(self, required: Mapping[str, str | None]) -> str | None:
         """Why it cannot serve, with the fix."""
@@ -58,9 +61,7 @@ class OwnR:
 
     def installation(self) -> Installation:
         prefix = self.home.parent.parent
-        inactive = (prefix / "conda-meta").is_dir() and os.environ.get("CONDA_PREFIX") != str(
-            prefix
-        )
+        inactive = self.is_conda and os.environ.get("CONDA_PREFIX") != str(prefix)
         found = Installation(self.program, Path(sys.executable), extensions=(prefix,) * inactive)
         # An R from conda needs the C++ runtime beside it, so the Python beside it serves best.
         if any((prefix / "conda-meta").glob("rpy2-*.json")):
@@ -109,5 +110,6 @@ def probe(program: Path, packages: Sequence[str]) -> OwnR:
     if "\npyport\n" not in output:
         raise SetupError(f"{program} does not start. Fix it, or use --r 4.5.{output_tail(output)}")
     home, version, *held = filter(None, output.rpartition("\npyport\n")[2].splitlines())
-    versions = dict(line.partition(" ")[::2] for line in held)
+    files = dict(line.partition(" ")[::2] for line in held)
+    versions = {name: described_by(Path(file)) for name, file in files.items()}
     return OwnR(program, Path(home), tuple(map(int, version.split("."))), versions)

@@ -22,6 +22,10 @@ _DOWNLOAD_FAILURE = re.compile(r"curl: \((\d+)\)(?!.*\b404\b).*")
 _TIMED_OUT = "28"
 
 
+class Unusable(SetupError):
+    """The repository would fail for any package."""
+
+
 def default_repository(r_home: Path) -> str:
     """The first of the mirrors that R comes with, which leads to a near one."""
     with open(r_home / "doc" / "CRAN_mirrors.csv", encoding="utf-8") as mirrors:
@@ -51,12 +55,13 @@ def download(
         return True
     if failure := _DOWNLOAD_FAILURE.search(output):
         if failure[1] == _TIMED_OUT:
-            raise cache.stalled(what, network.patience)
-        raise cache.explain_failure(what, f"{repository}: {failure[0]}")
+            raise Unusable(f"{cache.stalled(what, network.patience)} ({repository})")
+        explained = cache.explain_failure(what, f"{repository}: {failure[0]}")
+        raise Unusable(str(explained)) if status == _NO_INDEX else explained
     if status == _NOT_THERE:
         return False
     if status == _NO_INDEX:
-        raise SetupError(
+        raise Unusable(
             f"Cannot install {what}: {repository} has no src/contrib/PACKAGES. "
             "Set `repository` to one that is laid out as CRAN is."
         )

@@ -15,7 +15,8 @@ from pyport.sources.notebooks import DOCUMENTS, NOTEBOOK, read_notebook
 from pyport.sources.python import read_python
 from pyport.sources.r import STRING, code_reached
 
-_MARKS = ("*.Rproj", "renv.lock", ".here", "_quarto.yml", "DESCRIPTION", "pyproject.toml", ".git")
+_MARKS = ["*.Rproj", "renv.lock", "renv/activate.R", ".here", "_quarto.yml", "_quarto.yaml"]
+_MARKS += ["DESCRIPTION", "pyproject.toml", ".git"]
 _WRITING = re.compile(
     r"write|save|dump|\bto_|sink\(|pdf\(|png\(|dir\.create|mkdir|makedirs|['\"]w['\"]"
 )
@@ -57,13 +58,16 @@ def project_of(script: Script) -> Path:
     return here if script.home.is_relative_to(here) and here != here.parent else script.home
 
 
-def nearest_with(script: Script, name: str) -> Path | None:
-    """The first file of this name, from where it runs up to its project. Never the user's own."""
+def folders_above(script: Script) -> list[Path]:
+    """From where it runs up to its project. Never the user's own."""
     top = project_of(script)
     above = [folder for folder in script.home.parents if folder.is_relative_to(top)]
     here = [Path.cwd()] if script.home.is_relative_to(Path.cwd()) else []
-    folders = (f for f in (script.folder, script.home, *above, *here) if f != Path.home())
-    return next(filter(Path.is_file, (folder / name for folder in folders)), None)
+    return [f for f in (script.folder, script.home, *above, *here) if f != Path.home()]
+
+
+def nearest_with(script: Script, name: str) -> Path | None:
+    return next(filter(Path.is_file, (folder / name for folder in folders_above(script))), None)
 
 
 def with_folders(pair: ScriptPair) -> ScriptPair:

@@ -60,9 +60,46 @@ def condarc(tmp_path, monkeypatch):
     return (tmp_path / "condarc").write_text
 
 
-def lock(r_version, **versions):
-    packages = {name: {"Package": name, "Version": own} for name, own in versions.items()}
-    Path("renv.lock").write_text(json.dumps({"R": {"Version": r_version}, "Packages": packages}))
+def lock(r_version, repositories=(), **records):
+    """A record may be just a version."""
+    packages = {k: {"Version": v} if isinstance(v, str) else v for k, v in records.items()}
+    listed = [{"Name": f"r{at}", "URL": str(url)} for at, url in enumerate(repositories)]
+    document = {"R": {"Version": r_version, "Repositories": listed}, "Packages": packages}
+    Path("renv.lock").write_text(json.dumps(document))
+
+
+def package(folder, name, body, version="1.0"):
+    (folder / "R").mkdir(parents=True, exist_ok=True)
+    (folder / "DESCRIPTION").write_text(f"Package: {name}\nVersion: {version}\n")
+    (folder / "NAMESPACE").write_text("export(value)\n")
+    (folder / "R" / "value.R").write_text(f"value <- function() {body}\n")
+    return folder
+
+
+@pytest.fixture
+def pinned(tmp_path_factory):
+    """Commits a package, and then another of the same version. Gives the record of the first."""
+
+    def commit(name, body):
+        top = tmp_path_factory.mktemp("git") / "Ünal's code"
+        top.mkdir()
+        git = ["git", "-C", top, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        subprocess.run([*git, "init", "-q"], check=True)
+        for own in (body, "0"):
+            package(top / "pkg", name, own)
+            subprocess.run([*git, "add", "."], check=True)
+            subprocess.run([*git, "commit", "-qm", own], check=True)
+        first = subprocess.check_output([*git, "rev-parse", "HEAD~"], text=True).strip()
+        remote = {"RemoteUrl": str(top), "RemoteSha": first, "RemoteSubdir": "pkg"}
+        return {"Version": "1.0", "Source": "git", "RemoteType": "git", **remote}
+
+    return commit
+
+
+def departures(run):
+    """Other than that of R's own version."""
+    notes = (note.partition(": ")[2] for note in run.json["notes"] if note.startswith("Departures"))
+    return [part for note in notes for part in note[:-1].split("; ") if not part.startswith("R is")]
 
 
 def test_a_package_is_built_with_what_it_imports_when_it_is_reached(pair, repository, condarc):
@@ -125,6 +162,84 @@ def test_the_restored_library_goes_first(pair, repository, analysts_r):
     lock(version, ptbase="1.0")
     Path(".Rprofile").write_text("options(digits = 7)\n")
     run = pair("result <- ptbase::value()", "result = 5**0.5", "--r", analysts_r)
+    assert (run.status, run.json["notes"]) == (0, []), run.text
+
+
+def test_a_package_comes_from_its_commit(pair, repository, pinned):
+    lock("4.5.1", ptbase=pinned("ptbase", "sqrt(7)"))
+    run = pair("result <- ptbase::value()", "result = 7**0.5")
+    assert (run.status, departures(run)) == (0, []), run.text
+
+
+@pytest.mark.heavy
+def test_a_short_commit_goes_before_conda_forge(pair, repository, pinned):
+    record = pinned("R6", "sqrt(7)")
+    lock("4.5.1", R6={**record, "RemoteSha": record["RemoteSha"][:8]})
+    run = pair("result <- R6::value()", "result = 7**0.5")
+    assert (run.status, departures(run)) == (0, []), run.text
+
+
+@pytest.mark.heavy
+def test_a_commit_that_cannot_be_had(pair, repository, pinned, no_r):
+    gone = {**pinned("ptbase", "sqrt(7)"), "RemoteSha": "abcdef12" * 5}
+    lock("4.5.1", ptbase=gone, ptnowhere=gone)
+    assert "ptnowhere could not be had from the commit" in pair("library(ptnowhere)", "").text
+    for mode in ("record", "replay"):
+        run = pair("result <- ptbase::value()", "result = 2**0.5", "--mode", mode)
+        assert departures(run) == [
+            "ptbase is 1.0 from no known commit, not 1.0 at the commit abcdef1"
+        ]
+        no_r()
+
+
+@pytest.mark.heavy
+def test_every_repository_of_the_lock_is_tried(
+    pair, repository, silent_server, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("PYPORT_REPOSITORY")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    other = tmp_path / "other" / "src" / "contrib"
+    other.mkdir(parents=True)
+    (other / "PACKAGES").write_text("Package: ptbase\nVersion: 1.0\n")
+    with tarfile.open(other / "ptbase_1.0.tar.gz", "w:gz") as archive:
+        archive.add(package(tmp_path / "source", "ptbase", "sqrt(3)"), "ptbase")
+    addresses = [tmp_path / "gone", silent_server, repository, tmp_path / "other"]
+    lock("4.5.1", addresses, ptscore="1.0-2", ptbase={"Version": "1.0", "Repository": "r3"})
+    assert pair("result <- 1", "result = 1").status == 0
+    monkeypatch.setenv("CONDA_REMOTE_READ_TIMEOUT_SECS", "5")
+    run = pair("result <- ptscore::value()", "result = 2 * 3**0.5")
+    assert (run.status, departures(run)) == (0, []), run.text
+
+
+@pytest.mark.heavy
+def test_the_cellar_and_local_sources(pair, repository, tmp_path, monkeypatch):
+    monkeypatch.setenv("RENV_PATHS_CELLAR", str(tmp_path / "cellar"))
+    (tmp_path / "cellar").mkdir()
+    with tarfile.open(tmp_path / "cellar" / "ptbase_1.0.tar.gz", "w:gz") as archive:
+        archive.add(package(tmp_path / "source", "ptbase", "sqrt(3)"), "ptbase")
+    own = package(tmp_path / "own", "ptown", "2")
+    lock("4.5.1", ptbase="1.0", ptown={"Version": "1.0", "Source": "Local", "RemoteUrl": "own"})
+    run = pair("result <- ptbase::value() * ptown::value()", "result = 2 * 3**0.5")
+    assert (run.status, departures(run)) == (0, []), run.text
+    assert (own / "DESCRIPTION").read_text() == "Package: ptown\nVersion: 1.0\n"
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("is_own", [False, True], ids=["managed", "own"])
+@pytest.mark.parametrize(
+    ("variable", "layout"), [("LIBRARY", "{}"), ("ROOT", "cache/v5/{}/ptbase/1.0/0a1b")]
+)
+def test_renvs_folders_are_moved(pair, repository, analysts_r, tmp_path, variable, layout, is_own):
+    with R(r=analysts_r) as r:
+        version, platform = r.version, r.eval("R.version$platform")
+    library = tmp_path / "elsewhere" / layout.format(f"R-{version[:3]}/{platform}")
+    library.mkdir(parents=True)
+    install = [analysts_r / "bin" / "R", "CMD", "INSTALL", "-l", library]
+    subprocess.run([*install, package(tmp_path / "source", "ptbase", "sqrt(5)")], check=True)
+    lock(version, ptbase={"Version": "1.0", "Hash": "0a1b"})
+    Path("renv.lock").rename("study.lock")
+    Path(".Renviron").write_text(f"RENV_PATHS_{variable}=elsewhere\nRENV_PATHS_LOCKFILE=study.lock")
+    run = pair("result <- ptbase::value()", "result = 5**0.5", *["--r", analysts_r] * is_own)
     assert (run.status, run.json["notes"]) == (0, []), run.text
 
 

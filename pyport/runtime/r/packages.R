@@ -45,5 +45,13 @@ is_asked_by_script <- function(at) {
 
 loaded_versions <- function() {
   names <- Filter(function(name) !identical(utils::packageDescription(name, fields = "Priority"), "base"), loadedNamespaces())
-  sapply(sort(names, method = "radix"), function(name) unname(getNamespaceVersion(name)), simplify = FALSE)
+  sapply(sort(names, method = "radix"), described_package, simplify = FALSE)
+}
+
+# Its version, and its origin if that is no repository, as sources/lock.py reads them.
+described_package <- function(name) {
+  fields <- unlist(utils::packageDescription(name))
+  origin <- c(grep("^[0-9a-f]{7,40}$", fields[c("RemoteSha", "GithubSHA1")], value = TRUE),
+              grep("^(x?git(2r|hub|lab)?|bitbucket|local|url)$", tolower(fields["RemoteType"]), value = TRUE))
+  paste0(getNamespaceVersion(name), if (length(origin)) paste0(" (", origin[[1L]], ")"))
 }

@@ -8,9 +8,10 @@ from pyport.runtime.needs import Needs
 from pyport.runtime.process import Launch
 from pyport.settings import Script, Settings
 from pyport.sources.documents.rendering import Rendering, renderings, variables_of
-from pyport.sources.lock import LOCK_FILE, read_lock
-from pyport.sources.project import nearest_with, project_of
+from pyport.sources.lock import find_lock
+from pyport.sources.project import folders_above, nearest_with, project_of
 from pyport.sources.r import code_reached, packages_named
+from pyport.sources.renv_paths import renv_variables
 
 # renv's own start-up script would download renv, and install it into the project.
 _NO_RENV = ("RENV_CONFIG_AUTOLOADER_ENABLED", "RENV_AUTOLOADER_ENABLED", "RENV_ACTIVATE_PROJECT")
@@ -38,7 +39,7 @@ def setup_of(script: Script, settings: Settings) -> Setup:
     for document in documents if settings.mode != "replay" else ():
         document.check("r")
     profile, environ = (_start_up_file(script, documents, n) for n in (".Rprofile", ".Renviron"))
-    lock = nearest_with(script, LOCK_FILE)
+    lock = find_lock(folders_above(script), renv_variables(environ, profile))
     project = project_of(script)
     files = [*script.paths, *filter(None, [profile])]
     code = code_reached(files, [script.folder, project])
@@ -49,7 +50,7 @@ def setup_of(script: Script, settings: Settings) -> Setup:
     needs = Needs(
         settings.packages,
         tuple(dict.fromkeys(named)),
-        read_lock(lock) if lock else None,
+        lock,
         settings.repository,
     )
     variables = {"TZ": os.environ.get("TZ") or "UTC", **dict.fromkeys(_NO_RENV, "FALSE")}
