@@ -15,7 +15,8 @@ from pyport.runtime.installation import Installation
 from pyport.runtime.needs import Needs
 from pyport.session import R
 from pyport.settings import Settings, load_settings
-from pyport.sources.lock import LOCK_FILE, read_lock
+from pyport.sources.lock import find_lock
+from pyport.sources.renv_paths import renv_variables
 from pyport.suite.case import R_PACKAGES
 
 
@@ -40,10 +41,14 @@ def _examine(settings: Settings) -> None:
     packages = settings.packages or R_PACKAGES
     source = f"from {settings.root / 'pyproject.toml'}" if settings.packages else "for pyport check"
     _say("packages", f"{', '.join(packages)} ({source})")
-    if (settings.root / LOCK_FILE).is_file():
-        lock = read_lock(settings.root / LOCK_FILE)
+    files = (settings.root / name for name in (".Renviron", ".Rprofile"))
+    if lock := find_lock(
+        [settings.root], renv_variables(*(f if f.is_file() else None for f in files))
+    ):
         library = lock.restored_library(lock.r_version) or "no restored library"
-        _say(LOCK_FILE, f"pyport compare follows it instead: R {lock.r_version}, with {library}")
+        _say(
+            lock.path.name, f"pyport compare follows it instead: R {lock.r_version}, with {library}"
+        )
     plan = choose.plan(settings.r, Needs(packages, repository=settings.repository))
     chosen = f"your own, at {plan.own.home}" if plan.own else f"a managed R {plan.versions[0]}"
     _say("choice", f"{settings.r}: {chosen} ({plan.reason})")
