@@ -136,6 +136,32 @@ QUARTO = {
     "a draft is not the project's": project(42, OFF, name="_drafts/a.qmd"),
     "nor what it doesn't render": project(42, f"project:\n  render: ['*.qmd', '!sub/']\n{OFF}"),
     "what it renders by a pattern": project(21, f"project:\n  render: ['*.qmd']\n{OFF}"),
+    "a pattern with choices": project(21, f"project:\n  render: ['{{sub,b}}/[a-c].qmd']\n{OFF}"),
+    "the project's engine": project(42, "engine: markdown\njupyter: python3"),
+    "a project's type from an extension": project(
+        21,
+        "project:\n  type: study",
+        more={
+            "_extensions/study/_extension.yml": "title: S\ncontributes:\n  project:\n"
+            "    project: {type: default}\n    execute: {eval: false}"
+        },
+    ),
+    "execute-dir from an extension": project(
+        1,
+        PROJECT,
+        READS,
+        more={
+            **DATA,
+            "_extensions/study/_extension.yml": "title: S\ncontributes:\n  metadata:\n"
+            "    project: {execute-dir: project}",
+        },
+    ),
+    "a website's page": project(21, f"project:\n  type: website\n{OFF}"),
+    "a profile's metadata-files": project(
+        21,
+        "profile:\n  default: x",
+        more={"_quarto-x.yml": "metadata-files: [b.yml]", "b.yml": OFF},
+    ),
     "a name is no pattern": project(
         42, f"project:\n  render: [a.qmd]\n{OFF}", more={"a.qmd": "Text"}
     ),
@@ -241,7 +267,12 @@ QUARTO_IN_R = {
     "for GitHub": alone("commonmark", head("format: gfm") + WRITER),
     "for no format": alone("html", WRITER),
     "knitr's options": project(21, f"{ON}\nknitr:\n  opts_chunk: {{eval: false}}"),
-    "knitr's root.dir": project(2, "knitr:\n  opts_knit: {root.dir: ..}", READS, more=DATA),
+    "knitr's root.dir": project(
+        1, PROJECT, head("knitr:\n  opts_knit: {root.dir: ..}") + READS, more=DATA
+    ),
+    "the project's root.dir": project(
+        3, "knitr:\n  opts_knit: {root.dir: data}", READS, more={**DATA, "data/n.txt": "3"}
+    ),
     "r-options": project(3, "r-options: {dose: 3}", START + chunk("result = getOption('dose')")),
     "params": project(
         "2 TRUE",
@@ -262,7 +293,7 @@ QUARTO_IN_R = {
         more={".Rprofile": "options(dose = 1)\n", "sub/.Rprofile": "options(dose = 2)\n"},
     ),
     "a child under execute-dir": project(
-        42, FROM_ROOT, START + chunk("#| child: _b.qmd"), more={"sub/_b.qmd": chunk(TWICE)}
+        42, FROM_ROOT, START + chunk("#| child: _b.qmd"), more={"_b.qmd": chunk(TWICE)}
     ),
     "an include within a statement": alone(
         42, START + chunk("result = c(\n{{< include _b.R >}}\n)"), {"_b.R": "result * 2"}
@@ -300,6 +331,17 @@ R_MARKDOWN = {
     "a computed knit_root_dir": markdown(
         1, head("knit_root_dir: !expr dirname(getwd())") + READS, DATA, "sub/a.Rmd"
     ),
+    "a child under knit_root_dir": markdown(
+        42,
+        head("knit_root_dir: ..") + START + chunk("#| child: b.Rmd"),
+        {"b.Rmd": chunk(TWICE)},
+        "sub/a.Rmd",
+    ),
+    "a child's child": markdown(
+        42,
+        START + chunk("#| child: sub/b.Rmd"),
+        {"sub/b.Rmd": chunk("#| child: c.Rmd"), "sub/c.Rmd": chunk(TWICE), "c.Rmd": START},
+    ),
     "root.dir in .Rprofile": markdown(
         2, READS, {**DATA, ".Rprofile": "knitr::opts_knit$set(root.dir = normalizePath('sub'))\n"}
     ),
@@ -308,6 +350,9 @@ R_MARKDOWN = {
     ),
     "Quarto's options": markdown(
         42, head(f"output: html_document\n{OFF}") + BODY, {"_quarto.yml": OFF}
+    ),
+    "knitr's options in the header": markdown(
+        42, head("knitr:\n  opts_chunk: {eval: false}") + BODY
     ),
     "params": markdown(
         12, head("params:\n  j: !r 2 + 1\n  k: {value: 4}") + chunk("result = params$j * params$k")
@@ -318,6 +363,10 @@ WITH_RMARKDOWN = {
         "2.5 TRUE",
         head("dose: 2.5\nfasting: yes")
         + chunk("library(rmarkdown)\nresult = paste(metadata$dose, metadata$fasting)"),
+    ),
+    "params in the metadata": markdown(
+        "2 + 1",
+        head("params:\n  j: !r 2 + 1") + chunk("result = paste(rmarkdown::metadata$params$j)"),
     ),
     "a format of the user's": markdown(
         21,

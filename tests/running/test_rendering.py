@@ -15,6 +15,7 @@ from pyport.errors import ConfigError
 from pyport.runtime import cache
 from pyport.runtime.activation import activated
 from pyport.runtime.network import read_network_settings
+from pyport.sources.documents.inspection import inspected
 from pyport.sources.documents.python_chunks import cells_of, python_chunks
 from pyport.sources.documents.rendering import rendering_of
 
@@ -112,9 +113,22 @@ def test_the_tools_give_each_result(case, language, lay_out, quarto, r_with_rmar
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize(("case", "language"), EVERY_CASE)
-def test_with_quarto(case, language, gives_result, with_quarto, r_with_rmarkdown):
-    gives_result(case, language, r_with_rmarkdown)
+@pytest.mark.parametrize(("case", "language"), [p for p in EVERY_CASE if "Rmd:" not in p.id])
+def test_quarto_answers_and_resolves_alike(case, language, lay_out, with_quarto, monkeypatch):
+    lay_out(case, language)
+    answers = []
+    monkeypatch.setattr(
+        "pyport.sources.documents.rendering.inspected",
+        lambda *given: answers.append(inspected(*given)) or answers[-1],
+    )
+    asked, read = (rendering_of(Path(case.document), case.args, ask) for ask in (True, False))
+    assert answers[0]
+    assert asked == read
+
+
+@pytest.mark.heavy
+def test_a_python_document_with_quarto(gives_result, with_quarto, r_with_rmarkdown):
+    gives_result(everything_at_once(), "python", r_with_rmarkdown)
 
 
 @pytest.mark.heavy
@@ -235,7 +249,7 @@ def test_a_difference_is_placed_in_the_included_files(write, cli, r_with_rmarkdo
             "a.qmd": chunk("x <- c(1.5, 2.25, 4.125)\n{{< include _b.R >}}", engine="r"),
             "_b.R": "# Spread\n\nprint(sd(x))",
             "b.qmd": chunk("x = [1.5, 2.25, 4.125]\n{{< include _b.py >}}", engine="python"),
-            "_b.py": "import numpy as np\nprint(np.std(x))",
+            "_b.py": "import numpy as np\nnp.std(x)",
         }
     )
     sides = ("compare", "a.qmd", "b.qmd", "--r", r_with_rmarkdown)
@@ -253,7 +267,7 @@ DOUBTS = {
     "--r-args=--pre-rendered": {"a.qmd": BODY, "_quarto.yml": "project:\n  pre-render: get.R"},
     "only Quarto knows the format 'journal-pdf'": {"a.qmd": head("format: journal-pdf") + BODY},
     "only Quarto knows the project type": {"a.qmd": BODY, "_quarto.yml": "project: {type: hugo}"},
-    "only Quarto knows the pattern": {"a.qmd": BODY, "_quarto.yml": "project: {render: ['[a]*']}"},
+    "only Quarto knows the pattern": {"a.qmd": BODY, "_quarto.yml": "project: {render: ['@(a)*']}"},
     "`eval` is 'no'": {"a.qmd": head("eval: no") + BODY},
     "to the jupyter engine": {"a.qmd": head("jupyter: python3") + R_CHUNK},
     "to the markdown engine": {"a.qmd": "Only `{r} 1 + 1`."},
@@ -288,6 +302,11 @@ def test_no_verdict_in_doubt(words, files, write, cli):
     assert words in run.json["error"]
 
 
+def test_quartos_other_options_are_not_passed_over(write, cli):
+    write({"a.qmd": R_CHUNK, "a.py": "x = 1"})
+    assert "-P is not followed" in cli("compare", "a.qmd", "a.py", "--r-args=-P k:3").json["error"]
+
+
 def test_knitr_reads_the_options_of_python_chunks(write):
     chunks = [chunk("a = 1", ", eval=FALSE"), chunk("#| eval=TRUE\nb = 2"), chunk("c = 3")]
     write({"a.qmd": (head(OFF) + R_CHUNK + "".join(chunks)).replace("RUN", "python")})
@@ -307,7 +326,7 @@ def test_windows_files_and_odd_names(tmp_path):
 
 @pytest.mark.heavy
 def test_quarto_settles_what_only_it_knows(write, with_quarto):
-    config = f"project:\n  render: ['{{a,b}}.qmd']\n  execute-dir: project\n{OFF}"
+    config = f"project:\n  render: ['@(a|b).qmd']\n  execute-dir: project\n{OFF}"
     write({"sub/a.qmd": (head("format: hugo-md") + BODY).replace("RUN", "python")})
     write({"_quarto.yml": config})
     rendering = rendering_of(Path("sub/a.qmd"))

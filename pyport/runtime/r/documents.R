@@ -55,7 +55,7 @@ watch_knitr <- function() {
 }
 
 check_child <- function(name, path) {
-  if (!xfun::is_abs_path(path)) path <- file.path(dirname(current_document()), path)
+  if (!xfun::is_abs_path(path)) path <- file.path(c(knitr::opts_knit$get("root.dir"), dirname(current_document()))[[1L]], path)
   if (file.exists(path)) return()
   current_statement <<- do.call(origin_of, place_in_document(name))
   stop("the child document ", name, " doesn't exist. Restore it, or fix its path.", call. = FALSE)

@@ -6,10 +6,10 @@ from pathlib import Path
 from pyport.sources.documents.metadata import (
     Metadata,
     Reader,
-    anchored,
     mapping,
     merged,
     parsed,
+    rebased,
     spellings,
     with_format_table,
 )
@@ -66,7 +66,8 @@ def resolve(
     """
     root, folder = project.root if project else document.parent, document.parent
     own = with_format_table(parsed("\n".join(metadata_blocks(text)), document))
-    shared, of_folders = project.config if project else {}, _of_folders(root, folder, reader)
+    shared = rebased(project.config, root, folder) if project else {}
+    of_folders = _of_folders(root, folder, reader)
     is_book = project is not None and project.settings.get("type") == "book"
     names = [] if is_book else [*_format_names(own), *_format_names(of_folders)]
     layers = [reader.with_metadata_files(layer, folder) for layer in (shared, of_folders, own)]
@@ -95,8 +96,8 @@ def _format_names(metadata: Metadata) -> list[str]:
 def _of_folders(root: Path, folder: Path, reader: Reader) -> Metadata:
     """The root's own `_metadata.yml` holds only for the documents that are right beside it."""
     below = [above for above in (folder, *folder.parents) if root in above.parents]
-    files = (anchored(reader.first(spellings(f, "_metadata")), f) for f in below[::-1] or [root])
-    return merged(*map(with_format_table, files))
+    files = {own: reader.first(spellings(own, "_metadata")) for own in below[::-1] or [root]}
+    return merged(*(with_format_table(rebased(files[own], own, folder)) for own in files))
 
 
 def _format_named(name: str, root: Path, folder: Path, reader: Reader) -> tuple[str, Metadata]:

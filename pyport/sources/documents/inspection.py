@@ -39,11 +39,13 @@ def _stand_ins(files: Mapping[Path, Metadata]) -> dict[Path, str]:
         os.path.normpath(path.parent / name)
         for path, metadata in files.items()
         for name in strings_in(metadata)
-        if not os.path.isabs(name)
+        if name and not os.path.isabs(name)
     )
     return {
-        path: read_text(path, "replace") if path.suffix in (".yml", ".yaml") else ""
-        for path in map(Path, filter(os.path.isfile, named))
+        path / ".kept" if path.is_dir() else path: (
+            read_text(path, "replace") if path.suffix in (".yml", ".yaml") else ""
+        )
+        for path in map(Path, filter(os.path.exists, named))
     }
 
 

@@ -1,5 +1,6 @@
 """YAML as Quarto reads and merges it."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -10,6 +11,7 @@ from pyport.errors import ConfigError
 from pyport.files import read_text
 
 Metadata = dict[str, Any]
+_PATHS = ("metadata-file", "metadata-files", "knitr", "r-options")
 _TAG = "tag:yaml.org,2002:"
 
 
@@ -101,18 +103,23 @@ class Reader:
     def with_metadata_files(self, metadata: Metadata, folder: Path) -> Metadata:
         """Those that it names go over it. Quarto passes over one that is missing."""
         own = {k: v for k, v in metadata.items() if k not in ("metadata-file", "metadata-files")}
-        named = (self.first([(folder / name).resolve()]) for name in _metadata_files(metadata))
+        names = strings_in([metadata.get("metadata-file"), metadata.get("metadata-files")])
+        named = (self.first([(folder / name).resolve()]) for name in names)
         return merged(*map(with_format_table, (own, *named)))
 
 
-def _metadata_files(metadata: Metadata) -> list[str]:
-    return [*strings_in([metadata.get("metadata-file"), metadata.get("metadata-files")])]
-
-
-def anchored(metadata: Metadata, folder: Path) -> Metadata:
-    """With the metadata files that are in `folder` named so that they are found from anywhere."""
-    names = [str(folder / n) if (folder / n).exists() else n for n in _metadata_files(metadata)]
-    return {**metadata, "metadata-file": None, "metadata-files": names}
+def rebased(value: Any, folder: Path, onto: Path, holds_paths: bool = False) -> Any:
+    """The options of `folder`, with the paths in them as they are from the folder `onto`."""
+    if isinstance(value, dict):
+        return {k: rebased(v, folder, onto, holds_paths or k in _PATHS) for k, v in value.items()}
+    if isinstance(value, list):
+        return [rebased(part, folder, onto, holds_paths) for part in value]
+    is_path = holds_paths and value and isinstance(value, str) and not os.path.isabs(value)
+    return (
+        os.path.relpath(folder / value, onto)
+        if is_path and os.path.exists(folder / value)
+        else value
+    )
 
 
 def with_format_table(metadata: Metadata) -> Metadata:

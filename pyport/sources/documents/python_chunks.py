@@ -70,7 +70,7 @@ def cells_of(document: Rendering) -> Iterator[Cell]:
         _check_r_leaves_python_alone(document)
         defaults |= mapping(mapping(options.get("knitr")).get("opts_chunk"))
     # reticulate prints the value of every expression.
-    shows = "all" if is_knitr else options.get(SHOWN)
+    shows = "all" if is_knitr else options.get(SHOWN, "last_expr")
     for opening, lines in _parts(document.lines, _OPENINGS[document.engine]):
         if opening is None and not is_knitr:
             yield from _inline(lines)
@@ -117,7 +117,7 @@ def _in_braces(written: str) -> Metadata:
 
 
 def _chunk(
-    document: Rendering, lines: list[Line], defaults: Metadata, shows: str | None
+    document: Rendering, lines: list[Line], defaults: Metadata, shows: str
 ) -> Iterator[Cell]:
     is_knitr = document.engine == "knitr"
     start = 0 if is_knitr else next((at for at, line in enumerate(lines) if line.text.strip()), 0)

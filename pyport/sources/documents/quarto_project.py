@@ -1,5 +1,6 @@
 """A Quarto project: its settings under the active profiles, its extensions, and its documents."""
 
+import fnmatch
 import os
 import re
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from pyport.sources.documents.environment import project_variables, variables_in
 from pyport.sources.documents.metadata import (
     Metadata,
     Reader,
-    anchored,
     listed,
     mapping,
     merged,
@@ -19,6 +19,7 @@ from pyport.sources.documents.metadata import (
 )
 
 _OWN_TYPES = ("default", "website", "book", "manuscript")
+_WILDCARD = re.compile(r"(\*\*/|\*\*|[*?]|\{[\w ,.-]*\}|\[[\w-]+\])")
 _NEVER_RENDERED = re.compile(r"(^|/)([_.]|README\.[Rrq]md$|(renv|packrat|rsconnect|venv|env)/)")
 
 
@@ -50,11 +51,18 @@ class Project:
 def _matches(pattern: str, name: str) -> bool:
     """A pattern with a wildcard or a `!` holds in any folder, unless it starts at the root."""
     bare = pattern.removeprefix("!")
-    is_anywhere = bool(re.search(r"[*?!]", pattern)) and not bare.startswith(("/", "./"))
-    wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    parts = re.split(r"(\*\*/|\*\*|[*?])", os.path.normpath(bare).strip("/"))
-    form = "".join(wildcards.get(part) or re.escape(part) for part in parts)
+    is_anywhere = bool(re.search(r"[*?!{[]", pattern)) and not bare.startswith(("/", "./"))
+    parts = _WILDCARD.split(os.path.normpath(bare).strip("/"))
+    form = "".join(_form_of(part) if at % 2 else re.escape(part) for at, part in enumerate(parts))
     return parts == ["."] or bool(re.fullmatch(f"{'(.*/)?' * is_anywhere}{form}(/.*)?", name))
+
+
+def _form_of(wildcard: str) -> str:
+    if wildcard.startswith("{"):
+        return f"({'|'.join(map(re.escape, wildcard[1:-1].split(',')))})"
+    if wildcard.startswith("["):
+        return fnmatch.translate(wildcard).removesuffix(r"\Z").removesuffix(r"\z")
+    return {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}[wildcard]
 
 
 def project_above(document: Path, reader: Reader) -> Project | None:
@@ -71,9 +79,10 @@ def project_above(document: Path, reader: Reader) -> Project | None:
     local = reader.first(spellings(root, "_quarto", ".local"))
     profiles = _profiles(root, config, local, reader)
     layers = [reader.first(spellings(root, f"_quarto-{name}")) for name in profiles[::-1]]
-    config = anchored(merged(config, *map(with_format_table, (*layers, local))), root)
+    config = merged(config, *map(with_format_table, (*layers, local)))
     patterns = strings_in(mapping(config.get("project")).get("render"))
-    unknown += [f"the pattern {p!r} under `render`" for p in patterns if re.search(r"[\[{(]", p)]
+    intricate = (p for p in patterns if re.search(r"[\[{(]", _WILDCARD.sub("", p)))
+    unknown += [f"the pattern {pattern!r} under `render`" for pattern in intricate]
     unknown += ["the project's `engines`"] * bool(config.get("engines"))
     return Project(root, config, project_variables(root, profiles, reader), (*unknown,))
 

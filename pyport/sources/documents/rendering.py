@@ -23,6 +23,7 @@ PRE_RENDERED = "--pre-rendered"
 _ARGS = "\0"
 _ASKS_FOR_FORMAT = re.compile(r"is_(latex|html)_output|pandoc[._]to\b")
 _ASKS_QUARTO = re.compile(r"QUARTO_(EXECUTE_INFO|FIG_\w+)")
+_NOT_TAKEN = re.compile(r"(-P|-M|--profile|--metadata(-file)?|--execute-(params?|dir))(=|$)")
 _LOOKS = re.compile(r"(fig|out|dev|dpi|echo|comment|collapse|message|warning|tidy|cache|size)")
 
 
@@ -110,15 +111,18 @@ def _by_rmarkdown(path: Path, args: Sequence[str]) -> Rendering:
             "to .qmd. For rmarkdown, put `output:` in its header."
         )
     root = header.get("knit_root_dir")
-    folder = path.parent / os.path.expanduser(root) if isinstance(root, str) else path.parent
-    if not folder.is_dir():
-        raise ConfigError(f"{path}: knit_root_dir, {folder}, is no folder. Give one that exists.")
+    folder = _folder_named(path, "knit_root_dir", root) if isinstance(root, str) else path.parent
     output = header.get("output")
     first = chosen or next(iter(output) if isinstance(output, dict) else strings_in(output), None)
     options = {"output": first, "chosen": chosen, "computes_folder": isinstance(root, dict)}
-    return Rendering(
-        path, (*lines,), "knitr", folder.resolve(), root is not None, options, doubts=(*doubts,)
-    )
+    return Rendering(path, (*lines,), "knitr", folder, root is not None, options, doubts=(*doubts,))
+
+
+def _folder_named(document: Path, option: str, value: object) -> Path:
+    folder = document.parent / os.path.expanduser(str(value))
+    if not os.path.isdir(folder):
+        raise ConfigError(f"{document}: {option}, {value}, is no folder. Give one that exists.")
+    return folder.resolve()
 
 
 def _quarto_would_differ(path: Path, header: Metadata) -> bool:
@@ -164,13 +168,18 @@ def _by_quarto(path: Path, args: Sequence[str], ask_quarto: bool) -> Rendering:
         "QUARTO_DOCUMENT_PATH": str(path.parent),
         "QUARTO_DOCUMENT_FILE": path.name,
     }
+    options = next(iter(resolved.formats.values()))
+    folder = root if root and settings.get("execute-dir") == "project" else path.parent
+    given = mapping(mapping(options.get("knitr")).get("opts_knit")).get("root.dir")
+    if given and resolved.engine == "knitr":
+        folder = _folder_named(path, "root.dir", given)
     return Rendering(
         path=path,
         lines=(*lines,),
         engine=resolved.engine,
-        folder=root if root and settings.get("execute-dir") == "project" else path.parent,
-        is_placed=root is not None,
-        options=next(iter(resolved.formats.values())),
+        folder=folder,
+        is_placed=bool(root or given),
+        options=options,
         project=root,
         variables=variables,
         files=(*reader.files,),
@@ -180,8 +189,7 @@ def _by_quarto(path: Path, args: Sequence[str], ask_quarto: bool) -> Rendering:
 
 def _code_of(path: Path, lines: Sequence[Line]) -> str:
     """With the R files and child documents that it names."""
-    folders = [path.parent, *path.parents[1:3]]
-    named = code_reached([*dict.fromkeys(line.path for line in lines)], folders)
+    named = code_reached([*dict.fromkeys(line.path for line in lines)], [*path.parents])
     return "\n".join([joined(lines), *(read_text(file, "replace") for file in named)])
 
 
@@ -210,6 +218,11 @@ def _doubts(
         yield (
             f"Quarto would first run {', '.join(scripts)}, which may change what it reads. "
             f"Run that yourself, and say so: {_ARGS}={PRE_RENDERED}"
+        )
+    for word in filter(_NOT_TAKEN.match, args):
+        yield (
+            f"Quarto's option {word} is not followed. Set that in the header, or for a profile in "
+            "QUARTO_PROFILE."
         )
     if first.get("server"):
         yield "Shiny's server runs some of its chunks. Put the analysis in a plain document."

@@ -81,7 +81,7 @@ class Cells:
         cell = replace(cell, code=edited[cell.offset :])
         path = f"{cell.path}[{cell.number}]" if cell.number else str(cell.path)
         tree = self._parse(cell.code, cell.offset, path)
-        is_script = cell.path.suffix == ".py"
+        is_script = cell.path.suffix == ".py" and not cell.shows
         mode = "none" if is_script else self._shell.ast_node_interactivity
         ends_quietly = DisplayHook.semicolon_at_end_of_expression(
             self._shell.transform_cell(cell.code)
