@@ -16,17 +16,21 @@ from pyport.sources.documents.metadata import Metadata, mapping, strings_in
 from pyport.system import Child
 
 _SECONDS = 120
-_REFUSALS = re.compile(r"Validation of .* failed|Unknown format|Unable to read the extension")
+_REFUSALS = re.compile(r"(?i)validation (of .* )?failed|Unknown format")
 # For a document in Python, Quarto wants to find a kernel. It starts none.
 _KERNEL = {"argv": [sys.executable], "display_name": "Python", "language": "python"}
 _answers: dict[tuple[Any, ...], Resolved | None] = {}
 
 
-def inspected(document: Path, files: Mapping[Path, Metadata]) -> Resolved | None:
-    """None if there is no Quarto that works. `files` decide the run, and each has its metadata."""
+def inspected(document: Path, text: str, files: Mapping[Path, Metadata]) -> Resolved | None:
+    """None if there is no Quarto that works.
+
+    `text` is the document's with all that it includes. `files` decide the run, and each has its
+    metadata.
+    """
     if not (program := shutil.which("quarto")):
         return None
-    contents = {**_stand_ins(files), **{path: read_text(path) for path in files}}
+    contents = {**_stand_ins(files), **{path: read_text(path) for path in files}, document: text}
     key = (program, document, os.environ.get("QUARTO_PROFILE"), *contents.items())
     if key not in _answers:
         _answers[key] = _ask(program, document, contents)
@@ -83,8 +87,9 @@ def _resolved(answer: Metadata) -> Resolved:
     for name, parts in answer["formats"].items():
         formats[name] = deciding({key: parts[key] for key in ("execute", "metadata", "pandoc")})
         formats[name].pop("engine", None)
-    config = mapping(answer.get("project")).get("config")
-    settings = (
-        mapping(config).get("project") if mapping(answer.get("project")).get("files") else None
+    # A document that its project doesn't render is described as a project of its own, with no file.
+    project = mapping(answer.get("project"))
+    is_member = mapping(project.get("files")).get("config")
+    return Resolved(
+        answer["engines"][0], formats, project["config"]["project"] if is_member else None
     )
-    return Resolved(answer["engines"][0], formats, settings)

@@ -148,9 +148,8 @@ def _by_quarto(path: Path, args: Sequence[str], ask_quarto: bool) -> Rendering:
     resolved = formats.resolve(path, joined(lines), project, chosen, reader)
     unknown = (*resolved.unknown, *(around.unknown if around else ()))
     overruled = settings_from_extensions(around.root, reader) if around else {}
-    read = {**{line.path: {} for line in lines}, **reader.files}
-    read[path] = parsed(header_of(joined(lines)), path)
-    answer = inspected(path, read) if ask_quarto else None
+    read = {**reader.files, path: parsed(header_of(joined(lines)), path)}
+    answer = inspected(path, joined(lines) + "\n", read) if ask_quarto else None
     if answer and (not chosen or chosen in answer.formats):
         own = {chosen: answer.formats[chosen]} if chosen else answer.formats
         resolved, unknown = replace(answer, formats=own or resolved.formats), ()
