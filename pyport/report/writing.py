@@ -24,7 +24,7 @@ def check_destinations(paths: Mapping[str, Path], inputs: Iterable[str | Path] =
     taken = {Path(file).resolve() for file in inputs}
     for name, path in paths.items():
         is_input = path.resolve() in taken or path.resolve().suffix.lower() in _CODE
-        if path.is_file() and (is_input or not _may_be_replaced(path)):
+        if path.is_file() and (is_input or not _may_be_replaced(name, path)):
             what = "an input" if is_input or is_recording(path) else "no report of pyport's"
             raise ConfigError(
                 f"The {name} report would overwrite {path}, which is {what}. Choose another path."
@@ -34,15 +34,23 @@ def check_destinations(paths: Mapping[str, Path], inputs: Iterable[str | Path] =
             raise ConfigError(f"The {' and '.join(equals)} reports need a file each, not {path}.")
 
 
-def _may_be_replaced(path: Path) -> bool:
+def _may_be_replaced(name: str, path: Path) -> bool:
     """Where the output is sent to a file, /dev/stdout is that file."""
-    return path.parts[1:2] in (("dev",), ("proc",)) or is_report(path)
+    from pyport.report.step_summary import is_step_summary
+
+    is_added_to = name == "markdown" and is_step_summary(path)
+    return is_added_to or path.parts[1:2] in (("dev",), ("proc",)) or is_report(path)
 
 
 def write_report(
     name: str, path: Path, reports: "list[Report]", **extras: Mapping[str, Any]
 ) -> None:
     check_destinations({name: path}, (file for report in reports for file in report.inputs))
+    if name == "markdown":
+        from pyport.report.step_summary import append_to_summary, is_step_summary
+
+        if is_step_summary(path):
+            return append_to_summary(path, reports)
     content = import_module(f"pyport.report.{FORMATS[name]}").render(reports, **extras)
     try:
         # A pipe or a device such as /dev/stdout cannot be replaced, only written to.
