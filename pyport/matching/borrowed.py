@@ -31,6 +31,8 @@ def is_copied(pair: Pair) -> bool:
     r, python = pair.sides
     if not (python.graph.program.trace.borrowed and pair.agrees):
         return False
+    if is_borrowed(r.observation, r.graph.program):
+        return True  # whatever the port then does to the file, it cannot make it without R
     steps = python.graph.steps_behind(python.observation, _DEPTH)
     # A path may be computed. Anything else that has values is data.
     work = (s for s in steps if s.role is Role.VALUE and has_values(s) and not is_path(s))

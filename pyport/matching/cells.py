@@ -21,6 +21,7 @@ from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
 PROBES = 24  # the cells by which a table is looked for
+PER_ROW = ("fitted_values", "residuals")  # the fields of a fit that its summary never shows
 _MOST_LISTED_FITS = 200
 _ONE_CELL = np.array([0, 1])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pyport.matching.cells import Cell, Cells
+from pyport.matching.cells import PER_ROW, Cell, Cells
 
 # Of a longer column, the first cells are enough to find it by.
 _MOST_INDEXED = 2000
@@ -21,7 +21,7 @@ class ValueIndex:
             (cells, at)
             for cells in holders
             for at, part in enumerate(cells.parts if cells.exact is None else ())
-            if part.field not in ("fitted_values", "residuals")
+            if part.field not in PER_ROW
         ]
         self._columns = [*((cells, 0) for cells in exact), *others]
         columns = [cells.columns[at] for cells, at in others]

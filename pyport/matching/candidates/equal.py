@@ -198,6 +198,9 @@ class EqualValues:
             and (outcome := self._judge(sides, cells)).result.ok
             and not is_unasked(sides, outcome)
         ):
+            # A count comes of no iterations, so what is only near one is something else.
+            if outcome.result.converged and any(cell.value % 1 == 0 for cell in cells):
+                return
             are_single = sides.r.is_number and sides.python.is_number
             yield _pair(sides, cells, outcome, are_single + (found.strength if found else 1))
 

@@ -7,13 +7,12 @@ from itertools import islice
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.signs import HALF, Proposal, Signs, SignsOf, cell_words
-from pyport.matching.cells import Cell, Cells
+from pyport.matching.cells import PER_ROW, Cell, Cells
 from pyport.matching.judge import Columns, Whole
 from pyport.matching.vocabulary import meaning, overlap, words
 
 _MOST_CELLS = 5000
 _MOST_MEETINGS = 2500
-_PER_ROW = ("fitted_values", "residuals")
 
 
 def leftover_columns(assignment: Assignment) -> Iterator[Proposal]:
@@ -120,7 +119,7 @@ def _in_table(
 
 def shown_cells(table: Cells) -> list[Cell]:
     """Those of which one may be shown on its own."""
-    columns = [(at, part) for at, part in enumerate(table.parts) if part.field not in _PER_ROW]
+    columns = [(at, part) for at, part in enumerate(table.parts) if part.field not in PER_ROW]
     cells = (Cell(table, at, row) for at, part in columns for row in range(len(part.column)))
     return [*islice(cells, _MOST_CELLS)]
 

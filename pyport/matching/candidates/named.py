@@ -85,6 +85,8 @@ class Names:
         )
         if any(other.agrees and other.sides != pair.sides for other in others):
             return False
+        if pair.outcome.kinds == {"shape"} and not _have_one_source(pair.sides):
+            return False
         # Having had all of R's values on the way does not excuse ending with some, or other labels.
         are_ends = all(cells.is_result and not cells.is_model for cells in pair.sides)
         is_paired = any(p.sides == pair.sides for p in self._assignment.pairs_of(pair.sides.r))
@@ -207,6 +209,12 @@ def _is_common_count(cells: Cells) -> bool:
     program = cells.graph.program
     is_count = cells.is_number and Cell(cells).value % 1 == 0
     return is_count and any(map(program.equal_columns, program.columns(cells.observation)))
+
+
+def _have_one_source(sides: Sides[Cells]) -> bool:
+    """Where no cell can be held against another, the name must have something to go with it."""
+    are_inputs = all(cells.is_input for cells in sides)
+    return are_inputs or shared_inputs(sides) > 0 or shared_values(sides) > 0
 
 
 def _count_from_other_ends(sides: Sides[Cells]) -> bool:

@@ -80,6 +80,9 @@ class UnequalValues:
             # What the port drew at random is hardly meant for what R computed without.
             r, python = (c.observation.index in c.graph.program.drawn for c in sides)
             is_evident = is_evident and (r or not python or signs.name >= SAME or signs.values > 0)
+            if outcome.kinds == {"shape"} and max(signs.name, signs.operation) < HALF:
+                # No cell was held against another, and any two views of the data share some.
+                is_evident = is_evident and signs.is_in_place
             if outcome.result.differences or (outcome.result.ok and is_evident):
                 yield Pair(sides, scope, outcome, signs.evidence(is_evident, outcome.result.ok))
 
