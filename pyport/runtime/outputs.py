@@ -12,6 +12,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from pyport.system.layers import with_logs
 from pyport.system.supervisor import Supervisor
 from pyport.values.tree import NULL, Node, integers, record, text
 
@@ -69,7 +70,8 @@ def unseen_files(seen: Iterable[str], supervisor: Supervisor | None) -> list[str
     written = {*usage.rewritten, *usage.appended} - known
     # Hidden folders outside the project hold the caches and settings of tools.
     own = (path for path in written if "/." not in path.removeprefix(supervisor.project[:-1]))
-    return sorted(path for path in own if os.path.isfile(supervisor.view.locate(path)))
+    files = (path for path in own if os.path.isfile(supervisor.view.locate(path)))
+    return sorted(path for path in files if with_logs(path)[0] == path)
 
 
 def with_contents(reply: Node, supervisor: Supervisor | None) -> Node:

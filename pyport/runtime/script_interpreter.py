@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyport.errors import SetupError
+from pyport.files import read_text
 from pyport.runtime import cache, choose
 from pyport.runtime.choose import Choice
 from pyport.runtime.interpreter import Interpreter
@@ -75,8 +76,17 @@ class ScriptInterpreter(Interpreter):
             reply, more = self._exchange(self._additions() if is_added else record({}), (), timeout)
             output += more
         reply = with_contents(self._with_files(reply), self._launch.supervisor)
+        if variables := reply.fields().get("variables"):
+            named = text([*variables.data, *self._variables_at_start()])
+            reply = record({**reply.fields(), "variables": named})
         self.close()
         return reply, output
+
+    def _variables_at_start(self) -> list[str]:
+        """Those that its start-up files name, which R reads before it can be watched."""
+        files = filter(None, (self._launch.profile, self._launch.environ))
+        code = "\n".join(read_text(file, "replace") for file in files)
+        return re.findall(r"""(?:Sys\.getenv\(\s*["']|\$\{)(\w+)""", code)
 
     def _additions(self) -> Node:
         before, now = replace(self.installation, extensions=()), self.installation

@@ -14,6 +14,7 @@ import tempfile
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 # SQLite's and DuckDB's logs. A database is whole only together with them.
@@ -97,13 +98,13 @@ class View:
 
     def is_merged(self, folder: str) -> bool:
         """Whether no one folder on the disk has the names that it has."""
-        return bool(self._names_above(folder))
+        return any(layer.names.get(folder) for layer in self._above(folder))
 
     def names(self, folder: str) -> set[str]:
         located = self.locate(folder)
         if not is_folder(located):
             return set()
-        held = self._names_above(folder)
+        held = {name for layer in self._above(folder) for name in layer.names.get(folder, ())}
         present = {n for n in held if os.path.lexists(self.locate(os.path.join(folder, n)))}
         return {*os.listdir(located)} - held | present
 
@@ -125,13 +126,9 @@ class View:
                 os.mknod(own)
         return listing
 
-    def _names_above(self, folder: str) -> set[str]:
-        names = set[str]()
-        for layer in self.layers:
-            if layer.has(folder):
-                break
-            names |= layer.names.get(folder, set())
-        return names
+    def _above(self, folder: str) -> Iterator[Layer]:
+        """The layers over the one that has it."""
+        return takewhile(lambda layer: not layer.has(folder), self.layers)
 
     def resolve(self, path: str, follows: bool = True, pid: int | None = None) -> str:
         """With no link, `.` or `..` in it, as the process `pid` would find it."""
@@ -157,12 +154,12 @@ DISK = View()
 def differences(old: View, new: View, paths: Iterable[str]) -> Iterator[str]:
     """Among `paths` and all that lies in them. A copy has the size and time of its original."""
     for path in paths:
-        if _stamp(old.locate(path)) != _stamp(new.locate(path)):
+        if stamp_of(old.locate(path)) != stamp_of(new.locate(path)):
             yield path
         yield from differences(old, new, [f"{path}/{n}" for n in old.names(path) | new.names(path)])
 
 
-def _stamp(path: str) -> tuple[int, ...] | None:
+def stamp_of(path: str) -> tuple[int, ...] | None:
     try:
         status = os.lstat(path)
     except OSError:

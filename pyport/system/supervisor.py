@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from pyport.system import outward, seccomp
@@ -19,6 +20,7 @@ from pyport.system.layers import (
     View,
     differences,
     is_folder,
+    stamp_of,
     starts_with,
     with_logs,
 )
@@ -78,7 +80,7 @@ class Supervisor:
         self.journals += [Layer(self._scratch)] if self._scratch and not self.is_contained else []
         self.usage, self._contacts, self._is_over = Usage(), outward.Contacts(), False
         self._listings = tempfile.mkdtemp(dir=self._scratch) if self._scratch else ""
-        self._times: dict[str, int] = {}  # of the files that could not be kept
+        self._stamps: dict[str, object] = {}  # of the files that could not be kept
 
     def attach(
         self, temp: Path, libraries: Iterable[Path] = (), hear: Hear | None = None
@@ -99,9 +101,8 @@ class Supervisor:
             self._is_over = True
         for journal in self.journals[-1:]:
             _forget_unchanged(journal)
-        for path, then in self._times.items():
-            is_same = os.path.exists(path) and os.stat(path).st_mtime_ns == then
-            self.unkept.update([] if is_same else [path])
+        changed = (path for path, then in self._stamps.items() if stamp_of(path) != then)
+        self.unkept.update(filterfalse(_is_left_by_reader, changed))
 
     def discard(self) -> None:
         self.finish()
@@ -115,15 +116,9 @@ class Supervisor:
     def changes(self) -> Changes:
         """Those that went to copies."""
         changed = differences(self.below, self.view, self._upper.paths if self._upper else ())
-        appended = {path: self._own_start(path) for path in self.usage.appended}
-        return Changes(
-            {path: self.view.locate(path) for path in changed},
-            {
-                p: at
-                for p, at in appended.items()
-                if at is not None and p not in self.earlier.rewritten
-            },
-        )
+        appended = self.usage.appended.keys() - self.earlier.rewritten
+        starts = {path: at for path in appended if (at := self._own_start(path)) is not None}
+        return Changes({path: self.view.locate(path) for path in changed}, starts)
 
     def really_changed(self) -> set[str]:
         journals = self.journals
@@ -140,11 +135,8 @@ class Supervisor:
         now, then = self.view.locate(path), View((*self.below.layers, *self.journals)).locate(path)
         if path not in self.usage.appended or not os.path.isfile(now):
             return None
-        return (
-            self.usage.appended[path]
-            if not os.path.isfile(then) or starts_with(now, then)
-            else None
-        )
+        is_intact = not os.path.isfile(then) or starts_with(now, then)
+        return self.usage.appended[path] if is_intact else None
 
     def _answer(self, request: Request) -> Answer:
         try:
@@ -239,15 +231,19 @@ class Supervisor:
         if self._is_cache(change.users[-1]):
             return
         change.note(self.usage)
-        for path in change.affected() if self.journals else ():
-            try:
-                if change.is_too_large(path):
-                    raise OSError
-                if self.view.locate(path) == path:
-                    self.journals[-1].take(path, DISK)
-            except OSError:  # also if the disk is full
+        real = [p for p in change.affected() if self.journals and self.view.locate(p) == p]
+        taken: list[str] = []
+        try:
+            if any(map(change.is_too_large, real)):
+                raise OSError
+            for path in (path for path in real if not self.journals[-1].has(path)):
+                taken.append(path)
+                self.journals[-1].take(path, DISK)
+        except OSError:  # also if the disk is full
+            # All or none: a copy of its log would ruin the real database.
+            for path in taken:
                 self.journals[-1].drop(path)
-                self._times.setdefault(path, os.stat(path).st_mtime_ns)
+            self._stamps = {path: stamp_of(path) for path in real} | self._stamps
 
     def _is_cache(self, path: str) -> bool:
         """Libraries keep such files for themselves, and would be slow to make them for each run."""
@@ -281,11 +277,16 @@ class Supervisor:
         return answer
 
 
+def _is_left_by_reader(path: str) -> bool:
+    """Reading a SQLite database writes to its shared memory, and makes an empty log."""
+    is_empty_log = path.endswith("-wal") and not (os.path.isfile(path) and os.path.getsize(path))
+    return is_empty_log or path.endswith("-shm")
+
+
 def _forget_unchanged(journal: Layer) -> None:
-    """A reader of SQLite writes to its shared memory, which is no change."""
     changed = differences(View((journal,)), DISK, journal.paths)
-    kept = {own for path in changed if not path.endswith("-shm") for own in with_logs(path)}
+    kept = {own for path in changed if not _is_left_by_reader(path) for own in with_logs(path)}
     folders = {str(folder) for path in kept for folder in Path(path).parents}
-    for path in journal.paths - kept - folders:
+    for path in sorted(journal.paths - kept - folders):
         if not journal.has(os.path.dirname(path)):
             journal.drop(path)

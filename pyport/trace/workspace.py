@@ -84,7 +84,7 @@ class Workspace:
         try:
             trace = self._attempts(run, python, outputs)
         except PyportError:
-            self._end(python, self._pair.python.files[-1].name)
+            self._end(python, self._pair.python.files[-1].name, has_failed=True)
             raise
         self._end(python, self._pair.python.files[-1].name)
         borrowed = {path for path in python.usage.read if self._lent.has(path)}
@@ -137,10 +137,12 @@ class Workspace:
         self._lend(outputs)
         return run(python)
 
-    def _end(self, supervisor: Supervisor, name: str) -> set[str]:
+    def _end(self, supervisor: Supervisor, name: str, has_failed: bool = False) -> set[str]:
         """Gives the paths that the run has changed."""
         supervisor.finish()
         usage, changes, effects = supervisor.usage, supervisor.changes(), self.effects
+        # What a port left half written must not take the place of what R finished.
+        changes = Changes() if has_failed else changes
         # A database cannot be replaced under those who have it open, nor two versions merged.
         if clashes := changes.copies.keys() & supervisor.earlier.updated:
             changes = changes.only(changes.copies.keys() - clashes)

@@ -267,7 +267,7 @@ test_another_shape_alone_makes_no_pair = ports(
 )
 test_a_name_alone_pairs_no_steps_of_other_shapes = ports(
     "v = sqrt(x); show(mean(v), 'Dose')",
-    {"v = log(y[1:]); show(std(v), 'Gain')": "python-only python-only r-only r-only"},
+    {"v = log(y[1:]); show(std(v), 'Gain')": "python-only r-only"},
 )
 test_a_cut_long_before_is_no_excerpt = ports(
     f"show({LONG}, 'All')", {f"t = {LONG}.head(8); u = t[:5]; show(u * 1, 'All')": "differ"}

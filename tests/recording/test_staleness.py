@@ -82,6 +82,7 @@ def test_variables_the_zone_a_log_and_a_cache_count_and_the_home_folder_does_not
     monkeypatch.delenv("TZ", raising=False)
     monkeypatch.setenv("HOME", str(hers))
     monkeypatch.setenv("RATE", "0.2")
+    Path(".Rprofile").write_text("options(year = Sys.getenv('YEAR'))")
     (hers / "v.txt").write_text("1.5\n")
     with closing(sqlite3.connect("shop.db")) as shop:
         shop.executescript("pragma journal_mode = wal; create table orders (amount)")
@@ -96,7 +97,7 @@ def test_variables_the_zone_a_log_and_a_cache_count_and_the_home_folder_does_not
     monkeypatch.setenv("HOME", str(his))
     monkeypatch.setenv("TERM", "another")
     assert not is_stale(cli)
-    for name in ("RATE", "FEE", "TZ"):
+    for name in ("RATE", "FEE", "YEAR", "TZ"):
         with monkeypatch.context() as patch:
             patch.setenv(name, "Asia/Tokyo")
             assert is_stale(cli), name

@@ -67,6 +67,11 @@ def test_what_the_port_merely_copies_from_rs_file_is_not_checked(pair):
     assert (run.status, run.results["mean"]["verdict"]) == (3, "uncompared"), run.text
 
 
+def test_a_port_that_fails_leaves_rs_version_of_a_file(pair):
+    run = pair("cat(sqrt(2), file = 'root.txt')", "open('root.txt', 'w')\n1 / 0")
+    assert (run.status, Path("root.txt").read_text()) == (2, "1.414214")
+
+
 def test_both_append_to_a_log_and_only_their_own_lines_are_compared(pair):
     Path("log.txt").write_text("opening 7\n")
     r_code = "cat('root', sqrt(2), '\\n', file = 'log.txt', append = TRUE)"

@@ -123,3 +123,22 @@ def test_an_experiment_has_its_own_workers_and_output(tmp_path):
     supervisor = Supervisor(str(tmp_path), is_contained=True, may_reach_out=False)
     assert run(tmp_path, "-c", SUPERVISED + code, supervisor=supervisor) == "[1] [2]\n"
     assert supervisor.usage.reached is None
+
+
+DATABASE = (
+    "import sqlite3; d = sqlite3.connect('runs.db'); d.execute({!r}); d.commit(); os._exit(0)"
+)
+
+
+@pytest.mark.parametrize(
+    ("statement", "largest"), [("select * from t", 10**9), ("insert into t values (2)", 10)]
+)
+def test_a_database_is_shown_as_a_copy_only_if_changed_and_then_whole(
+    tmp_path, monkeypatch, statement, largest
+):
+    monkeypatch.setattr("pyport.system.changing.LARGEST_IN_PLACE", largest)
+    operations.insert(tmp_path / "runs.db")
+    supervisor = Supervisor(tempfile.mkdtemp(dir=tmp_path))
+    run(tmp_path, "-c", SUPERVISED + DATABASE.format(statement), supervisor=supervisor)
+    assert (tmp_path / "runs.db-wal").exists()
+    assert (supervisor.journals[0].paths, bool(supervisor.unkept)) == (set(), "insert" in statement)
