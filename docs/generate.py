@@ -5,7 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from pyport.adapters.registry import FAMILIES
-from pyport.diagnosis.recipes import LIBRARIES, import_of, recipes
+from pyport.diagnosis.recipes import LIBRARIES, Recipe, import_of, recipes
+from pyport.diagnosis.recipes.kinds import KIND_OF_HOLE, KINDS
 
 MODELS = """\
 # Models and tables
@@ -28,13 +29,18 @@ TRANSLATIONS = """\
 Each row gives R's value, and `pyport compare` tries it as a [fix](fixes.md). The notes say where the obvious translation
 is wrong. The functions are those of base R, stats, dplyr, lubridate, MASS and e1071.
 
-The tests hold every row to live R, to a relative 1e-8 unless it says otherwise, on generated inputs with ties: as
-arrays, as pandas's columns, and as arrays with missing values. "Complete data only" marks a row for which R or Python
-refuses missing values, or treats them in another way.
+A row holds for values of the kinds below that meet its conditions, wherever R gives a value. A fix checks both on your
+data. Where a call has two rows, the first is shorter and the second more general.
 
-Names say what kind of value stands there. `x` and `y` are numbers, `w` positive numbers, `k` and `size` whole numbers,
-`g` and `h` groups, `m` a matrix, `d` and `e` data frames, `s` a column of text, and `fit` a linear model. `distinct` and
-`others` have no ties. `key` and `col` are names of columns, and `formula`, `binary`, `counted` and `positive` are formulas.
+The tests hold every row to live R on 300 generated inputs, to a relative 1e-8 unless it says otherwise. The inputs have
+1 to 130 values, with ties, halves, zeros and missing values, as arrays and as pandas's columns with any index. With a
+list, a nullable column or a frame for a matrix, the Python gives R's value or raises.
+
+A name says what kind of value stands there, unless its row names another kind.
+
+| Kind | Names | Value |
+|---|---|---|
+{kinds}
 
 ```text
 {imports}
@@ -55,19 +61,31 @@ def models() -> str:
 
 def translations() -> str:
     def cell(code: str) -> str:
-        return "`" + code.replace("|", "\\|") + "`"
+        fence = "``" if "`" in code else "`"
+        return fence + code.replace("|", "\\|") + fence
+
+    def other_kinds(recipe: Recipe) -> str:
+        holes: dict[str, list[str]] = {}
+        for hole, kind in recipe.kinds.items():
+            if kind != KIND_OF_HOLE[hole]:
+                holes.setdefault(kind, []).append(cell(hole))
+        return "; ".join(f"{', '.join(own)}: {kind}" for kind, own in holes.items())
 
     imports = "\n".join(import_of(name, name) for name in LIBRARIES)
-    parts = [TRANSLATIONS.format(imports=imports)]
+    kinds = (
+        f"| {name} | {', '.join(map(cell, kind.holes.split()))} | {kind.text} |"
+        for name, kind in KINDS.items()
+    )
+    parts = [TRANSLATIONS.format(imports=imports, kinds="\n".join(kinds))]
     for topic, own in groupby(recipes(), lambda recipe: recipe.topic):
-        rows = ["| R | Python | Note |", "|---|---|---|"]
+        rows = ["| R | Python | Kinds | Only with | Note |", "|---|---|---|---|---|"]
         for recipe in own:
-            notes = [recipe.note, *["Complete data only."] * recipe.complete]
-            notes += ["The order may differ."] * recipe.unordered
+            notes = [recipe.note, *["The order may differ."] * recipe.unordered]
             notes += ["To convergence."] * recipe.iterative
             notes += [f"To {recipe.rtol:g}."] if recipe.rtol else []
             python = cell(recipe.python) if recipe.python else "No short equivalent"
-            rows.append(f"| {cell(recipe.r)} | {python} | {' '.join(filter(None, notes))} |")
+            cells = cell(recipe.r), python, other_kinds(recipe), recipe.conditions
+            rows.append(f"| {' | '.join(cells)} | {' '.join(filter(None, notes))} |")
         parts.append(f"## {topic}\n\n" + "\n".join(rows) + "\n")
     return "\n".join(parts)
 

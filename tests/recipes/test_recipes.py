@@ -1,160 +1,71 @@
-"""Each recipe gives R's value on generated inputs, with ties and missing values."""
+"""Each recipe gives R's value on generated inputs of its kinds that meet its conditions."""
 
-import warnings
+from dataclasses import replace
 
-import numpy as np
-import pandas as pd
 import planting
 import pytest
-import statsmodels.formula.api as smf
-from scipy.spatial import distance
+from proving import ATTACH, outcomes
 
-from pyport import R, RError, compare
-from pyport.diagnosis.recipes import COLUMNS, FORMULAS, LIBRARIES, import_of, recipes
-from pyport.sources.r_syntax import Call, Symbol, deparse, parse_r, parts_of
+from pyport import R
+from pyport.diagnosis.recipes import recipes
+from pyport.diagnosis.recipes.conditions import CONDITIONS
+from pyport.diagnosis.recipes.kinds import KINDS
+from pyport.sources.r_syntax import Call, deparse, parse_r, parts_of
 
 PROVABLE = [recipe for recipe in recipes() if recipe.python]
-MODELS = {"formula": "y ~ g + x", "binary": "hit ~ x", "counted": "n ~ x", "positive": "w ~ x"}
-# What Python has no value for is made in R from the same data.
-IN_R = {
-    **{name: f"as.formula('{formula}')" for name, formula in MODELS.items()},
-    "fit": "lm(y ~ g + x, data)",
-    "gaps": "as.dist(apart)",
-    "f": "median",
-    "dates": "as.Date(dates)",
-    "starts": "as.Date(starts)",
-}
-NEEDS = {"fit": "data", "gaps": "apart"}
+SAMPLE, FULL = 6, 300
 
 
 @pytest.fixture(scope="module")
 def r():
     with R(packages=planting.LIGHT_PACKAGES) as r:
-        packages = "c('MASS', 'e1071', 'lubridate', 'dplyr')"
-        r.eval(f"for (name in {packages}) suppressMessages(library(name, character.only = TRUE))")
+        r.eval(ATTACH)
         yield r
 
 
-def inputs(seed, with_gaps):
-    random = np.random.default_rng(seed)
-    n = 30 + seed
-
-    def gapped(values, gap=np.nan):
-        if with_gaps:
-            values[random.choice(len(values), 2, replace=False)] = gap
-        return values
-
-    def tied():
-        return gapped(random.integers(-6, 9, n) / 2)
-
-    def text(*choices):
-        return pd.Series(random.permutation(np.resize(choices, n)), dtype=object)
-
-    def days():
-        return pd.Series(
-            pd.Timestamp("2020-12-20") + pd.to_timedelta(random.integers(0, 900, n), "D")
-        )
-
-    points, dates = random.normal(size=(8, 3)), gapped(days(), pd.NaT)
-    found = {name: tied() for name in ("x", "y")}
-    found |= {name: random.normal(1.5, 2, n) for name in ("distinct", "others")}
-    found |= {name: random.normal(size=3) for name in ("point", "place")}
-    found |= {name: round(random.uniform(0.5, 3), 2) for name in ("a", "b")}
-    found |= {
-        "w": random.gamma(2, size=n) + 0.1,
-        "counts": random.integers(0, 6, n),
-        "flags": random.random(n) < 0.5,
-        "series": np.round(np.convolve(random.normal(size=n + 1), [1, 0.5], "valid"), 1),
-        "grid": np.cumsum(random.uniform(0.2, 1, n)),
-        "at": np.arange(-1, 25, 0.25),
-        "inside": np.array([1.5, 2.5, 5.25]),
-        "probs": np.array([0.1, 0.25, 0.5, 0.5, random.uniform(0.6, 0.99)]),
-        "dozen": random.integers(0, 9, 12) / 2,
-        "wins": random.integers(5, 30, 2),
-        "trials": random.integers(40, 90, 2),
-        "shares": np.array([0.3, 0.7]),
-        "breaks": np.array([-3, -1, 0.5, 4]),
-        "m": np.column_stack([tied(), tied(), tied()]),
-        "square": np.cov(points, rowvar=False),
-        "apart": distance.squareform(distance.pdist(points)),
-        "gaps": distance.pdist(points),
-        "tab": random.integers(3, 25, (2, 2)),
-        **{
-            "k": 2 + seed % 3,
-            "odd": 3 + 2 * (seed % 2),
-            "size": 11 + seed,
-            "low": -1.0,
-            "high": 2.0,
-        },
-        **{"p": round(random.uniform(0.2, 0.9), 2), "share": 0.1 * (1 + seed % 3), "span": 0.6},
-        **{"side": ("less", "greater")[seed % 2], "f": np.median},
-        **{"g": gapped(text("b", "a", "c"), None), "h": text("v", "u"), "levels": ["c", "a"]},
-        "bins": ["low", "mid", "top"],
-        "s": gapped(text("A.b ab", " abab ", "", "Çab", "a.c", "xa"), None),
-        **{"pattern": "a.", "word": "ab", "layout": "%Y-%m (%j)", "by": "key"},
-        **{"dates": dates, "starts": days(), "written": dates.dt.strftime("%Y-%m-%d")},
-        "european": dates.dt.strftime("%d/%m/%Y"),
-        "e": pd.DataFrame({"key": ["c", "z", "a"], "extra": [0.5, 1.5, 2.5]}),
-        **{name: name for name in COLUMNS},
-        **MODELS,
-    }
-    found["d"] = pd.DataFrame({"key": found["g"], "col": found["x"]})
-    data = pd.DataFrame({name: found[name] for name in ("x", "y", "g", "w")})
-    counts = random.negative_binomial(1, 0.2, n)
-    found["data"] = data.assign(hit=found["flags"].astype(int), n=counts)
-    found["fit"] = smf.ols(MODELS["formula"], found["data"]).fit()
-    return found
-
-
-def as_columns(values):
-    return {
-        name: pd.Series(value) if isinstance(value, np.ndarray) and value.ndim == 1 else value
-        for name, value in values.items()
-    }
-
-
-@pytest.fixture(scope="module")
-def samples():
-    """Arrays with and without gaps, and pandas's columns without, since those skip gaps unasked."""
-    whole = [inputs(seed, False) for seed in range(3)]
-    return {False: [*whole, as_columns(whole[0])], True: [inputs(seed, True) for seed in (3, 4)]}
-
-
-@pytest.fixture(scope="module")
-def libraries():
-    names = {}
-    exec("\n".join(import_of(name, name) for name in LIBRARIES), names)
-    return names
-
-
-def disagreement(r, recipe, values, libraries):
-    holes = {part.name for part in parts_of(recipe.pattern) if isinstance(part, Symbol)}
-    holes = (holes | {NEEDS[hole] for hole in holes & NEEDS.keys()}) & values.keys() - COLUMNS
-    sent = {name: values[name] for name in holes - {*FORMULAS, "fit", "gaps", "f"}}
-    made = "".join(f"{name} <- {IN_R[name]}; " for name in holes & IN_R.keys())
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        in_r = r.eval(made + recipe.r, **sent)
-        try:
-            ours = eval(recipe.python, libraries | values)
-        except Exception as error:
-            return repr(error)
-    options = {"to_convergence": recipe.iterative, "unordered_rows": recipe.unordered}
-    result = compare(ours, in_r, rtol=recipe.rtol, **options)
-    return None if result.ok else str(result)
-
-
+@pytest.mark.parametrize("wanted", [SAMPLE, pytest.param(FULL, marks=pytest.mark.heavy)])
 @pytest.mark.parametrize("recipe", PROVABLE, ids=lambda recipe: recipe.r)
-def test_recipe_gives_rs_value(r, recipe, samples, libraries):
-    for values in samples[False]:
-        assert disagreement(r, recipe, values, libraries) is None
-    with_gaps = []
-    for values in samples[True]:
-        try:
-            with_gaps.append(disagreement(r, recipe, values, libraries))
-        except RError:
-            with_gaps.append("R takes no missing values")
-    assert any(with_gaps) == recipe.complete, with_gaps
+def test_recipe_gives_rs_value(r, recipe, wanted):
+    found = outcomes(r, recipe, wanted, seed=wanted)
+    for case, difference in found:
+        assert not difference, case.values
+    assert len(found) == wanted, "too few inputs meet its conditions and give R a value"
+
+
+@pytest.mark.parametrize(
+    ("call", "python"),
+    [
+        ("mean(x)", "np.mean(x)"),
+        ("round(x, k)", "np.round(x, k)"),
+        ("seq(low, high)", "np.arange(low, high + 1)"),
+        ("pmin(x, y)", "np.minimum(x, y)"),
+        ("trimws(s)", "s.str.strip()"),
+        ("weighted.mean(x, w)", "np.average(x, weights=w)"),
+        ("wilcox.test(x, y)", 'stats.mannwhitneyu(x, y, method="asymptotic", nan_policy="omit")'),
+        ("fisher.test(tab)", "stats.fisher_exact(tab)"),
+        ("hclust(gaps)$height", 'hierarchy.linkage(gaps, method="complete")[:, 2]'),
+    ],
+)
+def test_the_inputs_expose_a_translation_that_is_nearly_right(r, call, python):
+    recipe = next(recipe for recipe in PROVABLE if recipe.r == call)
+    found = outcomes(r, replace(recipe, python=python, when=""), 60, seed=0)
+    assert {bool(difference) for _, difference in found} == {True, False}
+
+
+def test_recipes_use_the_whole_vocabulary_and_no_other():
+    assert {clause.name for recipe in recipes() for clause in recipe.clauses} == {*CONDITIONS}
+    assert {kind for recipe in PROVABLE for kind in recipe.kinds.values()} == {*KINDS}
+    for recipe in recipes():
+        # R's parser gives nothing for a text that it can't read.
+        assert len(recipe.clauses) == recipe.when.count("("), recipe.r
+        assert all(clause.holes <= recipe.kinds.keys() for clause in recipe.clauses), recipe.r
+
+
+def test_a_condition_that_cannot_be_evaluated_does_not_hold():
+    recipe = next(recipe for recipe in PROVABLE if recipe.r == "wilcox.test(distinct, others)")
+    assert recipe.conditions_hold({"distinct": [1, 2], "others": [3]})
+    assert not recipe.conditions_hold({"distinct": [1, 2], "others": object()})
+    assert not recipe.conditions_hold({"distinct": [1, 2]})
 
 
 def test_the_table_is_broad():

@@ -93,6 +93,9 @@ class _Search(Tracer):
                 libraries = imports.values(variant.libraries)
             gain = gains.of(runner.run(variant.code, libraries) or (), variant)
             if gain and (best is None or gain.score > best.gain.score):
+                if variant.checked and not runner.admits(variant.checked, libraries):
+                    met.discard(variant.code)  # another recipe may call for the same edit
+                    continue
                 best = Hit(place.suspect.site, _edit(place, code, variant, imports), variant, gain)
                 self._send(best)
                 if gain.has_result or gain.has_counterpart:

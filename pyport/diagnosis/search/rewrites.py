@@ -1,14 +1,17 @@
 """Variants of a statement from the recipes for what R's statement calls."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any
 
 from pyport.diagnosis.recipes import Recipe
+from pyport.diagnosis.search.checking import conditions_of, wrapped
 from pyport.diagnosis.search.code import Code, called
 from pyport.diagnosis.search.options import Callees, position_of, takes
 from pyport.diagnosis.search.patterns import Match, related
 from pyport.diagnosis.search.task import RStatement, Variant, Way
-from pyport.diagnosis.search.translation import Translator
+from pyport.diagnosis.search.translation import Python, Translator
 from pyport.sources.r_syntax import Call, parts_of
 
 _REPLACEABLE = (ast.Call, ast.Attribute, ast.Subscript, ast.BinOp, ast.Compare, ast.UnaryOp)
@@ -23,9 +26,16 @@ def recipe_options(
         for part in parts_of(original.code):
             found = [match for match in related(part, translator.names) if match.recipe.python]
             for match in found:
-                for text in _with_options_of(match, code, callees, translator):
-                    why = _why(match.recipe)
-                    yield Variant(text, Way.RECIPE, why, bool(match.spare), original.site)
+                for python in _with_options_of(match, code, callees, translator):
+                    yield Variant(
+                        python.text,
+                        Way.RECIPE,
+                        _why(match.recipe) + conditions_of(python.recipes),
+                        bool(match.spare),
+                        original.site,
+                        python.libraries,
+                        checked=python.checked,
+                    )
 
 
 def recipe_rewrites(
@@ -42,14 +52,16 @@ def recipe_rewrites(
             for python in (p for part in parts for p in translator.translations(part, stand_ins)):
                 recipe = next((own for own in python.recipes if own.note), None)
                 recipe = recipe or next(iter(python.recipes), None)
+                why = _why(recipe) if recipe else "R's statement computes it in another way."
                 variant = Variant(
                     code.replaced({node: python.text}),
                     Way.RECIPE if recipe else Way.TYPO,
-                    _why(recipe) if recipe else "R's statement computes it in another way.",
+                    why + conditions_of(python.recipes),
                     bool(python.guesses),
                     original.site,
                     python.libraries,
                     is_rewrite=True,
+                    checked=python.checked and code.replaced({node: python.checked}),
                 )
                 variants.append(
                     (python.guesses, not recipe, len(python.text) + len(code.of(node)), variant)
@@ -58,41 +70,82 @@ def recipe_rewrites(
 
 
 def _why(recipe: Recipe) -> str:
-    return f"R's {recipe.r} is {recipe.python}. {recipe.note}".strip().replace("`", "")
+    return f"R's {recipe.r} is {recipe.python}. {recipe.note.replace('`', '')}".strip()
 
 
 def _with_options_of(
     match: Match, code: Code, callees: Callees, translator: Translator
-) -> Iterator[str]:
+) -> Iterator[Python]:
+    """The whole statement, with one of the recipe's options and then with all."""
     template = Code(match.recipe.python)
-    for wanted in template.calls:
+    for wanted, call in product(template.calls, code.calls):
+        function = callees.get(code.span(call))
+        names = called(call).removeprefix("nan"), str(getattr(function, "__name__", ""))
+        if called(wanted).removeprefix("nan") not in names:
+            continue
+        holes = {name: translator.hole(name, part)[:1] for name, part in match.holes.items()}
+        for name, node in _data_of(wanted, call, match.recipe).items():
+            holes[name] = [Python(code.of(node))]
+        needed = {hole for clause in match.recipe.clauses for hole in clause.holes}
+        if not all(holes.get(hole) for hole in needed):
+            continue
         options = {}
-        for keyword in (keyword for keyword in wanted.keywords if keyword.arg):
-            used = {node.id for node in ast.walk(keyword) if isinstance(node, ast.Name)}
-            holes = {n: translator.hole(n, match.holes[n]) for n in used & match.holes.keys()}
-            value = next(translator.filled(template.of(keyword.value), holes), None)
-            if value and not value.libraries:
-                options[str(keyword.arg)] = value.text
-        name = called(wanted).removeprefix("nan")
-        for call in code.calls:
-            function = callees.get(code.span(call))
-            own = {option: value for option, value in options.items() if takes(function, option)}
-            if name not in (
-                called(call).removeprefix("nan"),
-                str(getattr(function, "__name__", "")),
-            ):
-                continue
-            for chosen in (*({option: value} for option, value in own.items()), own):
-                places = {option: position_of(option, call, function) for option in chosen}
-                named = {
-                    o: v
-                    for o, v in chosen.items()
-                    if places[o] is None or called(call) == "partial"
-                }
-                changes = code.with_options(call, named)
-                for option in chosen.keys() - named.keys():
-                    changes[code.span(call.args[places[option] or 0])] = chosen[option]
-                yield code.spliced(changes)
+        for keyword in (k for k in wanted.keywords if k.arg and takes(function, k.arg)):
+            if value := next(translator.filled(template.of(keyword.value), holes), None):
+                options[str(keyword.arg)] = value
+        values = {hole: holes[hole][0] for hole in sorted(needed)}
+        for chosen in (*({option: value} for option, value in options.items()), options):
+            if chosen:
+                yield _with_options(code, call, function, chosen, match.recipe, values)
+
+
+def _data_of(wanted: ast.Call, call: ast.Call, recipe: Recipe) -> dict[str, ast.expr]:
+    """The parts of the port's call that stand where the recipe's call has a hole."""
+    ours, theirs = wanted.func, call.func
+    while isinstance(ours, ast.Attribute) and isinstance(theirs, ast.Attribute):
+        ours, theirs = ours.value, theirs.value
+    places = [(ours, theirs)] if called(wanted) == called(call) else []
+    if called(call) == "partial":
+        places += zip(wanted.args, call.args[1:], strict=False)
+    elif len(call.args) >= len(wanted.args):  # not so in `x.quantile(p)` for `np.quantile(x, p)`
+        places += zip(wanted.args, call.args, strict=False)
+    found = {}
+    for ours, theirs in places:
+        if isinstance(ours, ast.Starred) or isinstance(theirs, ast.Starred):
+            break
+        if isinstance(ours, ast.Call) and called(ours) in ("asarray", "Series"):
+            ours = ours.args[0]
+        if isinstance(ours, ast.Name) and ours.id in recipe.kinds:
+            found[ours.id] = theirs
+    return found
+
+
+def _with_options(
+    code: Code,
+    call: ast.Call,
+    function: Any,
+    options: Mapping[str, Python],
+    recipe: Recipe,
+    holes: Mapping[str, Python],
+) -> Python:
+    def edited(texts: Mapping[str, str]) -> str:
+        places = {option: position_of(option, call, function) for option in texts}
+        named = {o: v for o, v in texts.items() if places[o] is None or called(call) == "partial"}
+        changes = code.with_options(call, named)
+        for option in texts.keys() - named.keys():
+            changes[code.span(call.args[places[option] or 0])] = texts[option]
+        return code.spliced(changes)
+
+    checked = {option: value.checked or value.text for option, value in options.items()}
+    first, values = next(iter(checked)), {n: own.checked or own.text for n, own in holes.items()}
+    checked[first] = wrapped(checked[first], recipe, values, is_whole=False)
+    libraries = frozenset[str]().union(*(own.libraries for own in options.values()))
+    return Python(
+        edited({option: value.text for option, value in options.items()}),
+        libraries=libraries.union(*(own.libraries for own in holes.values())),
+        recipes=(recipe, *(used for own in options.values() for used in own.recipes)),
+        checked=edited(checked),
+    )
 
 
 def _is_replaceable(node: ast.AST, code: Code) -> bool:

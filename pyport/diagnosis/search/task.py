@@ -71,6 +71,7 @@ class Variant:
     original: Site | None = None
     libraries: frozenset[str] = frozenset()
     is_rewrite: bool = False
+    checked: str = ""  # the same with a check of each recipe in it, if it has any
 
 
 @dataclass(frozen=True)

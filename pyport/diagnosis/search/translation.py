@@ -12,9 +12,11 @@ from types import ModuleType
 from typing import Any
 
 from pyport.diagnosis.recipes import COLUMNS, FORMULAS, LIBRARIES, Recipe
+from pyport.diagnosis.search.checking import wrapped
 from pyport.diagnosis.search.code import Code, literal
 from pyport.diagnosis.search.patterns import Match, matches
 from pyport.diagnosis.search.task import Names
+from pyport.diagnosis.search.tidying import StringLiteral, tidied
 from pyport.matching.vocabulary import bare
 from pyport.sources.r_syntax import Call, Constant, Expression, Symbol, deparse
 
@@ -47,6 +49,7 @@ class Python:
     guesses: int = 0
     libraries: frozenset[str] = frozenset()
     recipes: tuple[Recipe, ...] = ()
+    checked: str = ""  # the same with a check of each recipe in it, if it has any
 
 
 class Translator:
@@ -70,20 +73,41 @@ class Translator:
     def filled(
         self, template: str, holes: Mapping[str, Sequence[Python]], recipe: Recipe | None = None
     ) -> Iterator[Python]:
-        code = _template(template)
-        used = {node.id for node in ast.walk(code.tree) if isinstance(node, ast.Name)}
-        libraries = used & LIBRARIES.keys()
+        used = _names_in(template)
         holes = {name: choices for name, choices in holes.items() if name in used}
         for parts in islice(product(*holes.values()), 4 * _MOST):
             guessed = [part.text for part in parts if part.guesses]
             if len(set(guessed)) == len(guessed):
-                names = {name: part.text for name, part in zip(holes, parts, strict=True)}
-                yield Python(
-                    code.renamed({name: self._imported[name] for name in libraries} | names),
-                    sum(part.guesses for part in parts),
-                    frozenset(libraries).union(*(part.libraries for part in parts)),
-                    (*filter(None, [recipe]), *(own for part in parts for own in part.recipes)),
-                )
+                yield self._filled_once(template, dict(zip(holes, parts, strict=True)), recipe)
+
+    def _filled_once(
+        self, template: str, parts: Mapping[str, Python], recipe: Recipe | None
+    ) -> Python:
+        texts = {name: part.text for name, part in parts.items()}
+        template = tidied(template, {name: self._value(text) for name, text in texts.items()})
+        code, libraries = _template(template), _names_in(template) & LIBRARIES.keys()
+        imported = {name: self._imported[name] for name in libraries}
+        used = (*filter(None, [recipe]), *(own for part in parts.values() for own in part.recipes))
+        inner = {name: part.checked or part.text for name, part in parts.items()}
+        checked = code.renamed(imported | inner) if used else ""
+        return Python(
+            code.renamed(imported | texts),
+            sum(part.guesses for part in parts.values()),
+            frozenset(libraries).union(*(part.libraries for part in parts.values())),
+            used,
+            wrapped(checked, recipe, inner) if recipe else checked,
+        )
+
+    def _value(self, text: str) -> Any:
+        """That of a variable, a column or a string, which can be had without running anything."""
+        match _template(f"({text})").tree:
+            case ast.Expr(ast.Name(name)):
+                return self._scope.get(name)
+            case ast.Expr(ast.Subscript(ast.Name(frame), ast.Constant(str(column)))):
+                return self._scope[frame].get(column) if frame in self._frames else None
+            case ast.Expr(ast.Constant(str(value))):
+                return StringLiteral(value)
+        return None
 
     def hole(self, name: str, part: Expression, stand_ins: Sequence[str] = ()) -> list[Python]:
         """What may fill the hole of this name in a recipe."""
@@ -93,6 +117,8 @@ class Translator:
             return [Python(literal(self.formula(part)))]
         if name == "side" and isinstance(part, Constant):
             return [Python(literal(_side(str(part.value))))]
+        if name == "f" and isinstance(part, Symbol):
+            return [*self._function(part.name)] or self._parts(part, stand_ins)
         return self._parts(part, stand_ins)
 
     def formula(self, code: Expression | None) -> str:
@@ -177,10 +203,15 @@ class Translator:
         yield from map(Python, [*dict.fromkeys(found)][:3])
         if name in _KNOWN:
             yield from self.filled(_KNOWN[name], {})
-        elif not found and not only_columns:
-            own = (m.recipe.python for m in matches(Call(name, (("", Symbol("x")),)), self.names))
-            plain = (text.removesuffix("(x)") for text in own if text.endswith("(x)"))
-            yield from (function for text in plain for function in self.filled(text, {}))
+
+    def _function(self, name: str) -> Iterator[Python]:
+        """One of R's by its name, for a recipe that calls it on arrays."""
+        for match in matches(Call(name, (("", Symbol("x")),)), self.names):
+            recipe = match.recipe
+            found = re.fullmatch(r"([\w.]+)\((x|np\.asarray\(x\))\)", recipe.python)
+            for function in self.filled(found[1], {}) if found else ():
+                check = wrapped(f"{function.text}(x)", recipe, {"x": "x"})
+                yield replace(function, recipes=(recipe,), checked=f"lambda x: {check}")
 
     def _by_recipe(self, match: Match, stand_ins: Sequence[str]) -> Iterator[Python]:
         holes = {name: self.hole(name, part, stand_ins) for name, part in match.holes.items()}
@@ -198,6 +229,12 @@ class Translator:
 @cache
 def _template(text: str) -> Code:
     return Code(text)
+
+
+@cache
+def _names_in(template: str) -> frozenset[str]:
+    nodes = ast.walk(_template(template).tree)
+    return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
 
 
 def _side(start: str) -> str:

@@ -16,6 +16,7 @@ import types
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from pyport.diagnosis.search.checking import NAME, Check
 from pyport.diagnosis.search.code import Code, called
 from pyport.matching.columns import TracedColumn, traced_columns
 from pyport.sources.site import Site
@@ -27,6 +28,7 @@ from pyport.trace.python.values import form_of_snapshot
 
 _MOST_FOLLOWING, _MOST_KEPT = 25, 120
 _FOLLOWING_SECONDS = 0.5
+_CHECKING_SECONDS = 5.0  # a condition may import a library
 _SHOWING = {"print", "display", "pprint", "info", "warning", "write", "displayhook", "dump"}
 _SHOWING |= {"writerow", "writerows", "savetxt", "write_table", "print_summary", "write_text"}
 _WRITING = ("to_csv", "to_excel", "to_parquet", "to_json", "to_sql", "to_pickle", "write_", "sink_")
@@ -66,6 +68,7 @@ class TrialRunner:
         self._later = [_Step(statement) for statement in _users_of(code.tree, later)]
         self._states = [(own, own[0]()) for own in _random_states()]
         self._limit, self._met = 0.0, set[tuple[float, ...]]()
+        self._last: tuple[float, ...] = ()
 
     def baseline(self, seconds: float) -> list[TracedColumn] | None:
         """What the statement gives as it stands. None if it cannot be run by itself."""
@@ -95,14 +98,27 @@ class TrialRunner:
         scope, copied = self._scope(libraries), set[str]()
         if (columns := self._run(step, scope, copied)) is None:
             return None
-        if columns and (fingerprint := _fingerprint(columns)) in self._met:
+        self._last = _fingerprint(columns)
+        if columns and self._last in self._met:
             return None
-        self._met.update([fingerprint] if columns else [])
+        self._met.add(self._last)
         for later in self._later:
             if (found := self._run(later, scope, copied)) is None:
                 return None
             columns += found
         return columns
+
+    def admits(self, checked: str, libraries: dict[str, Any]) -> bool:
+        """Whether the recipes of the last variant hold. If not, another may give its values."""
+        scope, copied, check = self._scope(libraries), set[str](), Check(checked)
+        scope[NAME], limit = check, self._limit
+        self._limit += _CHECKING_SECONDS
+        steps = _Step(ast.parse(checked).body[0]), *self._later
+        has_run = all(self._run(step, scope, copied) is not None for step in steps)
+        self._limit = limit
+        if not (has_run and check.has_passed):
+            self._met.discard(self._last)
+        return has_run and check.has_passed
 
     def _note_callee(self, place: tuple[int, int], function: Any) -> Any:
         self.callees.setdefault(place, function)

@@ -2,16 +2,17 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
+from pyport.diagnosis.search.checking import conditions_of
 from pyport.diagnosis.search.code import Code, literal
 from pyport.diagnosis.search.task import RStatement, Variant, Way
-from pyport.diagnosis.search.translation import OPERATORS, Translator
+from pyport.diagnosis.search.translation import OPERATORS, Python, Translator
 from pyport.sources.r_syntax import Call, Constant, Expression, Symbol, deparse, parts_of
 
 _KINDS = ["< <= > >= == !=", "+ - * / ** % //", "& |", "and or"]
@@ -63,11 +64,18 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
     """What is nowhere in R's statements is the likeliest typo. The rest are guesses."""
     everywhere = [part for original in originals for part in parts_of(original.code)]
     names = {name for part in everywhere for name in _names_in(part, translator)}
-    for kind in (_operators, _constants, _functions, _formulas, _arguments, _columns):
+
+    def of_kind(kind: Callable[..., Iterator[_Typo]]) -> Iterator[Variant]:
         for original in originals:
             for text, old, has, is_guess in kind(code, [*parts_of(original.code)], translator):
                 is_guess = is_guess or (kind is _columns and old in names)
                 yield Variant(text, Way.TYPO, f"R's statement has {has}.", is_guess, original.site)
+
+    for kind in (_operators, _constants, _functions, _formulas):
+        yield from of_kind(kind)
+    for original in originals:
+        yield from _arguments(code, original, translator)
+    yield from of_kind(_columns)
 
 
 def _names_in(part: Expression, translator: Translator) -> Iterator[str]:
@@ -218,19 +226,22 @@ def _terms(code: Expression) -> Iterator[Expression]:
             yield code
 
 
-def _arguments(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
+def _arguments(code: Code, original: RStatement, translator: Translator) -> Iterator[Variant]:
     """One that R's call has and the port's lacks, under the same name."""
-    calls = [part for part in parts if isinstance(part, Call)]
+    calls = [part for part in parts_of(original.code) if isinstance(part, Call)]
     given = [(name, value) for call in calls for name, value in call.arguments if name and value]
     given += [(str(c.function), c.values[0]) for c in calls if c.function in _ARGUMENT_TERMS]
     for name, value in (pair for pair in given if pair[0] in _SHARED_ARGUMENTS):
-        texts = [
-            own.text for own in translator.translations(value)[:3] if translator.is_imported(own)
-        ]
-        texts += [f"[{literal(own)}]" for own in [translator.column_name(deparse(value))] if own]
-        for call, text in product(code.calls, texts):
-            changed = code.spliced(code.with_options(call, {name: text}))
-            yield changed, "", f"{name} = {deparse(value)}", False
+        found = [own for own in translator.translations(value)[:3] if translator.is_imported(own)]
+        if column := translator.column_name(deparse(value)):
+            found.append(Python(f"[{literal(column)}]"))
+        for call, python in product(code.calls, found):
+            text, checked = (
+                own and code.spliced(code.with_options(call, {name: own}))
+                for own in (python.text, python.checked)
+            )
+            why = f"R's statement has {name} = {deparse(value)}.{conditions_of(python.recipes)}"
+            yield Variant(text, Way.TYPO, why, original=original.site, checked=checked)
 
 
 def _columns(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
