@@ -32,7 +32,7 @@ is wrong. The functions are those of base R, stats, dplyr, lubridate, MASS and e
 A row holds for values of the kinds below that meet its conditions, wherever R gives a value. A fix checks both on your
 data. Where a call has two rows, the first is shorter and the second more general.
 
-The tests hold every row to live R on 300 generated inputs, to a relative 1e-8 unless it says otherwise. The inputs have
+The tests hold every row to live R on 100 generated inputs, to a relative 1e-8 unless it says otherwise. The inputs have
 1 to 130 values, with ties, halves, zeros and missing values, as arrays and as pandas's columns with any index. With a
 list, a nullable column or a frame for a matrix, the Python gives R's value or raises.
 

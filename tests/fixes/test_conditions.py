@@ -100,10 +100,10 @@ def test_a_recipe_that_the_trial_never_runs_is_not_offered(offered):
 
 
 def test_the_general_recipe_takes_over_where_the_short_one_does_not_hold(pair):
-    # numpy rounds these halves as R does, but only by luck.
+    # numpy rounds 5.75 as R does, but only by luck.
     def fix(values):
         r_code = f"x <- c({values})\ny <- round(x, 1)"
-        python = f"import numpy as np\nx = np.array([{values}])\ny = np.floor(x * 10) / 10"
+        python = f"import numpy as np\nx = np.array([{values}])\ny = np.abs(x)"
         return pair(r_code, python, *SEARCH)
 
     run = fix("1.27, 3.88, 7.19, 5.46")

@@ -140,6 +140,15 @@ class Drawing:
     def _data(self, hole):
         return self._matrix(hole) if self.dimensions == 2 else self._vector(hole)
 
+    def _addends(self, hole):
+        return self._cells(hole) if self.dimensions == 2 else self._steps(hole)
+
+    def _steps(self, hole):
+        return self._vector(hole) > 0 if self.chance(0.2) else self._vector(hole)
+
+    def _cells(self, hole):
+        return self._matrix(hole) > 0 if self.chance(0.2) else self._matrix(hole)
+
     def _points(self, hole):
         return self._number(hole) if self.dimensions == 0 else self._vector(hole)
 
@@ -215,7 +224,9 @@ class Drawing:
         return self.gapped(self.random.choice(choices, n or self.length()), None)
 
     def _groups(self, _):
-        way = self.pick(["text", "text", "text", "numbers", "factor"])
+        way = self.pick(["text", "text", "text", "numbers", "factor", "truth"])
+        if way == "truth":
+            return self.random.random(self.length()) < 0.5
         if way == "numbers":
             return self.labels((10, 2, 1, 3)).astype(float)
         found = self.labels()

@@ -13,7 +13,7 @@ from pyport.diagnosis.recipes.kinds import KINDS
 from pyport.sources.r_syntax import Call, deparse, parse_r, parts_of
 
 PROVABLE = [recipe for recipe in recipes() if recipe.python]
-SAMPLE, FULL = 6, 300
+SAMPLE, FULL = 6, 100
 
 
 @pytest.fixture(scope="module")

@@ -43,7 +43,7 @@ def _is_array(value: Any, *dimensions: int) -> bool:
         found = numbers(value)
     except TypeError:
         return False
-    return found.ndim in dimensions and found.size > 0
+    return found.ndim in dimensions and found.size > 0 and not _are_flags(value, found.ndim)
 
 
 def _is_data(value: Any, *dimensions: int) -> bool:
@@ -68,9 +68,10 @@ def _is_text(value: Any) -> bool:
     return len(present) > 0 and all(isinstance(one, str) for one in present)
 
 
-def _are_flags(value: Any) -> bool:
+def _are_flags(value: Any, *dimensions: int) -> bool:
     plain = np.asarray(value, object)
-    return plain.ndim == 1 and all(isinstance(v, bool | np.bool_) for v in plain[~pd.isna(plain)])
+    present = plain[~np.asarray(pd.isna(plain))] if plain.ndim in dimensions else ()
+    return len(present) > 0 and all(isinstance(one, bool | np.bool_) for one in present)
 
 
 def _are_shares(value: Any) -> bool:
@@ -93,9 +94,12 @@ KINDS = {
         lambda v: _is_data(v, 1),
         "x y w counts series grid at inside dozen point place distinct others gaps shares",
     ),
-    "data": Kind("such a vector, or such a matrix", lambda v: _is_data(v, 1, 2)),
-    "points": Kind("such a vector, or one number", lambda v: _is_data(v, 0, 1)),
-    "array": Kind("a number, a vector or a matrix", lambda v: _is_array(v, 0, 1, 2)),
+    "data": Kind("a vector or a matrix", lambda v: _is_data(v, 1, 2)),
+    "addends": Kind("data, or truth values", lambda v: _is_data(v, 1, 2) or _are_flags(v, 1, 2)),
+    "steps": Kind("a vector, also of truth values", lambda v: _is_data(v, 1) or _are_flags(v, 1)),
+    "cells": Kind("a matrix, also of truth values", lambda v: _is_data(v, 2) or _are_flags(v, 2)),
+    "points": Kind("a vector, or one number", lambda v: _is_data(v, 0, 1)),
+    "array": Kind("numbers of any shape, also infinite ones", lambda v: _is_array(v, 0, 1, 2)),
     "parameter": Kind("a finite number, or a vector of them", lambda v: _is_finite(v, 0, 1)),
     "values": Kind(
         "a vector of numbers or of text",
@@ -112,7 +116,7 @@ KINDS = {
         lambda v: _is_array(v, 1) and len(v) > 1 and np.all(np.diff(numbers(v)) > 0),
         "breaks",
     ),
-    "flags": Kind("a vector of truth values", _are_flags, "flags"),
+    "flags": Kind("a vector of truth values", lambda v: _are_flags(v, 1), "flags"),
     "number": Kind("a finite number", lambda v: _is_finite(v, 0), "a b low high share"),
     "fraction": Kind(
         "a number above 0 and below 1", lambda v: _is_finite(v, 0) and 0 < v < 1, "p span"
@@ -133,8 +137,8 @@ KINDS = {
         "tab",
     ),
     "groups": Kind(
-        "a vector of labels: text, numbers or categories",
-        lambda v: _is_text(v) or _is_data(np.asarray(v), 1),
+        "a vector of labels: text, numbers, truth values or categories",
+        lambda v: _is_text(v) or _is_data(np.asarray(v), 1) or _are_flags(v, 1),
         "g h",
     ),
     "labels": Kind(
