@@ -30,7 +30,7 @@ Each row gives R's value, and `pyport compare` tries it as a [fix](fixes.md). Th
 is wrong. The functions are those of base R, stats, dplyr, lubridate, MASS and e1071.
 
 A row holds for values of the kinds below that meet its conditions, wherever R gives a value. A fix checks both on your
-data. Where a call has two rows, the first is shorter and the second more general.
+data. Where a call has two rows, they take other kinds, or the second is longer and needs fewer conditions.
 
 The tests hold every row to live R on 100 generated inputs, to a relative 1e-8 unless it says otherwise. The inputs have
 1 to 130 values, with ties, halves, zeros and missing values, as arrays and as pandas's columns with any index. With a

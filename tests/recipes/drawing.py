@@ -237,7 +237,10 @@ class Drawing:
 
     def _labels(self, hole):
         if hole == "bins":
-            return [f"bin {at}" for at in range(len(self.case.values["breaks"]) - 1, 0, -1)]
+            breaks = self.case.values["breaks"]
+            return [f"bin {at}" for at in range(len(breaks) - 1 if np.ndim(breaks) else breaks)][
+                ::-1
+            ]
         return self.pick([["C", "a"], ["b"], ["z", "a", "b"]])
 
     def _text(self, hole):

@@ -126,7 +126,7 @@ def _is_true(check: Callable[[], Any]) -> bool:
 
 @cache
 def recipes() -> tuple[Recipe, ...]:
-    """A call may have several. The shortest comes first, and the most general last."""
+    """A call may have several. The search tries them in order, so the most general is last."""
     tables = (
         tomllib.loads(Path(__file__).with_name(f"{t}.toml").read_text("utf-8")) for t in TOPICS
     )
