@@ -121,6 +121,8 @@ class Drawing:
             self.case.setup += "gaps <- structure(gaps, class = 'dist', Diag = FALSE, Upper = FALSE"
             self.case.setup += ", Size = round((1 + sqrt(1 + 8 * length(gaps))) / 2));"
             return gaps
+        if hole == "w" and "x" in self.case.in_r and self.chance(0.4):
+            return self.case.in_r["x"].notna().to_numpy() * self.random.integers(1, 4)
         if hole == "shares":
             weights = self.random.integers(1, 9, len(self.case.values["wins"]))
             return weights / weights.sum()
@@ -155,6 +157,9 @@ class Drawing:
     def _array(self, hole):
         shape = [(), self.length(), (self.n, self.width)][self.dimensions * self.chance(0.9)]
         found = self.gapped(np.asarray(self.numbers(shape, hole)))
+        if hole == "x" and "k" in self.kinds and self.chance(0.4):  # halves, for rounding
+            self.case.values["k"] = self.case.in_r["k"] = digits = self.pick([1, 2])
+            found = np.asarray((np.round(found * 10) * 10 + 5) / 10 ** (digits + 1))
         if self.chance(0.1):
             found = np.where(self.random.random(shape) < 0.2, self.pick([np.inf, -np.inf]), found)
         return found if found.ndim else found.item()

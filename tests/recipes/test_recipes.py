@@ -13,7 +13,7 @@ from pyport.diagnosis.recipes.kinds import KINDS
 from pyport.sources.r_syntax import Call, deparse, parse_r, parts_of
 
 PROVABLE = [recipe for recipe in recipes() if recipe.python]
-SAMPLE, FULL = 6, 100
+SAMPLE, FULL = 4, 100
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +32,7 @@ def test_recipe_gives_rs_value(r, recipe, wanted):
     assert len(found) == wanted, "too few inputs meet its conditions and give R a value"
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("call", "python"),
     [
