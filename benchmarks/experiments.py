@@ -1,7 +1,6 @@
 """What an experiment costs, against a plain run of the same program."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -21,9 +20,9 @@ TURNS, FILES, FILE_BYTES = 9, 5000, 1_000_000
 R_CODE = "d <- read.csv('d.csv')\nwrite.csv(coef(lm(y ~ x, d)), 'fit.csv')\n"
 # Each takes about two seconds. Imports are what asks most of the supervisor.
 PORTS = {
-    "pandas, and then arithmetic": (
+    "pandas, and then linear algebra": (
         "import numpy as np, pandas as pd\nd = pd.read_csv('d.csv')\n"
-        "np.sort(np.sin(np.arange(4e7))).sum()\n"
+        "top = np.linalg.eigvals(np.sin(np.arange(1500**2) ** 2).reshape(1500, -1)).max()\n"
         "pd.Series(np.polyfit(d.x, d.y, 1)).to_csv('fit.csv')\n"
     ),
     "nothing but imports and one fit": (
@@ -43,7 +42,7 @@ def fill(folder: Path) -> None:
 
 
 def costs(folder: Path, port: str) -> tuple[float, float]:
-    """The medians of an experiment and of a plain run, which are taken in turns."""
+    """The best times of an experiment and of a plain run, which are taken in turns."""
     (folder / "a.py").write_text(port)
     pair = ScriptPair(Script((folder / "a.R",)), Script((folder / "a.py",)))
     settings, first = Settings(folder, r="4.5"), port.partition("\n")[0]
@@ -58,7 +57,7 @@ def costs(folder: Path, port: str) -> tuple[float, float]:
             started = time.perf_counter()
             subprocess.run([sys.executable, "a.py"], cwd=folder, check=True)
             times[1].append(time.perf_counter() - started)
-    return statistics.median(times[0]), statistics.median(times[1])
+    return min(times[0]), min(times[1])
 
 
 def main() -> None:

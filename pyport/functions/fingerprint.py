@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pyport.trace.python.watching import is_users
-
 _DEPTH = 8
 
 
@@ -26,7 +24,7 @@ def _code_in(value: Any, depth: int, met: set[int]) -> Iterator[str]:
     parts: list[Any] = []
     if inspect.isfunction(value):
         parts += inspect.getclosurevars(value).nonlocals.values()
-        if is_users(value.__code__.co_filename):
+        if "-packages" not in value.__code__.co_filename:
             parts += inspect.getclosurevars(value).globals.values()
             yield from (repr(part) for part in parts if isinstance(part, int | float | str))
             with contextlib.suppress(OSError):  # as for one that was typed at a prompt

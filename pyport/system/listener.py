@@ -9,15 +9,16 @@ import struct
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from pyport.system.seccomp import CALLS, Action, Call
 
 _RECEIVE, _SEND, _ADD_FILE, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40182103, 0x40082104
 _GO_ON, _WAKE_ON_SAME_CORE = 1, 1
-_NOTICE = struct.Struct("QIIiIQ6Q")
+_NOTICE, _REPLY = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _CURRENT_FOLDER, _NO_FOLLOW, _REMOVE_FOLDER, _FOLLOW = -100, 0x100, 0x200, 0x400
-_LONGEST_PATH, _LARGEST_BUFFER = 4096, 65536
+_LONGEST_PATH, _LARGEST_BUFFER, _GLANCE = 4096, 65536, 512
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
@@ -120,6 +121,7 @@ class Request:
         return Opened(result) if self.call.action is Action.OPEN else result
 
 
+@cache
 def _libc() -> ctypes.CDLL:
     return ctypes.CDLL(None, use_errno=True)
 
@@ -128,14 +130,45 @@ def as_int(register: int) -> int:
     return (register + 2**31) % 2**32 - 2**31
 
 
-def listen(answer: Callable[[Request], Answer]) -> int:
-    """Gives the socket for `seccomp.hand_over`. The thread ends with the last of its callers."""
+class _Glance:
+    """Tells a call that only reads in certain folders, as thousands do for each import.
+
+    It takes one system call and makes few objects, which halves what supervising costs.
+    """
+
+    def __init__(self, folders: Callable[[], tuple[bytes, ...]]) -> None:
+        self._folders, self._read = folders, _libc().process_vm_readv
+        self._buffer = ctypes.create_string_buffer(_GLANCE)
+        self._local = (ctypes.c_size_t * 2)(ctypes.addressof(self._buffer), _GLANCE)
+        self._remote = (ctypes.c_size_t * 2)(0, _GLANCE)
+        self._one, self._none = ctypes.c_size_t(1), ctypes.c_size_t(0)
+        self._places = {
+            number: (call.arguments.lower().find("p"), call.arguments.find("o"))
+            for number, call in CALLS.items()
+            if call.action is Action.LOOK or "o" in call.arguments
+        }
+
+    def passes(self, pid: int, number: int, arguments: list[int]) -> bool:
+        path_at, flags_at = self._places.get(number, (-1, -1))
+        if path_at < 0 or (flags_at >= 0 and arguments[flags_at] & WRITING):
+            return False
+        self._remote[0] = arguments[path_at]
+        count = self._read(pid, self._local, self._one, self._remote, self._one, self._none)
+        path = self._buffer.value
+        return bool(len(path) < count and path.startswith(self._folders()) and b"/../" not in path)
+
+
+def listen(answer: Callable[[Request], Answer], quiet: Callable[[], tuple[bytes, ...]]) -> int:
+    """Gives the socket for `seccomp.hand_over`. The thread ends with the last of its callers.
+
+    `answer` is not asked about reading in the folders that `quiet` gives.
+    """
     own, other = socket.socketpair()
-    threading.Thread(target=_serve, args=[own, answer], daemon=True).start()
+    threading.Thread(target=_serve, args=[own, answer, _Glance(quiet)], daemon=True).start()
     return other.detach()
 
 
-def _serve(own: socket.socket, answer: Callable[[Request], Answer]) -> None:
+def _serve(own: socket.socket, answer: Callable[[Request], Answer], glance: _Glance) -> None:
     import fcntl
 
     with own:
@@ -152,11 +185,14 @@ def _serve(own: socket.socket, answer: Callable[[Request], Answer]) -> None:
                 with contextlib.suppress(OSError):
                     fcntl.ioctl(listener, _RECEIVE, notice := bytearray(_NOTICE.size))
                     key, pid, _, number, _, _, *arguments = _NOTICE.unpack(notice)
+                    if glance.passes(pid, number, arguments):
+                        fcntl.ioctl(listener, _SEND, _REPLY.pack(key, 0, 0, _GO_ON))
+                        continue
                     request = Request(pid, number, CALLS[number], arguments)
                     if isinstance(result := answer(request), Opened):
                         result = _hand_over(listener, key, result.fd, request.flags)
                     value, flags = (0, _GO_ON) if result is None else (result, 0)
-                    reply = struct.pack("QqiI", key, max(value, 0), min(value, 0), flags)
+                    reply = _REPLY.pack(key, max(value, 0), min(value, 0), flags)
                     fcntl.ioctl(listener, _SEND, reply)
         finally:
             os.close(listener)

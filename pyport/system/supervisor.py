@@ -90,9 +90,9 @@ class Supervisor:
         folders = {f"{path}/" for path in (*_LIBRARIES, *libraries)}
         folders |= {f"{os.path.realpath(path)}/" for path in folders}
         self._libraries = (*(f for f in folders if not self.project.startswith(f)),)
-        self._quiet = (*self._libraries, *self._own)
+        self._quiet = (*map(os.fsencode, (*self._libraries, *self._own)),)
         with_looks = bool(hear or self.is_contained or any(a.paths for a in self.below.layers))
-        fd = listen(self._answer)
+        fd = listen(self._answer, lambda: self._quiet)
         return fd, {seccomp.VARIABLE: f"{fd} {with_looks:d}"}
 
     def finish(self) -> None:
@@ -142,8 +142,7 @@ class Supervisor:
         try:
             if request.call.action >= Action.BIND:
                 return self._outward(self._contacts.outside(request, self._own))
-            targets = request.targets()
-            if not targets or (request.only_reads and self._is_quiet(targets[0].path)):
+            if not (targets := request.targets()):
                 return None
             with self._lock:
                 if not self._is_over:
@@ -154,9 +153,6 @@ class Supervisor:
         except Exception as error:  # the caller would wait for ever
             failure = getattr(error, "errno", None) or errno.EIO
         return -failure if self.is_contained or any(a.paths for a in self.view.layers) else None
-
-    def _is_quiet(self, path: str) -> bool:
-        return path.startswith(self._quiet) and "/../" not in path
 
     def _outward(self, reached: str | None) -> Answer:
         if reached and reached is not outward.OPTIONAL:
@@ -220,7 +216,7 @@ class Supervisor:
         located = self.view.locate(path)
         if not os.path.lexists(located):
             self.usage.missed.add(path)
-        if is_open and not path.startswith(self._quiet):
+        if is_open and not path.startswith((*self._libraries, *self._own)):
             self.usage.opened(path, located, request.flags)
         if not (self.view.is_merged(path) and is_folder(located)):
             return located
@@ -261,7 +257,8 @@ class Supervisor:
         if change.action is Action.MARK or not (affected := change.affected()):
             return 0
         self._before_change(change)
-        self._quiet = (*(q for q in self._quiet if not any(p.startswith(q) for p in affected)),)
+        for path in affected:
+            self._quiet = (*(q for q in self._quiet if not os.fsencode(path).startswith(q)),)
         emptied = []
         for path in (path for path in affected if not change.is_too_large(path)):
             is_new = self._upper.take(path, self.view, with_content=not change.clears(path))

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from pyport import assert_parity, assert_same_function, compare
+from pyport.cli import main
 
 heavy = pytest.mark.heavy
 VISITS = """
@@ -125,7 +126,7 @@ def test_a_report_never_overwrites_what_polars_read(cli):
     Path("a.R").write_text("total <- 1.5 + 2.75")
     Path("a.py").write_text("import polars as pl\ntotal = pl.read_csv('da' + 'ta.csv')['x'].sum()")
     assert cli("compare", "a.R", "a.py").status == 0
-    assert cli("compare", "a.R", "a.py", "--markdown", "data.csv").status == 2
+    assert main(["compare", "a.R", "a.py", "--markdown", "data.csv"]) == 2
     assert Path("data.csv").read_text() == "x\n1.5\n2.75\n"
 
 

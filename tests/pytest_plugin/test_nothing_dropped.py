@@ -37,7 +37,7 @@ def test_a_killed_or_skipped_test_keeps_its_recording(project, monkeypatch):
         import os
         def test_tidy(r):
             try:
-                r.eval("x <- 1; if (nzchar(Sys.getenv('DIE'))) tools::pskill(Sys.getpid(), 9)")
+                r.eval("x <- 1; if (!system('test $DIE')) tools::pskill(Sys.getpid(), 9)")
                 r.eval("x + 1")
             finally:
                 r.eval("rm(list = ls())")

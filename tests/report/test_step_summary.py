@@ -43,7 +43,7 @@ def test_reports_are_added_to_what_is_there(reports, summary):
 
 def test_another_file_is_replaced(reports, summary):
     other = summary.with_name("other.md")
-    other.write_text("old")
+    other.write_text(markdown.render(reports[:1]))
     write_report("markdown", other, reports)
     assert other.read_text() == markdown.render(reports)
 
