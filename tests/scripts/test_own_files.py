@@ -72,6 +72,11 @@ def test_a_port_that_fails_leaves_rs_version_of_a_file(pair):
     assert (run.status, Path("root.txt").read_text()) == (2, "1.414214")
 
 
+def test_a_file_that_the_port_never_closes_is_whole(pair):
+    port = "held = [open('root.txt', 'w')]\nheld.append(held)\nheld[0].write(str(2 ** 0.5))"
+    assert pair("cat(sqrt(2), file = 'root.txt')", port).results["root.txt"]["verdict"] == "ok"
+
+
 def test_both_append_to_a_log_and_only_their_own_lines_are_compared(pair):
     Path("log.txt").write_text("opening 7\n")
     r_code = "cat('root', sqrt(2), '\\n', file = 'log.txt', append = TRUE)"

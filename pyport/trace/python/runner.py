@@ -24,6 +24,7 @@ from pyport.sources.edits import Edit
 from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
+from pyport.system.ending import skip_last_collections
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.instrument import compile_watched
@@ -190,6 +191,8 @@ def _save_trace(
         pickle.dump(summary, stream)
         for event in tracer.events:
             _save(event.snapshot.value, stream)
+    if not any("__del__" in vars(own) for own in vars(module).values() if isinstance(own, type)):
+        skip_last_collections()
 
 
 if __name__ == "__main__":
