@@ -10,6 +10,7 @@ from pyport.trace.model import Observation, Trace
 
 # These give numbers too, and draw unless they are told not to.
 _WITH_VALUES = {"hist", "barplot", "boxplot", "acf", "pacf", "ccf", "qqnorm", "heatmap", "corrplot"}
+_TOLD_NOT_TO = re.compile(r"\bplot(\.it)? *= *F(ALSE)?\b")
 _STARTS = {"pairs", "image", "contour", "persp", "curve", "pie", "dotchart", "stripchart", "stars"}
 _STARTS |= {"ggsave", "grid.arrange", "filled.contour", *_WITH_VALUES}
 _PLOT = re.compile(r"(?i)plot(\.\w+)?$|^plot")
@@ -55,7 +56,7 @@ def _drawn(trace: Trace) -> Iterator[Observation]:
 
 def _starts_figure(step: Observation, is_read: bool, trace: Trace) -> bool:
     calls = step.syntax.calls
-    if step.syntax.spelled & {"plot=FALSE", "plot=F", "plot.it=FALSE"}:
+    if _TOLD_NOT_TO.search(step.syntax.text) and "plot" not in calls:
         return False
     if calls & _WITH_VALUES or "plot" in calls:
         return True

@@ -158,3 +158,8 @@ def test_other_numbers_beside_a_result_leave_it_unchecked(pair):
         "print(d[d.y > 2].assign(k=1).shape)\nprint(smf.ols('y ~ 0 + g', d).fit().summary())",
     )
     assert (run.status, [row["verdict"] for row in run.json["results"]]) == (3, ["partial"] * 2)
+
+
+def test_what_is_told_not_to_draw_is_no_figure(pair):
+    r_code = "top <- max(hist(c(1.5, 2.5, 2.75), 1:3, plot = FALSE)$counts) / 7"
+    assert pair(r_code, "top = max(1, 2) / 7").status == 0
