@@ -130,6 +130,7 @@ class _Books:
             doubt = f"whether Python's {rival.observation.name}, which differs, is meant for it"
             result = replace(result, unchecked=(*result.unchecked, doubt))
             suggestion = self._as_suggestion(pair)
+        is_computed = python.is_result and not python.is_input
         # A few equal cells don't make the port's statement the name for R's.
         is_slight = (
             bool(result.unchecked) and pair.evidence.by is PairedBy.VALUE and not cells.variable
@@ -146,7 +147,7 @@ class _Books:
             outcomes[worst].wrong,
             "; ".join(notes or _why_not_compared(result, pair)),
             is_variable=_is_variable(cells),
-            is_input=cells.is_input and not cells.is_result,
+            is_input=cells.is_input and not (cells.is_result or is_computed),
             is_result=cells.is_result,
             suggestion=suggestion,
         )

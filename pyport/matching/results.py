@@ -21,7 +21,11 @@ _TOOLS = re.compile(
     r"an R (function|gg|trellis|theme|formula|call|name|file|connection|environment|R6Class)"
     r"|a Python (function|Axes|Figure|type|module)"
 )
-_PATH = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?[/\\].*|\S*[/\\]|[^\s,]*\w\.[A-Za-z]\w{1,6}")
+# A caught error that is passed on to the console is a message, as a banner is.
+_CONDITIONS = re.compile(r"an R (simple|rlang_)\w+$")
+_PATH = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?[/\\].*|\S*[/\\]|[^\s,]*\w\.(?:R|[A-Za-z]\w{1,6})")
+# These give the settings as they were, to be put back.
+_HOUSEKEEPING = {"options", "par", "Sys.setlocale", "theme_set", "RNGkind"}
 
 
 def results_of(program: Program) -> set[int]:
@@ -54,9 +58,12 @@ def _can_be_result(observation: Observation, program: Program) -> bool:
         return True
     if observation.role is not Role.VALUE or value is None or is_path(observation):
         return False
+    if _HOUSEKEEPING & observation.syntax.calls and not observation.reads:
+        return False
     if observation.kind is Kind.SHOWN and observation.index in program.timed:
         return not (isinstance(value, Grid) and value.vector.values.size == 1)
-    return not (isinstance(value, Opaque) and _TOOLS.match(value.description))
+    kind = value.description if isinstance(value, Opaque) else ""
+    return not (_TOOLS.match(kind) or (observation.kind is Kind.SHOWN and _CONDITIONS.match(kind)))
 
 
 def _given(program: Program) -> set[int]:

@@ -23,6 +23,7 @@ class Summary:
         self._tests: dict[str, Any] = {}
         self._failed: dict[str, str] = {}
         self._excused: dict[str, str] = {}
+        self._expected: set[str] = set()  # to fail, which is pytest's own way to accept a test
         self._used: set[Path] = set()
         self._ran: dict[tuple[Path, str], bool] = {}
         self._partial = False
@@ -40,6 +41,7 @@ class Summary:
             self._failed[report.nodeid] = crash.message if crash else report.longreprtext
         elif report.skipped:
             reason = getattr(report, "wasxfail", None)
+            self._expected.update([report.nodeid] * (reason is not None))
             self._excused[report.nodeid] = (
                 "it was skipped" if reason is None else f"it is expected to fail: {reason}"
             ).removesuffix(": ")
@@ -101,6 +103,8 @@ class Summary:
             if name in self._failed:
                 verdict = Verdict.DIFFER if differs else Verdict.ERROR
                 note = "" if differs else self._failed[name]
+            elif name in self._expected:
+                verdict = Verdict.ACCEPTED
             elif differs:
                 verdict, note = Verdict.KNOWN, note or "it passed, though values differ"
             elif not results or note:

@@ -19,7 +19,7 @@ def test_excused_tests_are_not_reported_as_ok(project):
     project.write("test_a.py", tests)
     project.run("--r-json=out.json").assert_outcomes(passed=1, skipped=1, xfailed=1)
     report = json.loads((project.path / "out.json").read_text())
-    assert [row["verdict"] for row in report["tests"]] == ["known", "uncompared", "known"]
+    assert [row["verdict"] for row in report["tests"]] == ["accepted", "uncompared", "known"]
     assert not report["agree"]
 
 

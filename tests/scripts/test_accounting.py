@@ -163,3 +163,11 @@ def test_other_numbers_beside_a_result_leave_it_unchecked(pair):
 def test_what_is_told_not_to_draw_is_no_figure(pair):
     r_code = "top <- max(hist(c(1.5, 2.5, 2.75), 1:3, plot = FALSE)$counts) / 7"
     assert pair(r_code, "top = max(1, 2) / 7").status == 0
+
+
+def test_housekeeping_is_no_result(pair):
+    r_code = """old <- options(digits = 3)
+    own <- sub("b", "a", "code/b.R")
+    root <- tryCatch(stop("no fit"), error = function(e) { message(e); sqrt(2) })"""
+    run = pair(r_code, "root = 2 ** 0.5")
+    assert (run.status, [*run.results]) == (0, ["root"])
