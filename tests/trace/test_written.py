@@ -63,7 +63,7 @@ def test_a_table_that_knitr_wrote(knitr, tmp_path, name, how):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Parcels\n", "Parcels\n\nBy the depot, at noon\n", "# 1 of 2\n"]
+    "heading", ["Parcels\n", "Parcels\n\nBy the depot, at noon\n", "# 1 of 2\n", "Parcels,,\n,,\n"]
 )
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_lines_above_a_header(tmp_path, heading, end):

@@ -63,7 +63,9 @@ def _lines_above(lines: list[str], separator: str) -> int:
     width, reader = _usual_width(lines, separator), csv.reader(lines, delimiter=separator)
     rows = [(row, reader.line_num) for row in reader]
     is_full = [len(row) == width for row, _ in rows] + [True]
-    start = next((at for at in range(len(rows)) if is_full[at] and is_full[at + 1]), 0)
+    # A spreadsheet pads a title with empty fields.
+    starts = (at for at, (row, _) in enumerate(rows) if any(row[1:]) or width == 1)
+    start = next((at for at in starts if is_full[at] and is_full[at + 1]), 0)
     # Above row names, R's header is one field short.
     is_data = any(map(_NUMBER.fullmatch, rows[start][0])) if rows else False
     start -= bool(start) and is_data and len(rows[start - 1][0]) == width - 1
