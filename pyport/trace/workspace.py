@@ -140,9 +140,9 @@ class Workspace:
     def _end(self, supervisor: Supervisor, name: str, has_failed: bool = False) -> set[str]:
         """Gives the paths that the run has changed."""
         supervisor.finish()
-        usage, changes, effects = supervisor.usage, supervisor.changes(), self.effects
+        usage, effects = supervisor.usage, self.effects
         # What a port left half written must not take the place of what R finished.
-        changes = Changes() if has_failed else changes
+        changes = Changes() if has_failed else supervisor.changes()
         # A database cannot be replaced under those who have it open, nor two versions merged.
         if clashes := changes.copies.keys() & supervisor.earlier.updated:
             changes = changes.only(changes.copies.keys() - clashes)

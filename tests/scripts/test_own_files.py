@@ -77,6 +77,12 @@ def test_a_file_that_the_port_never_closes_is_whole(pair):
     assert pair("cat(sqrt(2), file = 'root.txt')", port).results["root.txt"]["verdict"] == "ok"
 
 
+def test_the_same_numbers_with_another_conclusion_differ(pair):
+    port = "open('finding.txt', 'w').write(f'{2 ** 0.5} is not significant')"
+    run = pair("cat(sqrt(2), 'is significant', file = 'finding.txt')", port)
+    assert (run.status, "the words differ" in run.text) == (1, True)
+
+
 def test_both_append_to_a_log_and_only_their_own_lines_are_compared(pair):
     Path("log.txt").write_text("opening 7\n")
     r_code = "cat('root', sqrt(2), '\\n', file = 'log.txt', append = TRUE)"

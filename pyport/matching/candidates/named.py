@@ -85,7 +85,7 @@ class Names:
         )
         if any(other.agrees and other.sides != pair.sides for other in others):
             return False
-        if pair.outcome.kinds == {"shape"} and not _have_one_source(pair.sides):
+        if pair.outcome.kinds == {"shape"} and not _share_more_than_a_name(pair.sides):
             return False
         # Having had all of R's values on the way does not excuse ending with some, or other labels.
         are_ends = all(cells.is_result and not cells.is_model for cells in pair.sides)
@@ -211,7 +211,7 @@ def _is_common_count(cells: Cells) -> bool:
     return is_count and any(map(program.equal_columns, program.columns(cells.observation)))
 
 
-def _have_one_source(sides: Sides[Cells]) -> bool:
+def _share_more_than_a_name(sides: Sides[Cells]) -> bool:
     """Where no cell can be held against another, the name must have something to go with it."""
     are_inputs = all(cells.is_input for cells in sides)
     return are_inputs or shared_inputs(sides) > 0 or shared_values(sides) > 0
