@@ -50,7 +50,8 @@ class Contacts:
         port = int.from_bytes(address[2:4])
         host = ipaddress.ip_address(address[4:8] if family == socket.AF_INET else address[8:24])
         if request.call.action is Action.BIND:
-            self._bound.add(port)
+            # A program that finds its port taken may go on to call the server that has it.
+            self._bound.update([port] * _is_free(family, str(host), port))
             return None
         return None if host.is_loopback and port in self._bound else "a network connection"
 
@@ -66,6 +67,16 @@ class Contacts:
         if request.call.action is Action.CONNECT and is_file and not os.path.exists(name):
             return None
         return OPTIONAL if _OPTIONAL.search(name) else "a socket"
+
+
+def _is_free(family: int, host: str, port: int) -> bool:
+    try:
+        with socket.socket(family) as trial:
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            trial.bind((host, port))
+    except OSError:
+        return False
+    return True
 
 
 def _is_own_process(request: Request) -> bool:

@@ -142,3 +142,16 @@ def test_a_database_is_shown_as_a_copy_only_if_changed_and_then_whole(
     run(tmp_path, "-c", SUPERVISED + DATABASE.format(statement), supervisor=supervisor)
     assert (tmp_path / "runs.db-wal").exists()
     assert (supervisor.journals[0].paths, bool(supervisor.unkept)) == (set(), "insert" in statement)
+
+
+@pytest.mark.parametrize("is_taken", [True, False])
+def test_only_a_port_that_a_program_could_bind_is_its_own(tmp_path, is_taken):
+    supervisor = Supervisor(str(tmp_path), is_contained=True, may_reach_out=False)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = server.getsockname()
+        if not is_taken:
+            server.close()
+        code = f"try:\n    own = socket.create_server({address})\nexcept OSError:\n    pass\n"
+        code += TRYING.format(f"socket.create_connection({address})")
+        said = run(tmp_path, "-c", SUPERVISED + code, supervisor=supervisor)
+    assert said == "refused\n" * is_taken
