@@ -19,7 +19,7 @@ def fix(pair: ScriptPair, settings: Settings, first: Examined, describe: Describ
     """The report of the port with its edits, and their diffs."""
     best = now = first
     report = best_report = describe(first, Extra.NONE)
-    while len(now.runs.programs.python.edits) < _MOST_EDITS and isinstance(now.outcome, Fix):
+    while len(now.runs.edits) < _MOST_EDITS and isinstance(now.outcome, Fix):
         try:
             runs = with_edit(now.runs, now.outcome.edit)
         except PyportError:
@@ -60,7 +60,7 @@ def _is_better(after: Report, before: Report) -> bool:
 def _write(runs: Runs, home: Path) -> tuple[str, ...]:
     """Every edit is worked out before any file is touched. Gives their diffs."""
     contents, diffs = dict[Path, bytes](), list[str]()
-    for edit in runs.programs.python.edits:
+    for edit in runs.edits:
         path = home / edit.file
         contents[path], diff = edited(path, contents.get(path) or path.read_bytes(), edit)
         diffs.append(diff)
@@ -72,11 +72,11 @@ def _write(runs: Runs, home: Path) -> tuple[str, ...]:
 def _renew_outputs(runs: Runs) -> list[str]:
     """The files that the port writes are to be those of the port as it now stands."""
     port = runs.programs.python
-    if not (port.edits and runs.files.effects.changed | runs.python.files_written):
+    if not (runs.edits and runs.files.effects.changed | runs.python.files_written):
         return []
     try:
         with port.copy() as supervisor:
-            run_in(supervisor, replace(port, edits=()))
+            run_in(supervisor, replace(port, standing=()))
             runs.files.keep_outputs(supervisor)
     except PyportError as failure:
         cause = str(failure).partition("\n")[0].rstrip(".")

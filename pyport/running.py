@@ -17,10 +17,11 @@ from pyport.settings import ScriptPair, Settings
 from pyport.sources.edits import Edit
 from pyport.system import seccomp
 from pyport.system.child import scratch_folder
+from pyport.trace.interventions import Rounding, each
 from pyport.trace.model import Trace
 from pyport.trace.python.side import trace_python
 from pyport.trace.r.side import RSide
-from pyport.trace.run import Program, Rounding, run
+from pyport.trace.run import Program, run
 from pyport.trace.unsupervised import Unsupervised
 from pyport.trace.workspace import Workspace
 
@@ -44,6 +45,10 @@ class Runs:
     assume_noise: bool
     notes: tuple[str, ...] = ()
     r_reruns: tuple[Trace, ...] | None = None  # with other rounding, once they have been asked for
+
+    @property
+    def edits(self) -> list[Edit]:
+        return each(Edit, self.programs.python.standing)
 
 
 @contextlib.contextmanager
@@ -96,8 +101,8 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
 
 def with_edit(runs: Runs, edit: Edit) -> Runs:
     """As they would be with the port edited."""
-    port = runs.programs.python
-    python, edited = run(port, edit), replace(port, edits=(*port.edits, edit))
+    edited = runs.programs.python.under(edit)
+    python = run(edited)
     matching = runs.match(runs.r, python, assume_noise=runs.assume_noise)
     programs = Sides(runs.programs.r, edited)
     return _with_noise(replace(runs, python=python, matching=matching, programs=programs))

@@ -82,7 +82,7 @@ def _search(task: Task, port: Port, seconds: float) -> Iterator[Hit | Tried]:
         stack.callback(child.stop)
         (child.folder / "task").write_bytes(pickle.dumps(task))
         saved = start_python(
-            child, _SEARCHER, port.script, program.variables, program.edits, supervisor
+            child, _SEARCHER, port.script, program.variables, program.standing, supervisor
         )
         with contextlib.suppress(TimeoutError):
             child.wait(program.seconds + seconds)

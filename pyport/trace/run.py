@@ -2,27 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from pyport.errors import PyportError
 from pyport.runtime.worker import ROUNDING_VARIABLE
-from pyport.sources.edits import Edit
 from pyport.system.supervisor import Supervisor
+from pyport.trace.interventions import Intervention, Rounding, each
 from pyport.trace.model import Trace
 
 # Each thread has a rounding of its own.
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-@dataclass(frozen=True)
-class Rounding:
-    """The processor rounds "up" or "down"."""
-
-    direction: str
-
-
-Intervention = Rounding | Edit
 
 
 class Tracer(Protocol):
@@ -30,7 +20,7 @@ class Tracer(Protocol):
         self,
         variables: Mapping[str, str],
         timeout: float,
-        edits: Sequence[Edit],
+        interventions: Sequence[Intervention],
         supervisor: Supervisor | None,
     ) -> Trace: ...
 
@@ -48,27 +38,28 @@ class Program:
     variables: Mapping[str, str]  # that were added to its environment
     seconds: float  # that a further run may take
     obstacle: str | None = None
-    edits: tuple[Edit, ...] = ()  # that every run is to have
+    standing: tuple[Intervention, ...] = ()  # that every run is to have
+
+    def under(self, *interventions: Intervention) -> "Program":
+        return replace(self, standing=(*self.standing, *interventions))
+
+    def without(self, *kinds: type) -> "Program":
+        return replace(self, standing=(*(i for i in self.standing if not isinstance(i, kinds)),))
 
 
-def run(program: Program, intervention: Intervention) -> Trace:
+def run(program: Program, *interventions: Intervention) -> Trace:
     with program.copy() as supervisor:
-        return run_in(supervisor, program, intervention)
+        return run_in(supervisor, program.under(*interventions))
 
 
-def run_in(
-    supervisor: Supervisor | None, program: Program, intervention: Intervention | None = None
-) -> Trace:
+def run_in(supervisor: Supervisor | None, program: Program) -> Trace:
     """For a caller that holds the copy, to take something from it afterwards."""
     if program.obstacle:
         raise PyportError(program.obstacle)
-    variables, edits = {**program.variables}, [*program.edits]
-    match intervention:
-        case Rounding(direction):
-            variables |= {ROUNDING_VARIABLE: direction, **_ONE_THREAD}
-        case Edit():
-            edits.append(intervention)
-    trace = program.trace(variables, program.seconds, edits, supervisor)
+    variables = {**program.variables}
+    for rounding in each(Rounding, program.standing):
+        variables |= {ROUNDING_VARIABLE: rounding.direction, **_ONE_THREAD}
+    trace = program.trace(variables, program.seconds, program.standing, supervisor)
     if supervisor and supervisor.was_refused:
         raise PyportError(f"it tried to use {supervisor.usage.reached}")
     return trace

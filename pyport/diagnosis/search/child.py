@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import json
 import os
 import pickle
 import sys
@@ -201,7 +200,6 @@ def _edit(place: _Place, code: Code, variant: Variant, imports: Imports) -> Edit
 
 
 def _main(job: dict[str, Any], destination: str) -> None:
-    # The task comes from our own parent, through a folder only this user can open.
     task = pickle.loads(Path(destination).with_name("task").read_bytes())
     seccomp.hand_over()
     sys.dont_write_bytecode = True
@@ -215,4 +213,4 @@ if __name__ == "__main__":
     from pyport.diagnosis.search import child
 
     # The script takes the place of this module, which must stay in being.
-    child._main(json.loads(sys.argv[1]), sys.argv[2])
+    child._main(runner.read_job(), sys.argv[2])

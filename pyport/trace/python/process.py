@@ -1,19 +1,19 @@
 """Run the Python script in a process of its own."""
 
-import json
 import os
+import pickle
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from pyport.errors import PyportError, output_tail
 from pyport.settings import Script
 from pyport.sources.documents.python_chunks import document_variables
-from pyport.sources.edits import Edit
 from pyport.system.child import Child
 from pyport.system.supervisor import Supervisor
+from pyport.trace.interventions import Intervention
 
 _RUNNER = "pyport.trace.python.runner"
 
@@ -31,7 +31,7 @@ def start_python(
     runner: str,
     script: Script,
     variables: Mapping[str, str],
-    edits: Sequence[Edit] = (),
+    interventions: Sequence[Intervention] = (),
     supervisor: Supervisor | None = None,
 ) -> Path:
     """Gives the file that `runner` writes.
@@ -39,13 +39,14 @@ def start_python(
     `variables` are added to the script's environment.
     """
     job = {"files": [*map(str, script.paths)], "args": script.args, "home": str(script.home)}
-    described = json.dumps({**job, "edits": [*map(asdict, edits)]})
+    described = child.folder / "job"
+    described.write_bytes(pickle.dumps({**job, "interventions": interventions}))
     # A plot window would wait for somebody to close it.
     settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
     if supervisor and supervisor.is_contained:
         settings["PYTHONDONTWRITEBYTECODE"] = "1"
     saved = child.folder / "saved"
-    command = [sys.executable, "-P", "-m", runner, described, str(saved)]
+    command = [sys.executable, "-P", "-m", runner, str(described), str(saved)]
     environment = {**os.environ, **settings, **variables, **document_variables(script)}
     if not supervisor:
         child.start(command, environment, cwd=script.folder)
@@ -62,13 +63,12 @@ def run_python(
     script: Script,
     variables: Mapping[str, str],
     timeout: float,
-    edits: Sequence[Edit] = (),
+    interventions: Sequence[Intervention] = (),
     supervisor: Supervisor | None = None,
 ) -> Finished:
-    """The script runs as if `edits` had been made."""
     child = Child()
     try:
-        saved = start_python(child, _RUNNER, script, variables, edits, supervisor)
+        saved = start_python(child, _RUNNER, script, variables, interventions, supervisor)
         if child.wait(timeout) == 0 and saved.exists():
             # It stays open for reading when its folder goes.
             return Finished(saved.open("rb"), child.take_output())

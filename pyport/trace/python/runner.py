@@ -6,7 +6,6 @@ Nothing heavy is imported before the script: it may want to configure numpy firs
 import atexit
 import builtins
 import importlib.util
-import json
 import os
 import pickle
 import re
@@ -25,6 +24,7 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
+from pyport.trace.interventions import each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.instrument import compile_watched
@@ -35,6 +35,12 @@ _OWN_PATH, _OWN_MODULES = [*sys.path], {*sys.modules}
 _PARENT_CAN_READ = ("builtins", "numpy", "datetime", "decimal", "fractions", snapshots.__name__)
 
 
+def read_job() -> dict[str, Any]:
+    """It comes from our own parent, through a folder that only this user can open."""
+    job: dict[str, Any] = pickle.loads(Path(sys.argv[1]).read_bytes())
+    return job
+
+
 def main_module() -> types.ModuleType:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     vars(module)["__builtins__"] = builtins
@@ -43,7 +49,7 @@ def main_module() -> types.ModuleType:
 
 def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> None:
     home, cells = job["home"], None
-    tracer.edits = [Edit(**edit) for edit in job["edits"]]
+    tracer.edits = each(Edit, job["interventions"])
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -196,4 +202,4 @@ def _save_trace(
 
 
 if __name__ == "__main__":
-    _main(json.loads(sys.argv[1]), sys.argv[2])
+    _main(read_job(), sys.argv[2])

@@ -9,9 +9,9 @@ from typing import Any, BinaryIO
 from pyport.errors import PyportError, output_tail
 from pyport.runtime.outputs import content_of, unseen_files
 from pyport.settings import Script
-from pyport.sources.edits import Edit
 from pyport.system.supervisor import Supervisor
 from pyport.trace.assembling import assemble
+from pyport.trace.interventions import Intervention
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.python.process import run_python
@@ -23,10 +23,10 @@ def trace_python(
     script: Script,
     variables: Mapping[str, str],
     timeout: float,
-    edits: Sequence[Edit] = (),
+    interventions: Sequence[Intervention] = (),
     supervisor: Supervisor | None = None,
 ) -> Trace:
-    run = run_python(script, variables, timeout, edits, supervisor)
+    run = run_python(script, variables, timeout, interventions, supervisor)
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
             raise PyportError(summary + output_tail(run.output))

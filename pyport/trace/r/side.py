@@ -16,9 +16,9 @@ from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.digests import is_made
-from pyport.sources.edits import Edit
 from pyport.sources.notebooks import NOTEBOOK
 from pyport.system.supervisor import Supervisor
+from pyport.trace.interventions import Intervention
 from pyport.trace.model import Trace
 from pyport.trace.r.reading import read_trace
 from pyport.trace.r.request import interpreter_for, script_request
@@ -82,12 +82,11 @@ class RSide:
         self,
         variables: Mapping[str, str],
         timeout: float,
-        edits: Sequence[Edit],
+        interventions: Sequence[Intervention],
         supervisor: Supervisor | None,
     ) -> Trace:
         """In a new R, with `variables` added to its environment."""
         assert self._interpreter
-        assert not edits
         self._interpreter.again(variables, supervisor)
         try:
             answer, _ = self._run(PooledR(self._interpreter, timeout, []))
