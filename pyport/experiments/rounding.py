@@ -62,6 +62,12 @@ def with_measured_noise(trace: Trace, reruns: Sequence[Trace]) -> Trace:
     return replace(trace, observations=tuple(observations))
 
 
+def with_noise(value: Form, others: list[Form], inputs: Sequence[Form]) -> Form:
+    """One call's value, with the noise that its `others` under another rounding show."""
+    scale = max(1.0, *map(_magnitude, (value, *inputs)))
+    return _measured(value, others, min(_LARGEST, _LARGEST_SHARE * scale))
+
+
 def _keyed(trace: Trace) -> Iterator[tuple[object, Observation]]:
     """Each observation under a name that is the same in another run."""
     finals, counts = set(trace.variables.values()), Counter[object]()
