@@ -13,6 +13,7 @@ from typing import Any
 
 from pyport.errors import ConfigError
 from pyport.files import read_text
+from pyport.package_settings import PACKAGE_RULES, PackageSettings
 
 MODES = ("live", "record", "replay", "verify")
 DEFAULT_TIMEOUT = 300.0
@@ -109,6 +110,8 @@ class Settings:
     search: float = 10.0
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
+    package: PackageSettings = field(default_factory=PackageSettings)
+    package_pairing: Pairing = field(default_factory=Pairing)
 
     @property
     def recordings_folder(self) -> Path:
@@ -200,6 +203,7 @@ _RULES: dict[str, Rule] = {
     "collation": _TEXT,
     "rerun": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
+    "package": ("a table", lambda value: isinstance(value, dict)),
     "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
     **_PAIRING_RULES,
 }
@@ -238,6 +242,9 @@ def _parse(table: Any, file: Path) -> Settings:
         if not {"r", "python"} <= given.keys():
             raise ConfigError(f"Each [[tool.pyport.pairs]] in {file} needs both r and python.")
         pairs.append(ScriptPair(_script(given, "r", root), _script(given, "python", root), own))
+    where = f"[tool.pyport.package] in {file}"
+    given, own = _checked(values.get("package", {}), PACKAGE_RULES | _PAIRING_RULES, where)
+    values |= {"package": PackageSettings(**given), "package_pairing": own}
     if "://" not in values.get("repository", "://"):
         values["repository"] = str(root / values["repository"])
     return Settings(root, **values, pairing=pairing, pairs=tuple(pairs))
