@@ -4,12 +4,13 @@ Every pair but the first runs as a draft, on copies. In their order, each draft'
 made, unless an earlier pair has changed what it looked at. Then it is run again, for real.
 """
 
+import contextlib
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
@@ -45,14 +46,21 @@ def _at_once(
     compare: Compare, pairs: Sequence[ScriptPair], jobs: int, scratch: str
 ) -> list[Report]:
     progress.doing(f"running {jobs} at a time")
-    others = multiprocessing.active_children()
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
-    try:
+    with worker_pool(jobs) as pool:
         drafts = [None, *[scratch] * (len(pairs) - 1)]
         futures = [pool.submit(_work, compare, *own) for own in zip(pairs, drafts, strict=True)]
         for _ in as_completed(futures):
             progress.advance()
         return [future.result() for future in futures]
+
+
+@contextlib.contextmanager
+def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
+    """Its processes end with this one, and at Ctrl-C."""
+    others = multiprocessing.active_children()
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield pool
     except BrokenProcessPool:
         raise PyportError(
             "A process that compared a pair was killed, perhaps for want of memory. Lower --jobs."
