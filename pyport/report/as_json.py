@@ -16,6 +16,7 @@ from pyport.comparison.result import (
     Verdict,
 )
 from pyport.diagnosis.fixes import Fix
+from pyport.report import packages
 from pyport.report.evidence import Criteria
 from pyport.report.evidence_tables import own_tolerances, unchecked
 from pyport.report.model import FirstDifference, Report, Row, Status, overall_status, worst
@@ -78,6 +79,8 @@ def _report(report: Report) -> dict[str, Any]:
         }
     else:
         document[f"{report.noun}s"] = [fields for _, fields in rows]
+    if isinstance(report, packages.PackageReport):
+        document |= packages.json_fields(report, lambda row: _row(row, report))
     return document
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from pyport.comparison.result import count_of, printable
+from pyport.report import packages
 from pyport.report.evidence_tables import sections
 from pyport.report.model import Report
 from pyport.report.wording import VERDICTS, details, first_difference, measure, pairing
@@ -75,7 +76,9 @@ def _index(reports: list[Report]) -> Iterator[str]:
 
 def _evidence(report: Report) -> Iterator[str]:
     """As lists, so that the report's one table stays that of its rows."""
-    for section in sections(report) if report.evidence.date else ():
+    # That of a package goes into a README, and has what it needs of the evidence.
+    is_wanted = report.evidence.date and not isinstance(report, packages.PackageReport)
+    for section in sections(report) if is_wanted else ():
         yield from (f"### {section.title}", "")
         for first, *rest in section.shown:
             if len(rest) > 2:  # too many to tell apart without their heads
@@ -105,6 +108,9 @@ def _lines(report: Report) -> Iterator[str]:
         )
     yield from (f"{_text(note)}  " for note in report.notes)
     yield from [""] * bool(report.first_difference or report.notes)
+    if isinstance(report, packages.PackageReport):
+        yield from packages.markdown_lines(report, _text)
+        return
     if not report.rows:
         yield ""
         return

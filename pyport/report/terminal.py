@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pyport.comparison.result import DIFFERING, Verdict, count_of, merged, printable
+from pyport.report import packages
 from pyport.report.model import Report, Row
 from pyport.report.wording import (
     VERDICTS,
@@ -28,7 +29,9 @@ def render(reports: list[Report]) -> str:
 
 def _lines(report: Report) -> Iterator[str]:
     yield f"{report.title}  {report.setting().rjust(_WIDTH - len(report.title) - 2)}"
-    if report.is_of_programs:
+    if isinstance(report, packages.PackageReport):
+        yield from packages.terminal_lines(report)
+    elif report.is_of_programs:
         yield report.conclusion()
         for section in _sections(report):
             yield from ["", *section] if section else []
