@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pyport.adapters.users import register_adapter
     from pyport.comparison.result import Difference, Result
     from pyport.functions.assertion import assert_same_function
+    from pyport.functions.package.saved import SavedCalls
     from pyport.parity import assert_parity, compare
     from pyport.rng import RRandom
     from pyport.session import R
@@ -28,6 +29,7 @@ __all__ = [
     "RTimeout",
     "RWarning",
     "Result",
+    "SavedCalls",
     "assert_parity",
     "assert_same_function",
     "compare",
@@ -41,6 +43,7 @@ _HOMES = {
     "Difference": "pyport.comparison.result",
     "Formula": "pyport.values.containers",
     "Result": "pyport.comparison.result",
+    "SavedCalls": "pyport.functions.package.saved",
     "assert_same_function": "pyport.functions.assertion",
     "R": "pyport.session",
     "RRandom": "pyport.rng",

@@ -1,4 +1,4 @@
-"""`pyport compare --accept`: record in the settings why results are not ported."""
+"""`--accept`: record in the settings why results or functions are not ported."""
 
 import os
 from collections.abc import Mapping
@@ -16,13 +16,15 @@ from pyport.report.model import Report
 from pyport.settings import ScriptPair, Settings
 
 
-def accept(report: Report, pair: ScriptPair, settings: Settings, reason: str) -> Report:
+def accept(report: Report, pair: ScriptPair | None, settings: Settings, reason: str) -> Report:
     """The report as it is once all that was unchecked has been recorded as not ported."""
     keys = [*dict.fromkeys(row.key for row in report.rows if row.key and row.is_unchecked)]
     if report.error or not keys:
         return report
     if not any(row.is_counted and row.result.values_compared for row in report.rows):
-        error = "Nothing was accepted, since none of R's results was compared. Port one first."
+        error = (
+            f"Nothing was accepted, since none of R's {report.noun}s was compared. Port one first."
+        )
         return replace(report, error=error)
     try:
         file = _record(settings, pair, dict.fromkeys(keys, reason))
@@ -34,11 +36,11 @@ def accept(report: Report, pair: ScriptPair, settings: Settings, reason: str) ->
         else row
         for row in report.rows
     )
-    note = f"Recorded {count_of(len(keys), 'result')} as not ported, in {file}."
+    note = f"Recorded {count_of(len(keys), report.noun)} as not ported, in {file}."
     return replace(report, rows=tuple(rows), notes=(*report.notes, note))
 
 
-def _record(settings: Settings, pair: ScriptPair, reasons: Mapping[str, str]) -> Path:
+def _record(settings: Settings, pair: ScriptPair | None, reasons: Mapping[str, str]) -> Path:
     """With the pair if the settings list it, so that they hold for no other. Gives the file."""
     file = settings.root / "pyproject.toml"
     before = file.read_bytes() if file.exists() else b""
@@ -47,7 +49,7 @@ def _record(settings: Settings, pair: ScriptPair, reasons: Mapping[str, str]) ->
         tool = document.setdefault("tool", tomlkit.table(is_super_table=True))
         table: Any = tool.setdefault("pyport", tomlkit.table(is_super_table=True))
         listed = zip(table.get("pairs", ()), settings.pairs, strict=True)
-        table = next((entry for entry, own in listed if _is_same(own, pair)), table)
+        table = next((entry for entry, own in listed if pair and _is_same(own, pair)), table)
         is_inline = isinstance(table, tomlkit.items.InlineTable)
         table.setdefault("not_ported", tomlkit.inline_table() if is_inline else tomlkit.table())
         table["not_ported"].update(reasons)

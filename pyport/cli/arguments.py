@@ -11,6 +11,7 @@ from pyport.report.writing import FORMATS
 from pyport.settings import MODES, is_tolerance
 
 _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
+_PACKAGE = f"{_STATUSES} Exits 3 if nothing differs, and some functions were not checked."
 _INIT = "find a project's likely pairs of scripts, and list them in pyproject.toml"
 
 
@@ -48,7 +49,9 @@ def build_parser() -> argparse.ArgumentParser:
         comparing.add_argument("--recordings", type=Path, metavar="DIR", help="where those are")
     fuzz = command("fuzz", "compare two functions on generated inputs", _STATUSES)
     _add_fuzz(fuzz)
-    for reporting in (compare, check, fuzz):
+    package = command("package", "check a package's port on R's own examples and tests", _PACKAGE)
+    _add_package(package)
+    for reporting in (compare, check, fuzz, package):
         for name in FORMATS:
             reporting.add_argument(f"--{name}", type=Path, metavar="FILE", help="write a report")
     healthy = "Installs nothing. Exits 0 if R can run or be installed, and 2 if not."
@@ -131,6 +134,44 @@ def _add_fuzz(parser: argparse.ArgumentParser) -> None:
     add("--atol", type=_number, metavar="X", help="absolute tolerance; default 0")
     add("--timeout", type=_seconds, default=5.0, metavar="SECONDS", help="for one call; default 5")
     add("--search", type=_number, metavar="SECONDS", help="for trying edits; default 10")
+
+
+def _add_package(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("r_package", metavar="R_PACKAGE", help="the name of an installed one, or a source folder")
+    add("module", metavar="PYTHON_MODULE", help="one that can be imported, or its path")
+    for flag, kind, metavar, summary in [
+        ("--map", _ports, "R=PYTHON", "pair two functions whose names differ"),
+        ("--only", _names, "NAME", "check only these functions; * matches anything"),
+        ("--ignore", _names, "NAME", "leave these out; * matches anything"),
+        ("--rtol", _bound, "[NAME=]X", "relative tolerance, for all or for one; default 1e-8"),
+        ("--atol", _bound, "[NAME=]X", "absolute tolerance, for all or for one; default 0"),
+    ]:
+        add(flag, type=kind, action="extend", default=[], metavar=metavar, help=summary)
+    add("--save", type=Path, metavar="DIR", help="write a pytest suite that replays with no R")
+    incomplete = "exit 3 if any function was not checked; this is the default"
+    add("--complete", action=argparse.BooleanOptionalAction, help=incomplete)
+    add("--accept", type=_reason, metavar="REASON", help="record what is unchecked as not ported")
+    varied = "variations of each function's calls; default 200, 0 for none"
+    add("--examples", type=_count, default=200, metavar="N", help=varied)
+    add("--seed", type=int, default=0, metavar="N", help="default 0")
+    limit = "for one example, test file or vignette; default 20"
+    add("--timeout", type=_seconds, default=20.0, metavar="SECONDS", help=limit)
+    add("--search", type=_number, metavar="SECONDS", help="for trying edits; default 10")
+    again = "let the package's code reach servers, or run where its files cannot be kept to copies"
+    add("--rerun", action=argparse.BooleanOptionalAction, help=again)
+    add("--jobs", type=_jobs, default=1, metavar="N", help="processes, or auto; default 1")
+
+
+def _count(given: str) -> int:
+    if not (given.isdecimal() and int(given) <= 1_000_000):
+        raise argparse.ArgumentTypeError(f"{given!r} is not a whole number from 0 to 1,000,000")
+    return int(given)
+
+
+def _ports(given: str) -> list[tuple[str, str]]:
+    """An expression may hold commas and = of its own."""
+    return [given.partition("=")[::2]] if "(" in given.partition("=")[2] else _mappings(given)
 
 
 def _reason(given: str) -> str:

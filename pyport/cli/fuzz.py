@@ -18,6 +18,7 @@ from pyport.files import write_whole
 from pyport.functions import saving
 from pyport.functions.checking import Plan, check_functions
 from pyport.functions.named import calls_in, load, python_named, r_named, start_r
+from pyport.functions.outcomes import Standard
 from pyport.functions.reporting import report_of
 from pyport.fuzzing import with_fixes
 from pyport.report.model import Report
@@ -64,7 +65,7 @@ def _report(options: argparse.Namespace) -> Report:
             r.source(in_r.file)
         counts = options.examples, options.seed, options.extreme, options.timeout
         checked = check_functions(
-            r, Plan(in_r.name, function, dict(options.arg), (), calls, *counts, tolerance)
+            r, Plan(in_r.name, function, dict(options.arg), (), calls, *counts, Standard(tolerance))
         )
     report = replace(report_of(checked, python.name, "live"), provenance=interpreter.provenance)
     if options.save and not report.error:

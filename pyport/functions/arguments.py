@@ -13,13 +13,14 @@ from pyport.errors import ConfigError
 from pyport.functions.inference import choices_of, inferred_kind
 from pyport.functions.kinds import Kind, choice_of, parse_kind
 from pyport.functions.observed import container_of, kinds_seen
+from pyport.functions.spelling import Polars
 from pyport.matching.vocabulary import bare
 from pyport.sources.r_syntax import Call, Expression, deparse, parse_r
 
 
 @dataclass(frozen=True)
 class Argument:
-    """`container` is what Python's function takes a vector as: array, series or list."""
+    """`container` is what Python's function takes a vector as: array, series, list or polars."""
 
     r_name: str
     python_name: str
@@ -32,6 +33,8 @@ class Argument:
         is_vector = isinstance(value, pd.Categorical) or (
             isinstance(value, np.ndarray) and value.ndim == 1
         )
+        if self.container == "polars" and (is_vector or isinstance(value, pd.DataFrame)):
+            return Polars(pd.Series(value) if is_vector else value)
         if not is_vector or self.kind.shape == "strategy" or self.container == "array":
             return value
         if self.container == "series":
@@ -63,7 +66,7 @@ def pair_arguments(
         )
     chosen, code, arguments = {bare(name): kind for name, kind in given.items()}, parse_r(body), []
     for name, own in ((name, parameters[python]) for name, python in pairs.items()):
-        annotation = "" if own.annotation is own.empty else _spelled(own.annotation)
+        annotation = "" if own.annotation is own.empty else spelled_annotation(own.annotation)
         is_optional = formals.get(name) is not None and own.default is not own.empty
         key = next((key for key in map(bare, (name, own.name)) if key in chosen), None)
         kind = _given(name, chosen[key]) if key else seen.get(name)
@@ -75,7 +78,7 @@ def pair_arguments(
             continue
         container = "series" if "Series" in annotation else container_of(calls, name)
         container = "list" if re.search(r"\b(list|List)\b", annotation) else container
-        container = kind.container or container
+        container = kind.container or ("polars" if is_polars(annotation) else container)
         is_positional = own.kind is own.POSITIONAL_ONLY
         is_optional = is_optional and not key and not is_positional
         arguments.append(Argument(name, own.name, kind, container, is_optional, is_positional))
@@ -128,7 +131,11 @@ def _given(name: str, kind: Any) -> Kind:
     return choice_of(*kind) if isinstance(kind, list) and kind else choice_of(kind)
 
 
-def _spelled(annotation: Any) -> str:
+def is_polars(annotation: str) -> bool:
+    return bool(re.search(r"\b(pl|polars)\.", annotation))
+
+
+def spelled_annotation(annotation: Any) -> str:
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
     # These unfold into every kind of sequence.
     return "ArrayLike" if "_SupportsArray" in text else re.sub(r"tuple\[.*?\]", "", text)

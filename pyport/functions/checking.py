@@ -3,23 +3,25 @@
 import contextlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pyport.comparison.tolerance import Tolerance
 from pyport.errors import ConfigError
-from pyport.functions import outcomes
 from pyport.functions.arguments import Argument, pair_arguments
+from pyport.functions.constants import constants_of
 from pyport.functions.fingerprint import fingerprint
-from pyport.functions.outcomes import Ending, Outcome, judge
-from pyport.functions.python_side import PythonFunction
+from pyport.functions.outcomes import Ending, Outcome, Standard
+from pyport.functions.python_side import guarded_port
 from pyport.functions.r_side import RFunction
-from pyport.functions.search import Search, Trial, rounded, without_pythons_noise
+from pyport.functions.rerunning import Side, is_unsteady, rounded, without_noise
+from pyport.functions.search import Search, Trial, forms_of
 from pyport.functions.spelling import python_code, read_python_code
-from pyport.functions.strategies import Input, inputs
+from pyport.functions.strategies import Input
 from pyport.session import R
 
 _MOST_EXAMPLES = 1_000_000
+# An input is recorded if rounding moves R's answer by less than this share of the tolerance.
+_STEADY_SHARE, _LEAST_RTOL = 0.01, 1e-12
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Plan:
     seed: int = 0
     extreme: bool = False
     seconds: float = 5
-    tolerance: Tolerance = field(default_factory=Tolerance)
+    standard: Standard = field(default_factory=Standard)
 
     def __post_init__(self) -> None:
         if not callable(self.function):
@@ -53,6 +55,7 @@ class Checked:
     trials: Sequence[Trial]
     smallest: Mapping[str, Trial]
     is_cut_short: bool
+    r_code: str
 
 
 def check_functions(r: R, plan: Plan) -> Checked:
@@ -61,11 +64,10 @@ def check_functions(r: R, plan: Plan) -> Checked:
     R's answers to those are then one recorded call, like any other.
     """
     in_r = RFunction(r, plan.r_name, plan.seconds)
-    arguments = pair_arguments(
-        *in_r.description(), plan.function, plan.kinds, plan.calls, plan.examples > 0
-    )
-    with contextlib.closing(PythonFunction(plan.function, arguments, plan.seconds)) as python:
-        search = Search(in_r, python, plan.tolerance)
+    head, body = in_r.description()
+    arguments = pair_arguments(head, body, plan.function, plan.kinds, plan.calls, plan.examples > 0)
+    with contextlib.closing(guarded_port(plan.function, arguments, plan.seconds)) as python:
+        search = Search(in_r, python, plan.standard)
 
         def explore() -> None:
             in_r.prepare_for_losses()
@@ -76,22 +78,24 @@ def check_functions(r: R, plan: Plan) -> Checked:
                 ]
             )
             if plan.examples:
-                search.explore(inputs(arguments, plan.extreme), plan.examples, plan.seed)
+                constants = constants_of(in_r.constants(), plan.function)
+                search.explore(arguments, constants, plan.extreme, plan.examples, plan.seed)
 
         def chosen() -> list[str]:
             explore()
-            return _to_record(search, in_r, plan.tolerance)
+            return _to_record(search, in_r, plan.standard)
 
         if not r._is_recorded:
             explore()
         else:
             noted = r._note(_identity(plan, arguments), chosen)
-            is_cut_short, search = search.is_cut_short, Search(in_r, python, plan.tolerance)
+            is_cut_short, search = search.is_cut_short, Search(in_r, python, plan.standard)
             search.is_cut_short = is_cut_short
             _check_recorded(
-                search, RFunction(r, plan.r_name, plan.seconds), python, noted, plan.tolerance
+                search, RFunction(r, plan.r_name, plan.seconds), python, noted, plan.standard
             )
-    return Checked(plan, arguments, [*search.trials.values()], search.smallest, search.is_cut_short)
+    trials = [*search.trials.values()]
+    return Checked(plan, arguments, trials, search.smallest, search.is_cut_short, body)
 
 
 def _by_rs_names(given: Input, arguments: Sequence[Argument]) -> Input:
@@ -122,30 +126,28 @@ def _identity(plan: Plan, arguments: Sequence[Argument]) -> str:
     return f"inputs for {plan.r_name}: {how}, {kinds}, {first}"
 
 
-def _to_record(search: Search, r: RFunction, tolerance: Tolerance) -> list[str]:
+def _to_record(search: Search, r: RFunction, standard: Standard) -> list[str]:
     """Less those on which R's answer is noise, which a replay could not tell."""
     trials = [trial for trial in search.trials.values() if not trial.judged.is_noise]
     agreeing = [trial for trial in trials if not trial.judged.failure]
     others = zip(agreeing, rounded(r, [trial.input for trial in agreeing]), strict=True)
-    unsteady = {
-        t.code
-        for t, own in others
-        if outcomes.is_unsteady(t.judged.r, own, max(tolerance.rtol, 1e-12))
-    }
-    lost = {t.code: t.judged.r for t in trials if t.judged.r.ending in (Ending.CRASH, Ending.HANG)}
+    rtol = _STEADY_SHARE * max(standard.tolerance.rtol, _LEAST_RTOL)
+    steady = Standard(replace(standard.tolerance, rtol=rtol, atol=0))
+    unsteady = {trial.code for trial, own in others if is_unsteady(trial.judged.r, own, steady)}
+    lost = {t.code: t.judged.r for t in trials if t.judged.r.is_loss}
     rows = ([t.code, *([o.ending, o.message] if (o := lost.get(t.code)) else [])] for t in trials)
     return [json.dumps(row, ensure_ascii=False) for row in rows if row[0] not in unsteady]
 
 
 def _check_recorded(
-    search: Search, r: RFunction, python: PythonFunction, noted: list[str], tolerance: Tolerance
+    search: Search, r: RFunction, python: Side, noted: list[str], standard: Standard
 ) -> None:
     rows = [json.loads(row) for row in noted]
     given = [read_python_code(code) for code, *_ in rows]
     answers = iter(r([own for own, row in zip(given, rows, strict=True) if len(row) == 1]))
     in_r = [Outcome(Ending(row[1]), None, row[2]) if row[1:] else next(answers) for row in rows]
-    judged = [judge(*sides, tolerance) for sides in zip(in_r, python(given), strict=True)]
-    for row, own, found in zip(
-        rows, given, without_pythons_noise(judged, given, python), strict=True
-    ):
+    standard = replace(standard, assume_noise=True)
+    judged = [*map(standard.judge, in_r, python(given))]
+    judged = without_noise(judged, given, None, python, standard, forms_of)
+    for row, own, found in zip(rows, given, judged, strict=True):
         search.add(Trial(row[0], own, found))

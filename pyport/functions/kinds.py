@@ -103,8 +103,8 @@ def _with_options(kind: Kind, keywords: list[ast.keyword]) -> Kind:
     kind = replace(kind, **options)
     if kind.min is not None and kind.max is not None and kind.min + kind.strict * 1e-9 > kind.max:
         raise ValueError("its min is above its max")
-    if kind.container not in ("", "array", "series", "list"):
-        raise ValueError("its container must be 'array', 'series' or 'list'")
+    if kind.container not in ("", "array", "series", "list", "polars"):
+        raise ValueError("its container must be 'array', 'series', 'list' or 'polars'")
     sizes = (size for size in (kind.shortest, kind.length, kind.width) if isinstance(size, int))
     if not all(0 <= size <= MOST_ROWS for size in sizes):
         raise ValueError(f"a length must be from 0 to {MOST_ROWS:,}")

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from pyport.errors import ConfigError, ConversionError, PyportError
@@ -74,6 +75,23 @@ def load(named: Named, edit: Callable[[str], str] | None = None) -> Callable[...
                 f"{named.file or named.module} has no {named.name}. Check its spelling."
             )
     return found
+
+
+def module_named(written: str) -> ModuleType:
+    """A module that can be imported from here, or the path of its file or folder."""
+    path, name = Path(written), written
+    if (path.suffix == ".py" and path.is_file()) or (len(path.parts) > 1 and path.is_dir()):
+        folders, name = [path.resolve().parent], path.resolve().stem
+    else:
+        folders = [Path.cwd(), *filter(Path.is_dir, [Path.cwd() / "src"])]
+    sys.path += [str(folder) for folder in folders if str(folder) not in sys.path]
+    importlib.invalidate_caches()
+    try:
+        return importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise ConfigError(
+            f"{written} cannot be imported: {error!r}. Install it, or give the path of its file."
+        ) from None
 
 
 def start_r(named: Named, analysis: Path | None, settings: Settings) -> tuple[PooledR, Interpreter]:

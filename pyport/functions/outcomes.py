@@ -1,24 +1,22 @@
-"""What a call came to, and whether two such outcomes agree."""
+"""What a call came to, and the Finding on R's outcome and the port's."""
 
 import re
 import textwrap
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
-from pyport.comparison.forms import Form, Grid, Items, Table
-from pyport.comparison.mismatch import Mismatch
+from pyport.comparison.forms import Form, Grid, Items, Opaque, Table
 from pyport.comparison.paths import Path
-from pyport.comparison.result import Difference, Result
+from pyport.comparison.result import Difference, Result, Verdict
 from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
+from pyport.matching.findings import Finding
 from pyport.matching.tables import columns_of
-
-# As between programs: another algorithm has noise of another size.
-_NOISE_FACTOR = 100
-_SQUARED_NOISE = 1e-26
 
 
 class Ending(StrEnum):
@@ -34,6 +32,7 @@ class Outcome:
     value: Form = None
     message: str = ""
     kind: str = ""  # of Python's error: its type, and the port's line that it came through
+    changed: tuple[str, ...] = ()  # the arguments that it changed in place
 
     @property
     def numbers(self) -> np.ndarray:
@@ -43,88 +42,105 @@ class Outcome:
     @property
     def has_values(self) -> bool:
         """Any that are not missing."""
+        if isinstance(self.value, Grid):
+            return not self.value.vector.is_missing().all()
         return any(not column.vector.is_missing().all() for column in columns_of(self.value))
+
+    @property
+    def is_loss(self) -> bool:
+        return self.ending in (Ending.CRASH, Ending.HANG)
 
 
 @dataclass(frozen=True)
 class Judged:
-    """`failure` names the kind of disagreement, if there is one."""
+    """A finding that differs is named after its kind of failure."""
 
     r: Outcome
     python: Outcome
-    result: Result
-    failure: str = ""
-    mismatches: tuple[Mismatch, ...] = ()
-    is_noise: bool = False
+    finding: Finding
+    is_noise: bool = False  # whether it took another rounding to show that they do not differ
+
+    @property
+    def result(self) -> Result:
+        return self.finding.result
+
+    @property
+    def failure(self) -> str:
+        return self.finding.name if self.finding.verdict is Verdict.DIFFER else ""
+
+    @property
+    def is_loss(self) -> bool:
+        return self.r.is_loss or self.python.is_loss
+
+    @property
+    def gave_values(self) -> bool:
+        return bool(self.result.values_compared or self.result.known) and self.r.has_values
 
 
-def judge(r: Outcome, python: Outcome, tolerance: Tolerance) -> Judged:
-    if r.ending is python.ending is Ending.ERROR:
-        return Judged(r, python, Result())
-    if failure := _other_ending(r, python):
-        message = "; ".join(
-            f"{side} {own.ending}: {own.message}"
-            for side, own in (("R", r), ("Python", python))
-            if own.ending is not Ending.VALUE
-        )
-        return Judged(
-            r, python, Result((Difference("result", "type", message),), digits=0), failure
-        )
-    if _is_empty(r.value) and _is_empty(python.value):
-        return Judged(r, python, Result())
-    walk = Walk(Rules({}, {}))
-    walk.visit(python.value, r.value, Path("result"), tolerance)
-    result = walk.result()
-    failure = _kind_of(result.differences[0], r, python) if result.differences else ""
-    return Judged(r, python, result, failure, tuple(walk.mismatches))
+@dataclass(frozen=True)
+class Standard:
+    """What calls are held to. The paths of `known` and `tolerances` start from `root`.
 
+    Noise is assumed only where R cannot be called again to measure it.
+    """
 
-def moves_enough(plain: Outcome, others: list[Outcome], target: Outcome) -> bool:
-    """Whether rounding moves an outcome about as far as it lies from `target`, wherever it does."""
-    numbers, wanted = plain.numbers, target.numbers
-    if any(o.ending is not plain.ending or o.numbers.shape != numbers.shape for o in others):
-        return True
-    with np.errstate(all="ignore"):
-        gaps = [
-            np.where(_are_same(o.numbers, numbers), 0, abs(o.numbers - numbers)) for o in others
-        ]
-        moved = np.nan_to_num(np.max(gaps, axis=0), nan=np.inf, posinf=np.inf)
-        if numbers.shape != wanted.shape or target.ending is not plain.ending:
-            return bool((moved > 1e-3 * abs(numbers)).any())
-        apart = np.where(
-            _are_same(numbers, wanted), 0, np.nan_to_num(abs(numbers - wanted), nan=np.inf)
-        )
-        # Beside a missing value, one that is all noise is as good as missing.
-        is_excused = (apart <= _NOISE_FACTOR * moved) | (moved > 1e-3 * abs(numbers))
-        # The square of noise, as in the variance of equal values, may not move at all.
-        is_excused |= apart < _SQUARED_NOISE * ((numbers == 0) | (wanted == 0))
-        is_wrong = apart > 1e-12 * np.nan_to_num(abs(numbers), posinf=0)
-        return bool(is_wrong.any() and is_excused[is_wrong].all())
+    tolerance: Tolerance = field(default_factory=Tolerance)
+    known: Mapping[str, Any] = field(default_factory=dict)
+    tolerances: Mapping[str, Any] = field(default_factory=dict)
+    root: str = "result"
+    assume_noise: bool = False
 
+    def __post_init__(self) -> None:
+        Rules(self.tolerances, self.known)  # it refuses what is malformed
 
-def is_unsteady(plain: Outcome, others: list[Outcome], rtol: float) -> bool:
-    numbers = plain.numbers
-    return any(
-        other.ending is not plain.ending
-        or other.numbers.shape != numbers.shape
-        or not np.allclose(
-            other.numbers, numbers, rtol=rtol / _NOISE_FACTOR, atol=0, equal_nan=True
-        )
-        for other in others
-    )
+    def judge(self, r: Outcome, python: Outcome) -> Judged:
+        return Judged(r, python, self._finding(r, python))
 
+    def aligned(self, python: Form, r: Form) -> tuple[Form, Form, tuple[str, ...]]:
+        """The two values as they are to be compared, and the parts that this leaves unchecked."""
+        return python, r, ()
 
-def is_exactly_nothing(r: Outcome) -> bool:
-    """Then R's answer cannot show noise, and Python's must."""
-    return r.ending is Ending.ERROR or bool((~np.isfinite(r.numbers) | (r.numbers == 0)).any())
+    def _finding(self, r: Outcome, python: Outcome) -> Finding:
+        if r.ending is python.ending is Ending.ERROR:
+            return Finding(self.root, Verdict.OK)
+        if failure := _other_ending(r, python):
+            sides = (("R", r), ("Python", python))
+            said = (
+                f"{s} {o.ending}: {o.message}" for s, o in sides if o.ending is not Ending.VALUE
+            )
+            return self._failed(failure, "; ".join(said))
+        found = self._on_values(r, python)
+        if found.verdict is not Verdict.DIFFER and python.changed and not r.changed:
+            message = f"Python changed {', '.join(python.changed)} in place, and R did not"
+            return self._failed("Python changes its argument", f"{message}. Work on a copy")
+        return found
 
+    def _failed(self, failure: str, message: str) -> Finding:
+        difference = Difference(self.root, "type", message)
+        if known := Rules({}, self.known).accepted(difference, Path(failure), Path(self.root)):
+            return Finding(failure, Verdict.KNOWN, result=Result(known=(known,)))
+        return Finding(failure, Verdict.DIFFER, result=Result((difference,), digits=0))
 
-def as_noise(judged: Judged) -> Judged:
-    return replace(judged, result=Result(), failure="", mismatches=(), is_noise=True)
-
-
-def _are_same(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.asarray((first == second) | (np.isnan(first) & np.isnan(second)))
+    def _on_values(self, r: Outcome, python: Outcome) -> Finding:
+        if _is_empty(r.value) and (_is_empty(python.value) or isinstance(python.value, Opaque)):
+            return Finding(self.root, Verdict.OK)
+        in_python, in_r, unchecked = self.aligned(python.value, r.value)
+        rules = Rules(self.tolerances, self.known)
+        walk = Walk(rules, self.assume_noise)
+        walk.visit(in_python, in_r, Path(self.root), self.tolerance)
+        result = walk.result()
+        if rules or unchecked:
+            # A known difference need not show on every input.
+            differences = tuple(d for d in result.differences if d.kind != "known")
+            unchecked += result.unchecked
+            result = replace(result, differences=differences, unchecked=unchecked)
+        if not result.differences:
+            verdict = Verdict.PARTIAL if result.unchecked else Verdict.OK
+            return Finding(self.root, Verdict.KNOWN if result.known else verdict, result=result)
+        failure = _kind_of(result.differences[0], r, python)
+        if known := rules.accepted(result.differences[0], Path(failure)):
+            return Finding(failure, Verdict.KNOWN, result=Result(known=(known,)))
+        return Finding(failure, Verdict.DIFFER, result=result, mismatches=(*walk.mismatches,))
 
 
 def _other_ending(r: Outcome, python: Outcome) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from pyport.adapters.reading import observed_form
 from pyport.errors import ConfigError, RCrash, RError, RTimeout
 from pyport.functions.outcomes import Ending, Outcome
@@ -26,6 +28,10 @@ class RFunction:
                 f"{error.message}. Check its spelling, and source its file first."
             ) from None
         return found["head"], found["body"]
+
+    def constants(self) -> list[Any]:
+        found = self._r._ask("constants", {"callee": self.name})
+        return [value for own in found.values() for value in np.atleast_1d(own).tolist()]
 
     def prepare_for_losses(self) -> None:
         self._state = self._r._ask("save", {"callee": self.name})
@@ -62,7 +68,8 @@ class RFunction:
             return Outcome(Ending.HANG, message=f"it did not end within {self._seconds:g} s")
         if "error" in answer:
             return Outcome(Ending.ERROR, message=answer["error"])
-        return Outcome(Ending.VALUE, observed_form(answer["value"]))
+        changed = ("an argument",) * ("changed" in answer)
+        return Outcome(Ending.VALUE, observed_form(answer["value"]), changed=changed)
 
 
 def _arguments(own: dict[str, Any]) -> Any:

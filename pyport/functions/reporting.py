@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pyport.comparison.result import Verdict, count_of, merged
-from pyport.diagnosis import explain
+from pyport.comparison.result import Verdict, count_of
 from pyport.functions.arguments import Argument
+from pyport.functions.causes import explained, together
 from pyport.functions.checking import Checked
 from pyport.functions.outcomes import Ending
-from pyport.functions.search import Trial
+from pyport.functions.search import Trial, forms_of
 from pyport.functions.spelling import python_code, r_code, r_name
 from pyport.functions.strategies import Input
 from pyport.report.model import Report, Row
@@ -20,24 +20,26 @@ _LEAST_SHARE = 0.05
 def report_of(checked: Checked, python_name: str, mode: str) -> Report:
     trials = checked.trials
     agreeing = [trial for trial in trials if not trial.judged.failure]
-    valued = [trial for trial in agreeing if gave_values(trial)]
+    valued = [trial for trial in agreeing if trial.judged.gave_values]
     counts = Counter(trial.judged.failure for trial in trials)
     rows = [
         _failure(checked, python_name, trial, counts[name])
         for name, trial in checked.smallest.items()
     ]
-    if valued:
-        result = merged([trial.judged.result for trial in valued])
-        rows.append(
-            Row(f"{count_of(len(valued), 'input')} with values", Verdict.OK, (("R", result),))
-        )
-    noisy = sum(trial.judged.is_noise for trial in agreeing)
-    raised = sum(t.judged.r.ending is Ending.ERROR and not t.judged.is_noise for t in agreeing)
+    known = [trial for trial in agreeing if trial.judged.result.known]
+    if counted := valued + [trial for trial in known if not trial.judged.gave_values]:
+        result = together([trial.judged for trial in counted])
+        name = f"{count_of(len(counted), 'input')} with values"
+        rows.append(Row(name, Verdict.OK, (("R", result),)))
+    rest = [t for t in agreeing if not (t.judged.gave_values or t.judged.result.known)]
+    noisy = sum(trial.judged.is_noise for trial in rest)
+    raised = sum(t.judged.r.ending is Ending.ERROR and not t.judged.is_noise for t in rest)
     parts = [
         (len(trials) - len(agreeing), "differ"),
-        (len(valued), "gave the same values"),
+        (len(counted) - len(known), "gave the same values"),
+        (len(known), "differ as is known"),
         (raised, "raised in both"),
-        (len(agreeing) - len(valued) - raised - noisy, "gave nothing, or only missing values"),
+        (len(rest) - raised - noisy, "gave nothing, or only missing values"),
         (noisy, "gave only rounding noise"),
     ]
     summary = ", ".join(f"{count:,} {words}" for count, words in parts if count or "same" in words)
@@ -53,10 +55,6 @@ def report_of(checked: Checked, python_name: str, mode: str) -> Report:
         error=_why_hollow(trials) if is_hollow else None,
         summary=f"{verdict}: {summary}",
     )
-
-
-def gave_values(trial: Trial) -> bool:
-    return bool(trial.judged.result.values_compared) and trial.judged.r.has_values
 
 
 def calls_of(own: Input, arguments: Sequence[Argument], names: tuple[str, str]) -> tuple[str, str]:
@@ -76,7 +74,7 @@ def _failure(checked: Checked, python_name: str, trial: Trial, count: int) -> Ro
     return Row(
         judged.failure,
         Verdict.DIFFER,
-        (("R", explain(judged.result, judged.mismatches)),),
+        (("R", explained(judged, forms_of(trial.input), checked.r_code, checked.plan.function)),),
         f"On {count_of(count, 'input')}, of which this is the smallest:",
         example=calls_of(trial.input, checked.arguments, (checked.plan.r_name, python_name)),
     )

@@ -6,7 +6,6 @@ from pathlib import Path
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import ConfigError
 from pyport.functions.checking import Checked
-from pyport.functions.reporting import gave_values
 from pyport.functions.spelling import python_code
 
 _HEADING = '"""Inputs found by `pyport fuzz`. Record them with `pytest --r-mode=record`."""\n'
@@ -47,7 +46,7 @@ def pytest_file(
     def near(file: Path) -> str:
         return f"HERE / {python_code(Path(os.path.relpath(file, path.parent)).as_posix())}"
 
-    agreeing = [t for t in checked.trials if not t.judged.failure and gave_values(t)]
+    agreeing = [t for t in checked.trials if not t.judged.failure and t.judged.gave_values]
     sample = agreeing[:: max(1, len(agreeing) // _SAMPLE)][:_SAMPLE]
     inputs = {name: trial.code for name, trial in checked.smallest.items()}
     inputs |= {f"agreeing {at}": trial.code for at, trial in enumerate(sample, 1)}
@@ -74,7 +73,9 @@ def pytest_file(
     kinds = {a.r_name: f"vector(container={a.container!r})" for a in special}
     options = f", arguments={python_code(kinds)}" * bool(kinds)
     for bound in ("rtol", "atol"):
-        if (value := getattr(checked.plan.tolerance, bound)) != getattr(Tolerance(), bound):
+        if (value := getattr(checked.plan.standard.tolerance, bound)) != getattr(
+            Tolerance(), bound
+        ):
             options += f", {bound}={value!r}"
     return _TEMPLATE.format(
         heading=_HEADING,

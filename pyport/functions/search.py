@@ -5,7 +5,6 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,19 +12,21 @@ from hypothesis import HealthCheck, Phase, Verbosity, find, settings
 from hypothesis.errors import Flaky, NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from pyport.comparison.tolerance import Tolerance
-from pyport.functions import outcomes
-from pyport.functions.outcomes import Ending, Judged, Outcome, judge
-from pyport.functions.python_side import PythonFunction
-from pyport.functions.r_side import RFunction
+from pyport.adapters.reading import observed_form
+from pyport.comparison.forms import Form
+from pyport.functions.arguments import Argument
+from pyport.functions.constants import Constants
+from pyport.functions.outcomes import Judged, Standard
+from pyport.functions.rerunning import Side, without_noise
+from pyport.functions.shrinking import fewest_rows
 from pyport.functions.spelling import python_code
-from pyport.functions.strategies import Input
-from pyport.runtime.worker import DIRECTIONS
+from pyport.functions.strategies import Input, aimed_inputs, inputs
 
 _BATCH = 50
 _MOST_SHRUNK, _SHRINK_SECONDS = 5, 12
 # Each crash or hang takes seconds.
 _MOST_LOSSES = 6
+_WITH_ROWS = ("vector", "matrix", "frame")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Trial:
 
 
 class Search:
-    def __init__(self, r: RFunction, python: PythonFunction, tolerance: Tolerance) -> None:
-        self._r, self._python, self._tolerance = r, python, tolerance
+    def __init__(self, r: Side, python: Side, standard: Standard) -> None:
+        self._r, self._python, self._standard = r, python, standard
         self.trials: dict[str, Trial] = {}
         self.smallest: dict[str, Trial] = {}  # for each kind of failure
         self.is_cut_short = False
@@ -60,11 +61,20 @@ class Search:
         if failure := trial.judged.failure:
             self.smallest[failure] = min(self.smallest.get(failure, trial), trial, key=_size)
 
-    def explore(self, strategy: SearchStrategy[Input], examples: int, seed: int) -> None:
+    def explore(
+        self,
+        arguments: Sequence[Argument],
+        constants: Constants,
+        extreme: bool,
+        examples: int,
+        seed: int,
+    ) -> None:
         """The same seed gives the same inputs, so a second pass comes to each failure again."""
-        drawn: list[Input] = []
+        strategy, drawn = inputs(arguments, extreme), list[Input]()
         _find(strategy, lambda own: bool(drawn.append(own)), examples, seed)  # type: ignore[func-returns-value]
         self.check(drawn)
+        by_chance = {*self.smallest}
+        self.check([*aimed_inputs(arguments, constants, seed, drawn)] if drawn else [])
         failures = [*self.smallest][:_MOST_SHRUNK]
         for failure in failures:
             deadline = time.monotonic() + _SHRINK_SECONDS / len(failures)
@@ -79,61 +89,50 @@ class Search:
                 return code in self.trials and self.trials[code].judged.failure == failure
 
             before = {*self.trials}
-            _find(strategy, fails, examples, seed)
+            if failure in by_chance:
+                _find(strategy, fails, examples, seed)
+            else:
+                _drop_rows(self.smallest[failure].input, arguments, fails, deadline)
             # The steps of shrinking would swell the counts.
             kept = before | {trial.code for trial in self.smallest.values()}
             self.trials = {code: trial for code, trial in self.trials.items() if code in kept}
 
     def _tried(self, batch: Sequence[tuple[str, Input]]) -> list[Trial]:
-        inputs = [own for _, own in batch]
-        sides = zip(self._r(inputs), self._python(inputs), strict=True)
-        judged = [judge(r, python, self._tolerance) for r, python in sides]
-        self._losses += sum(map(is_loss, judged))
+        given = [own for _, own in batch]
+        judged = [*map(self._standard.judge, self._r(given), self._python(given))]
+        self._losses += sum(own.is_loss for own in judged)
         self.is_cut_short |= self._losses >= _MOST_LOSSES
-        doubtful = [at for at, own in enumerate(judged) if own.failure and not is_loss(own)]
-        for at, others in zip(
-            doubtful, rounded(self._r, [inputs[at] for at in doubtful]), strict=True
-        ):
-            if outcomes.moves_enough(judged[at].r, others, judged[at].python):
-                judged[at] = outcomes.as_noise(judged[at])
-        judged = without_pythons_noise(judged, inputs, self._python)
+        judged = without_noise(judged, given, self._r, self._python, self._standard, forms_of)
         return [Trial(code, own, found) for (code, own), found in zip(batch, judged, strict=True)]
 
 
-def rounded(function: RFunction | PythonFunction, inputs: Sequence[Input]) -> list[list[Outcome]]:
-    """For each input, the outcomes with the processor rounding up and down."""
-    return [[*own] for own in zip(*(function(inputs, way) for way in DIRECTIONS), strict=True)]
+def forms_of(own: Input) -> list[Form]:
+    return [*map(observed_form, own.values())]
 
 
-def without_pythons_noise(
-    judged: list[Judged], inputs: Sequence[Input], python: PythonFunction
-) -> list[Judged]:
-    judged = [*judged]
-    doubtful = [
-        at
-        for at, own in enumerate(judged)
-        if own.failure and not is_loss(own) and outcomes.is_exactly_nothing(own.r)
-    ]
-    chosen = [inputs[at] for at in doubtful]
-    exact = python([{name: _summable(value) for name, value in own.items()} for own in chosen])
-    for at, others, last in zip(doubtful, rounded(python, chosen), exact, strict=True):
-        if outcomes.moves_enough(judged[at].python, [*others, last], judged[at].r):
-            judged[at] = outcomes.as_noise(judged[at])
-    return judged
+def _drop_rows(
+    own: Input, arguments: Sequence[Argument], fails: Callable[[Input], bool], deadline: float
+) -> None:
+    """From all the arguments of the greatest length together."""
+    kinds = {a.r_name: a.kind for a in arguments if a.r_name in own}
+    free = [n for n, k in kinds.items() if k.shape in _WITH_ROWS and isinstance(k.length, str)]
+    count = max((len(own[name]) for name in free), default=0)
+    names = [name for name in free if len(own[name]) == count]
+    least = max((kinds[name].shortest for name in names), default=0)
 
+    def with_rows(rows: np.ndarray) -> Input:
+        return own | {
+            name: value.iloc[rows].reset_index(drop=True)
+            if isinstance(value := own[name], pd.DataFrame)
+            else value[rows]
+            for name in names
+        }
 
-def _summable(value: Any) -> Any:
-    """Without its last bits, so that the mean of equal values is just that value."""
-    if isinstance(value, pd.DataFrame):
-        return value.apply(_summable) if len(value) else value
-    if not isinstance(value, np.ndarray | pd.Series) or value.dtype != float:
-        return value
-    fraction, exponent = np.frexp(value)
-    return np.ldexp(np.round(fraction * 2**44) / 2**44, exponent)
+    def first_failing(choices: Sequence[np.ndarray]) -> int | None:
+        allowed = ((at, rows) for at, rows in enumerate(choices) if len(rows) >= least)
+        return next((at for at, rows in allowed if fails(with_rows(rows))), None)
 
-
-def is_loss(judged: Judged) -> bool:
-    return bool({judged.r.ending, judged.python.ending} & {Ending.CRASH, Ending.HANG})
+    fewest_rows(count, first_failing, deadline)
 
 
 def _size(trial: Trial) -> tuple[int, int]:

@@ -5,6 +5,7 @@ import datetime
 import json
 import math
 import re
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,21 +24,63 @@ _NAMES: dict[str, Any] = {
 }
 _NAMES |= {"pd.Series": pd.Series, "pd.DataFrame": pd.DataFrame, "pd.Categorical": pd.Categorical}
 _NAMES |= {"np.nan": np.nan, "np.inf": np.inf, "pd.Timestamp": pd.Timestamp, "Formula": Formula}
+_NAMES |= {"pd.to_datetime": pd.to_datetime, "pd.PeriodIndex": pd.PeriodIndex}
 _EMPTY = {"logical": "logical(0)", "integer": "integer(0)", "double": "numeric(0)"}
 _MISSING = {"integer": "NA_integer_", "double": "NA_real_", "character": "NA_character_"}
 
 
+@dataclass(frozen=True)
+class Polars:
+    """A frame or a column that the port takes as polars's. It is made where the port runs."""
+
+    value: pd.DataFrame | pd.Series
+
+    def made(self) -> Any:
+        import polars
+
+        if isinstance(self.value, pd.Series):
+            return polars.Series(**_polars_column(self.value, polars))
+        columns = self.value.items()
+        return polars.DataFrame(
+            {str(name): polars.Series(**_polars_column(own, polars)) for name, own in columns}
+        )
+
+    def code(self) -> str:
+        if isinstance(self.value, pd.Series):
+            return f"pl.Series({python_code(_with_none(self.value))})"
+        return f"pl.DataFrame({python_code({n: _with_none(c) for n, c in self.value.items()})})"
+
+
+def _with_none(column: pd.Series) -> list[Any]:
+    is_days = column.dtype.kind == "M" and (column.dropna() == column.dropna().dt.normalize()).all()
+    return [None if pd.isna(v) else v.date() if is_days else v for v in column.tolist()]
+
+
+def _polars_column(column: pd.Series, polars: Any) -> dict[str, Any]:
+    """R's NA is polars's null."""
+    dtype = {"f": polars.Float64, "i": polars.Int64, "b": polars.Boolean}.get(column.dtype.kind)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        dtype = polars.Enum([*map(str, column.dtype.categories)])
+    elif not column.count():
+        dtype = dtype or (polars.Date if column.dtype.kind == "M" else polars.String)
+    return {"values": _with_none(column), "dtype": dtype}
+
+
 def python_code(value: Any) -> str:
     match value:
+        case Polars():
+            return value.code()
         case Formula():
             return f"Formula({python_code(value.code)})"
+        case _ if value is pd.NA:
+            return "None"
         case np.generic():
             return python_code(value.item())
         case float() if not math.isfinite(value):
             return "np.nan" if value != value else "-" * (value < 0) + "np.inf"
         case str():
             return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value)
-        case None | bool() | int() | float():
+        case None | bool() | int() | float() | complex() | bytes():
             return repr(value)
         case datetime.datetime():
             return f'pd.Timestamp("{value.isoformat()}")'
@@ -109,7 +152,7 @@ def for_r(value: Any) -> Any:
 
 
 def r_code(value: Any) -> str:
-    return _r_code(to_r(for_r(value)))
+    return node_code(to_r(for_r(value)))
 
 
 def r_name(name: str) -> str:
@@ -125,6 +168,11 @@ def _values(column: pd.Series) -> Any:
 
 def _index(value: pd.DataFrame | pd.Series) -> str:
     is_default = value.index.equals(pd.RangeIndex(len(value)))
+    if isinstance(index := value.index, pd.DatetimeIndex):
+        return f", index=pd.to_datetime({python_code(index.astype(str).tolist())})"
+    if isinstance(index, pd.PeriodIndex):
+        periods = python_code(index.astype(str).tolist())
+        return f", index=pd.PeriodIndex({periods}, freq={python_code(index.freqstr)})"
     return "" if is_default else f", index={python_code(value.index.tolist())}"
 
 
@@ -141,7 +189,7 @@ def _r_text(text: str, quote: str = '"') -> str:
     return quote + "".join(c if c.isprintable() else f"\\U{{{ord(c):x}}}" for c in escaped) + quote
 
 
-def _r_code(node: Node) -> str:
+def node_code(node: Node) -> str:
     classes, rest = node.attribute("class"), dict(node.attributes)
     names = rest.pop("names").elements() if "names" in rest else [""] * len(node.data)
     labels = [f"{r_name(name)} = " if name else "" for name in names]
@@ -150,7 +198,7 @@ def _r_code(node: Node) -> str:
     if "pyport_formula" in classes:
         return f"as.formula({_r_text(node.data[0])})"
     if node.kind == "list":
-        parts = [label + _r_code(child) for label, child in zip(labels, node.data, strict=True)]
+        parts = [label + node_code(child) for label, child in zip(labels, node.data, strict=True)]
         is_frame = "data.frame" in classes
         parts += ["check.names = FALSE"] * (is_frame and any("`" in label for label in labels))
         return f"{'data.frame' if is_frame else 'list'}({', '.join(parts)})"
@@ -158,19 +206,19 @@ def _r_code(node: Node) -> str:
         levels = node.attribute("levels")
         values = Node("character", [levels[at - 1] if at > 0 else None for at in node.elements()])
         ordered = ", ordered = TRUE" * ("ordered" in classes)
-        return f"factor({_r_code(values)}, {_r_code(Node('character', levels))}{ordered})"
+        return f"factor({node_code(values)}, {node_code(Node('character', levels))}{ordered})"
     if classes == ["Date"]:
         days = [
             None if day != day else str(np.datetime64(int(day), "D")) for day in node.elements()
         ]
-        return f"as.Date({_r_code(Node('character', days))})"
+        return f"as.Date({node_code(Node('character', days))})"
     elements = _r_elements(node)
     parts = [label + element for label, element in zip(labels, elements, strict=True)]
     code = f"c({', '.join(parts)})" if len(parts) > 1 or any(labels) else "".join(parts)
     code = code or _EMPTY.get(node.kind, "character(0)")
     if len(shape := node.attribute("dim")) == 2 and len(rest) == 1:
         return f"matrix({code}, {shape[0]}, {shape[1]})"
-    more = "".join(f", {r_name(name)} = {_r_code(value)}" for name, value in rest.items())
+    more = "".join(f", {r_name(name)} = {node_code(value)}" for name, value in rest.items())
     return f"structure({code}{more})" if more else code
 
 

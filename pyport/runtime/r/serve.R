@@ -15,6 +15,8 @@ perform <- function(request) {
     describe = describe_function(request$callee),
     trials = call_on_each(request$callee, request$values, request$seconds, request$rounding),
     calls = calls_made(request$callee, request$code, request$file, request$most),
+    constants = constants_in(list(function_named(request$callee))),
+    package = answer_about_package(request),
     save = saved_state(),
     restore = restore_state(request$values[[1L]]),
     reset = reset_state(request$folder),

@@ -15,17 +15,42 @@ describe_function <- function(name) {
   list(head = as_text(args(f)), body = as_text(body(f)))
 }
 
+# The numbers and texts in these functions, in the helpers beside them and in the variables that they read.
+constants_in <- function(functions) {
+  found <- list()
+  met <- character()
+  walk <- function(code, home, depth) {
+    if (is.symbol(code) && nzchar(name <- as.character(code)) && !name %in% met) {
+      met <<- c(met, name)
+      code <- get0(name, home, inherits = FALSE)
+      if (typeof(code) == "closure" && depth < 3L) walk(c(formals(code), body(code)), home, depth + 1L)
+    }
+    if (is.call(code) || is.list(code)) {
+      if (!head_name(code) %in% c("stop", "warning", "message") && !is.data.frame(code)) lapply(as.list(code), walk, home, depth)
+    } else if ((is.numeric(code) || is.character(code)) && !is.object(code) && length(code) <= 20L) {
+      found[[length(found) + 1L]] <<- as.vector(code)
+    }
+  }
+  for (f in functions) if (!is.primitive(f)) walk(c(formals(f), body(f)), environment(f), 0L)
+  list(numbers = unique(c(numeric(), unlist(Filter(is.numeric, found)))),
+       texts = vapply(unique(stats::na.omit(c(character(), unlist(Filter(is.character, found))))), valid_text, "", USE.NAMES = FALSE))
+}
+
+# These round to the nearest, whichever way the processor does.
+steady_rounders <- function() {
+  lapply(mget(c("round", "signif", "sprintf", "format"), baseenv()), function(rounder) function(...) {
+    list(...)
+    direction <- round_towards("nearest")
+    on.exit(round_towards(direction))
+    rounder(...)
+  })
+}
+
 # Under another `rounding`, only arithmetic is to round that way.
 call_on_each <- function(name, inputs, seconds, rounding) {
   f <- function_named(name)
   if (nzchar(rounding)) {
-    plain <- function(rounder) function(...) {
-      list(...)
-      round_towards("nearest")
-      on.exit(round_towards(rounding))
-      rounder(...)
-    }
-    attach(lapply(mget(c("round", "signif", "sprintf", "format"), baseenv()), plain), name = "pyport:plain", warn.conflicts = FALSE)
+    attach(steady_rounders(), name = "pyport:plain", warn.conflicts = FALSE)
     on.exit({
       round_towards("nearest")
       detach("pyport:plain")
@@ -37,9 +62,11 @@ call_on_each <- function(name, inputs, seconds, rounding) {
     on.exit(setTimeLimit())
     started <- proc.time()[[3L]]
     tryCatch(withCallingHandlers({
+      before <- serialize(arguments, NULL)
       value <- do.call(f, arguments, envir = globalenv())
       check_limits(value)
-      list(value = value)
+      # As data.table's set() does.
+      c(list(value = value), if (!identical(arguments, unserialize(before))) list(changed = TRUE))
     }, warning = function(w) tryInvokeRestart("muffleWarning")), error = function(failure) {
       if (proc.time()[[3L]] - started >= seconds) list(overdue = TRUE) else list(error = valid_text(conditionMessage(failure)))
     })

@@ -1,0 +1,4 @@
+library(testthat)
+library(gauges)
+
+test_check("gauges")

@@ -1,0 +1,247 @@
+"""Call the port in another process, so that a crash or a hang is a finding like any other."""
+
+import copy
+import inspect
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from multiprocessing.connection import Connection
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.adapters.reading import observed_form
+from pyport.comparison.forms import Form
+from pyport.functions.outcomes import Ending, Outcome
+from pyport.runtime.worker import DIRECTIONS, round_towards
+from pyport.system import seccomp
+
+# It takes one input and a rounding.
+Work = Callable[[Any, str], Outcome]
+# It gives the socket and the variables that put a new process under a supervisor.
+Contain = Callable[[], tuple[int, dict[str, str]]]
+
+_START_SECONDS = 120
+_FRESH = (
+    "import sys; sys.path[:] = sys.argv[2:]; from pyport.functions.guard import serve_fresh; "
+    "serve_fresh(int(sys.argv[1]))"
+)
+
+
+class Guarded:
+    """`home` is the port's function or module, and `folder` is where it works."""
+
+    def __init__(
+        self,
+        work: Work,
+        home: Any,
+        seconds: float,
+        contain: Contain | None = None,
+        folder: str | None = None,
+    ) -> None:
+        self._work, self._home, self._seconds = work, home, seconds
+        self._contain, self._folder = contain, folder
+        self._worker: tuple[Any, Connection] | None = None
+
+    def __call__(self, inputs: Sequence[Any], rounding: str = "") -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        while len(outcomes) < len(inputs):
+            _, pipe = self._worker or self._start()
+            try:
+                pipe.send((inputs[len(outcomes) :], rounding))
+                while len(outcomes) < len(inputs) and pipe.poll(self._seconds):
+                    outcomes.append(pipe.recv())
+                if len(outcomes) < len(inputs):
+                    overdue = f"it did not end within {self._seconds:g} s"
+                    outcomes.append(Outcome(Ending.HANG, message=overdue))
+                    self.close()
+            except (EOFError, ConnectionError):
+                status = self._end(self._seconds)
+                how = f"quit with status {status}"
+                how = f"was ended by {signal.Signals(-status).name}" if status < 0 else how
+                outcomes.append(Outcome(Ending.CRASH, message=f"its process {how}"))
+        return outcomes
+
+    def close(self) -> None:
+        self._end(0)
+
+    def _end(self, patience: float) -> int:
+        """Gives the status of the process."""
+        if not self._worker:
+            return 0
+        (process, pipe), self._worker = self._worker, None
+        with pipe:
+            if isinstance(process, subprocess.Popen):
+                try:
+                    return process.wait(patience)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+                    return process.wait()
+            process.join(patience)
+            process.kill()
+            process.join()
+            return process.exitcode or 0
+
+    def _start(self) -> tuple[Any, Connection]:
+        context = multiprocessing.get_context("fork")
+        own, other = context.Pipe()
+        socket, variables = self._contain() if self._contain else (None, {})
+        setting = self._work, self._seconds, variables, self._folder
+        process: Any
+        # polars's threads don't outlive a fork, which would then hang.
+        if _reaches_polars(self._home) and (pickled := _pickled(setting, self._home)):
+            shared = [other.fileno(), *filter(None, [socket])]
+            command = [sys.executable, "-c", _FRESH, str(other.fileno()), *sys.path]
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=shared)
+            own.send_bytes(pickled)
+        else:
+            process = context.Process(target=_serve_fork, args=(other, own, setting))
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", DeprecationWarning)  # BLAS has threads, and copes
+                process.start()
+        other.close()
+        if socket:
+            os.close(socket)
+        self._worker = process, own
+        # Starting is no part of the first call's time.
+        if own.poll(_START_SECONDS):
+            own.recv()
+        return self._worker
+
+
+def serve_fresh(fd: int) -> None:
+    pipe = Connection(fd)
+    _serve(pipe, *pickle.loads(pipe.recv_bytes()))
+
+
+def _serve_fork(pipe: Connection, parents: Connection, setting: tuple[Any, ...]) -> None:
+    parents.close()
+    _serve(pipe, *setting)
+
+
+def _serve(
+    pipe: Connection, work: Work, seconds: float, variables: dict[str, str], folder: str | None
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    warnings.simplefilter("ignore")
+    try:
+        os.environ.update(variables)
+        seccomp.hand_over()
+        sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+        if folder:
+            sys.path[:] = map(os.path.abspath, sys.path)
+            os.chdir(folder)
+        pipe.send("ready")
+        while True:
+            inputs, rounding = pipe.recv()
+            for own in inputs:
+                # Should the parent be killed, a call that hangs still ends.
+                signal.alarm(int(2 * seconds) + 2)
+                pipe.send(work(own, rounding))
+            signal.alarm(0)
+    finally:
+        os._exit(0)
+
+
+def outcome_of(
+    call: Callable[[], Any],
+    given: Mapping[str, Any],
+    rounding: str,
+    read: Callable[[Any], Form] = observed_form,
+) -> Outcome:
+    """`given` are those of the call's arguments that it should leave as they are."""
+    before = {n: copy.deepcopy(v) for n, v in given.items() if not np.isscalar(v)}
+    try:
+        if rounding in DIRECTIONS:
+            round_towards(rounding)
+        value = call()
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # a panic in Rust is no Exception
+        return failure_of(error)
+    finally:
+        if rounding in DIRECTIONS:
+            round_towards("nearest")
+    changed = tuple(name for name, old in before.items() if not _is_same(old, given[name]))
+    return Outcome(Ending.VALUE, read(value), changed=changed)
+
+
+def failure_of(error: BaseException) -> Outcome:
+    name, here = type(error).__name__, os.path.dirname(__file__)
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_code.co_filename, line) for frame, line in frames]
+    places = [place for place in places if not place[0].startswith((here, "<string>"))]
+    lines = [line for file, line in places if file == places[0][0]]
+    kind = f"{name} at line {lines[-1]}" if lines else name
+    return Outcome(Ending.ERROR, None, f"{name}: {error}"[:300], kind)
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    match old:
+        case np.ndarray() if old.dtype != object:
+            return old.shape == new.shape and old.tobytes() == new.tobytes()
+        case np.ndarray() | list() | tuple():
+            return len(old) == len(new) and all(map(_is_same, old, new))
+        case dict():
+            return [*old] == [*new] and all(_is_same(old[key], new[key]) for key in old)
+        case float() | str() | int():
+            return bool(old == new or (old != old and new != new))
+    # Any other object may have no notion of equality.
+    return bool(old.equals(new)) if hasattr(old, "equals") else old is not pd.NA or new is pd.NA
+
+
+def _module_of(value: Any) -> ModuleType | None:
+    return value if inspect.ismodule(value) else sys.modules.get(getattr(value, "__module__", ""))
+
+
+def _reaches_polars(home: Any) -> bool:
+    """Whether the port, or a module of the user's or of its package that it names, uses polars."""
+    if "polars" not in sys.modules:
+        return False
+    own = getattr(_module_of(home), "__name__", "").partition(".")[0]
+    spaces = [getattr(home, "__globals__", None) or getattr(_module_of(home), "__dict__", {})]
+    closure = inspect.getclosurevars(home).nonlocals if inspect.isfunction(home) else {}
+    spaces, met = [*spaces, closure], set[str]()
+    while spaces:
+        for value in [*spaces.pop().values()]:
+            if inspect.isfunction(value) and "polars" in value.__code__.co_names:
+                return True
+            module = _module_of(value) if callable(value) or inspect.ismodule(value) else None
+            if not module or module.__name__ in met:
+                continue
+            met.add(module.__name__)
+            package, file = module.__name__.partition(".")[0], getattr(module, "__file__", "")
+            if package == "polars":
+                return True
+            is_library = package in (*sys.stdlib_module_names, "pyport") or "-packages" in f"{file}"
+            spaces += [vars(module)] * (package == own or not is_library)
+    return False
+
+
+def _pickled(setting: tuple[Any, ...], home: Any) -> bytes | None:
+    """With the code of a module that another process could not import, such as a test's."""
+    from importlib.machinery import PathFinder
+
+    import cloudpickle
+
+    module = _module_of(home)
+    is_lost = module and not PathFinder.find_spec(module.__name__.partition(".")[0])
+    is_lost = is_lost or (inspect.isfunction(home) and "test" in home.__module__)
+    try:
+        if module and is_lost:
+            cloudpickle.register_pickle_by_value(module)
+        return bytes(cloudpickle.dumps(setting))
+    except (pickle.PicklingError, TypeError):  # it holds a lock or the like, so a fork must do
+        return None
+    finally:
+        if module and is_lost:
+            cloudpickle.unregister_pickle_by_value(module)
