@@ -48,6 +48,7 @@ bench: browser
 	$(BIN)/python benchmarks/experiments.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
+	$(BIN)/python benchmarks/packages.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

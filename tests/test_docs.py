@@ -1,4 +1,4 @@
-"""The README's and the manual's examples run as written, in a copy of two examples."""
+"""The README's and the manual's examples run as written, in a copy of three examples."""
 
 import os
 import re
@@ -31,7 +31,7 @@ def pages_with(*languages):
 
 @pytest.fixture
 def shell(tmp_path):
-    for example in ("migration", "trial"):
+    for example in ("migration", "package", "trial"):
         without_settings = shutil.ignore_patterns("pyproject.toml", "out")
         source = ROOT / "examples" / example
         shutil.copytree(source, tmp_path, ignore=without_settings, dirs_exist_ok=True)
@@ -84,7 +84,7 @@ def test_settings_examples_are_valid(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "pyproject.toml").write_text(block)
         settings = load_settings(tmp_path)
-        assert settings.pairs or settings.packages or settings.pairing.not_ported
+        assert settings.pairs or settings.packages or settings.pairing.not_ported or settings.package.fixed
 
 
 def test_links_lead_somewhere():

@@ -6,30 +6,53 @@ from dataclasses import replace
 from typing import Any
 
 from pyport.comparison.forms import Form
-from pyport.comparison.result import KnownDifference, Result, merged
+from pyport.comparison.result import Cause, Difference, KnownDifference, Result, merged
 from pyport.diagnosis import Context, explain
 from pyport.functions.constants import python_words
 from pyport.functions.outcomes import Judged
 from pyport.matching.tables import columns_of
 
+# On a long input, counting a missing value makes a gap as small as convergence does, and on any
+# the same ratio as another divisor.
+_LIKE_COUNTING = ("convergence", "ddof", "constant-factor")
+_ON_GAPS = Cause(
+    "missing-values",
+    "They differ only where a value is missing. One side counts or keeps what the other drops.",
+)
 
-def explained(judged: Judged, inputs: Sequence[Form], r_code: str, port: Any) -> Result:
-    """A small gap is put down to convergence only if the code iterates, and no value is missing.
 
-    On a long input, counting a missing value makes just as small a gap.
+def explained(
+    judged: Judged,
+    inputs: Sequence[Form],
+    failing: Iterable[Sequence[Form]],
+    r_code: str,
+    port: Any,
+) -> Result:
+    """`failing` are the inputs of all the calls that fail in this way.
+
+    A small gap is put down to convergence only if the code iterates, and no value is missing.
     """
     words = frozenset({*re.findall(r"[\w.]+", r_code), *python_words(port)} - {"for"})
-    has_gaps = any(c.vector.is_missing().any() for form in inputs for c in columns_of(form))
     context = Context(inputs=(*inputs,), words=words, history=words)
     result = explain(judged.result, judged.finding.mismatches, context)
-    differences = []
-    for found in result.differences:
-        if cause := found.cause:
-            # These calls have no name of their own to give to an option.
-            cause = replace(cause, text=cause.text.replace("--rtol =", "--rtol "))
-            cause = None if cause.id == "convergence" and has_gaps else cause
-        differences.append(replace(found, cause=cause))
+    has_gaps = _has_gaps(inputs)
+    is_of_gaps = has_gaps and all(map(_has_gaps, failing))
+
+    def cause_of(found: Difference) -> Cause | None:
+        cause = found.cause
+        if is_of_gaps and found.kind == "values" and (not cause or cause.id in _LIKE_COUNTING):
+            return _ON_GAPS
+        if not cause or (has_gaps and cause.id == "convergence"):
+            return None
+        # These calls have no name of their own to give to an option.
+        return replace(cause, text=cause.text.replace("--rtol =", "--rtol "))
+
+    differences = (replace(found, cause=cause_of(found)) for found in result.differences)
     return replace(result, differences=(*differences,))
+
+
+def _has_gaps(inputs: Sequence[Form]) -> bool:
+    return any(c.vector.is_missing().any() for form in inputs for c in columns_of(form))
 
 
 def unused(declared: Iterable[str], found: Sequence[KnownDifference]) -> list[str]:

@@ -126,7 +126,7 @@ class Standard:
             return Finding(self.root, Verdict.OK)
         in_python, in_r, unchecked = self.aligned(python.value, r.value)
         rules = Rules(self.tolerances, self.known)
-        walk = Walk(rules, self.assume_noise)
+        walk = Walk(rules, self.assume_noise, any_flags=True)
         walk.visit(in_python, in_r, Path(self.root), self.tolerance)
         result = walk.result()
         if rules or unchecked:

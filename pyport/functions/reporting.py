@@ -71,10 +71,18 @@ def calls_of(own: Input, arguments: Sequence[Argument], names: tuple[str, str]) 
 
 def _failure(checked: Checked, python_name: str, trial: Trial, count: int) -> Row:
     judged = trial.judged
+    failing = (forms_of(t.input) for t in checked.trials if t.judged.failure == judged.failure)
     return Row(
         judged.failure,
         Verdict.DIFFER,
-        (("R", explained(judged, forms_of(trial.input), checked.r_code, checked.plan.function)),),
+        (
+            (
+                "R",
+                explained(
+                    judged, forms_of(trial.input), failing, checked.r_code, checked.plan.function
+                ),
+            ),
+        ),
         f"On {count_of(count, 'input')}, of which this is the smallest:",
         example=calls_of(trial.input, checked.arguments, (checked.plan.r_name, python_name)),
     )

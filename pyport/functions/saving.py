@@ -10,6 +10,8 @@ from pyport.functions.spelling import python_code
 
 _HEADING = '"""Inputs found by `pyport fuzz`. Record them with `pytest --r-mode=record`."""\n'
 _SAMPLE = 20
+# Inputs of hundreds of rows would swamp the file.
+_LONGEST = 1000
 _TEMPLATE = """{heading}
 {imports}
 HERE = Path(__file__).parent
@@ -47,6 +49,7 @@ def pytest_file(
         return f"HERE / {python_code(Path(os.path.relpath(file, path.parent)).as_posix())}"
 
     agreeing = [t for t in checked.trials if not t.judged.failure and t.judged.gave_values]
+    agreeing = [trial for trial in agreeing if len(trial.code) < _LONGEST] or agreeing
     sample = agreeing[:: max(1, len(agreeing) // _SAMPLE)][:_SAMPLE]
     inputs = {name: trial.code for name, trial in checked.smallest.items()}
     inputs |= {f"agreeing {at}": trial.code for at, trial in enumerate(sample, 1)}

@@ -168,6 +168,68 @@ def test_extreme_magnitudes_are_asked_for(r):
         assert_same_function(r, "var", variance, x=kind, atol=1e-9, extreme=True)
 
 
+@pytest.mark.parametrize(
+    ("in_r", "port", "smallest"),
+    [
+        ("function(x) length(x) > 30", lambda x: False, r"c\(([^,]+, ){30}[^,]+\)\)"),
+        ("function(x) length(x)", lambda x: min(len(x), 700), r"c\(([^,]+, ){700}[^,]+\)\)"),
+        ("function(x) x[1] >= LIMIT", lambda x: x[0] > 41.5, r"f\(x = 41.5\)"),
+    ],
+)
+def test_both_sides_of_a_constant_in_either_function_are_tried(r, in_r, port, smallest):
+    r.eval(f"LIMIT <- 41.5; f <- {in_r}")
+    with pytest.raises(AssertionError, match=smallest):
+        assert_same_function(r, "f", port, x="vector(shortest=1, na=False)", examples=5)
+
+
+def test_a_known_difference_holds_within_its_bound_and_must_show(r):
+    def check(port, known):
+        inputs = [{"x": 3.0}, {"x": 0.0}]
+        return assert_same_function(r, "f", port, inputs=inputs, examples=0, known=known)
+
+    r.eval("f <- function(x) list(same = x, third = x / 3)")
+    bound = {"third": {"reason": "a shorter third", "max_rel_diff": 1e-3}}
+    (known,) = check(lambda x: {"same": x, "third": x * 0.3333}, bound).known
+    assert known.rel_diff == pytest.approx(1e-4)
+    with pytest.raises(AssertionError, match="accepted up to max_rel_diff"):
+        check(lambda x: {"same": x, "third": x * 0.33}, bound)
+    with pytest.raises(AssertionError, match=r"result\['same'\]"):
+        check(lambda x: {"same": -x, "third": x * 0.3333}, bound)
+    with pytest.raises(AssertionError, match="no input shows one"):
+        check(lambda x: {"same": x, "third": x / 3}, bound)
+
+
+def test_counting_a_missing_value_is_not_called_convergence(r):
+    x = np.append(np.arange(1.0, 20_000), np.nan)
+    r.eval("f <- function(x) { repeat return(mean(x, na.rm = TRUE)) }")
+    with pytest.raises(AssertionError, match="missing-values") as raised:
+        assert_same_function(r, "f", lambda x: np.nansum(x) / len(x), inputs=[{"x": x}], examples=0)
+    assert "convergence" not in str(raised.value)
+
+
+def test_a_port_that_changes_its_argument_differs(r):
+    def least(x):
+        x.sort()
+        return x[0]
+
+    with pytest.raises(AssertionError, match="Python changed x in place"):
+        assert_same_function(r, "min", least, inputs=[{"x": np.array([2.0, 1])}], examples=0)
+
+
+@pytest.mark.heavy
+def test_a_port_that_uses_polars_is_guarded_after_polars_has_run(r):
+    import polars as pl
+
+    def total(x: pl.Series):
+        return os.abort() if len(x) == 3 else x.sort().sum()
+
+    total(pl.Series([2.0, 1.0]))
+    r.eval("f <- function(x) sum(x, na.rm = TRUE)")
+    inputs = [{"x": np.array(own, float)} for own in ([1, 2, 3], [1, np.nan])]
+    with pytest.raises(AssertionError, match=r"(?s)Python crashes.*1 gave the same values"):
+        assert_same_function(r, "f", total, inputs=inputs, examples=0)
+
+
 def test_strategies_and_bad_kinds(r):
     words = st.lists(st.text("ab é", max_size=3), min_size=1)
     assert_same_function(r, "nchar", lambda x: [*map(len, x)], x=words)

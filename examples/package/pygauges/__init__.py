@@ -35,7 +35,9 @@ def richards_baker(flow: np.ndarray):
 class RatingCurve:
     def __init__(self, stage: np.ndarray, flow: np.ndarray):
         known = ~np.isnan(stage + flow)
-        self.power, intercept = np.polyfit(np.log(stage[known]), np.log(flow[known]), 1)
+        x, y = np.log(stage[known]), np.log(flow[known])
+        # With one height, R's line has no slope, and goes through the mean.
+        self.power, intercept = np.polyfit(x, y, 1) if np.ptp(x) else (np.nan, y.mean())
         self.factor = np.exp(intercept)
 
     def predict(self, stage: np.ndarray):

@@ -129,7 +129,7 @@ class _Binding:
             raise Unbound(f"the port has no {' or '.join(dict.fromkeys(names))}", unused)
 
     def _receiver(self, port: Port) -> Invocation:
-        """R's first argument as an object of the port's, or else a new one of the method's class."""
+        """R's first argument as an object of the port's, or else a new one of its class."""
         first = next((name for name in self._left if name in self._given), None)
         if first and (made := self._as_object(first)):
             self._left.remove(first)

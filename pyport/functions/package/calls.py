@@ -60,7 +60,7 @@ class Call:
 
     def varied(self, changes: Mapping[str, Node | None]) -> Self:
         """With these arguments in place of its own. None leaves one out."""
-        given = {**self.arguments, **{n: v and bytes_of(v) for n, v in changes.items()}}
+        given = {**self.arguments, **{n: bytes_of(v) if v else None for n, v in changes.items()}}
         kept = {name: value for name, value in given.items() if value is not None}
         return replace(self, arguments=kept, result=None, is_variation=True)
 

@@ -14,21 +14,23 @@ from pyport.functions.package.calls import Call, bytes_of, node_of
 from pyport.functions.package.conversion import result_form
 from pyport.functions.package.ports import Way
 from pyport.functions.package.r_side import Answer, RPackage
-from pyport.functions.package.replaying import MOST_LOSSES, Pair, Replayer, Trial, without_doubtful
+from pyport.functions.package.replaying import MOST_LOSSES, RANDOM, Pair, Replayer, Trial, without_doubtful
 from pyport.functions.package.rows import first_columns, longest, with_rows
 from pyport.functions.package.variation import Variations
 from pyport.functions.rerunning import Side
 from pyport.functions.shrinking import fewest_rows
 from pyport.values.tree import Node
 
-RANDOM = "R draws random numbers"
 _UNREPEATABLE = "R's result depends on more than the arguments"
 _CUT_SHORT = "the port had crashed or hung several times"
 # Such an error tells of this machine, and not of the function.
 _OF_THE_MACHINE = re.compile(
     r"(?i)\bpackages?\b|\binstall|namespace|cannot open|time limit|resolve"
 )
-_BATCH, _FIRST_BATCH = 500, 25
+# A variation that takes R this many times as long as its own calls do, or a second, is dropped.
+_SLOWER, _LEAST_PATIENCE = 50, 1.0
+_REPEATS = 8
+_BATCH, _VARIED_BATCH = 500, 25
 _VARY_SECONDS, _SHRINK_SECONDS, _MOST_SHRUNK = 20, 6, 3
 
 
@@ -66,12 +68,15 @@ class Checker:
         self._r, self._binder, self._seconds = r, binder, seconds
         self._export, self._checked = binder.exports[name], Checked(name, standard)
         self._replayer = Replayer(binder, python, standard, self._rounded)
-        self._losses = 0
+        self._patience = seconds  # with R, on a variation
 
     def check(self, calls: Sequence[Call], examples: int, seed: int) -> Checked:
         checked, name = self._checked, self._export.name
         checked.r_code, in_r = self._r.code(name)
+        started = time.monotonic()
         pairs = self._repeated(self._bindable(calls))
+        usual = (time.monotonic() - started) / max(1, len(calls))
+        self._patience = min(self._seconds, max(_LEAST_PATIENCE, _SLOWER * usual))
         self._replayer.learn(pairs)
         trials = self._replayer(pairs)
         made = {trial.call for trial in trials}
@@ -80,7 +85,7 @@ class Checker:
         checked.trials, checked.manner = without_doubtful(trials), self._replayer.manner
         checked.statements, reached = self._r.statements(name)
         checked.reached = frozenset(reached)
-        checked.is_cut_short |= max(self._replayer.losses, self._losses) >= MOST_LOSSES
+        checked.is_cut_short |= self._replayer.losses >= MOST_LOSSES
         failing = [trial for trial in checked.trials if trial.judged.failure]
         # What R's own calls show goes first.
         failing.sort(key=lambda trial: (trial.call.is_variation, trial.call.size))
@@ -96,16 +101,14 @@ class Checker:
         for call in calls:
             call = with_fixed(call, self._binder)
             try:
-                if call.is_random:
-                    raise Unbound(RANDOM)
                 self._binder.bind(call, Manner())
                 yield call
-            except Unbound as why:
-                fewer = call.varied(dict.fromkeys(why.names))
-                if why.names and self._can_bind(fewer):
-                    lacking.append((call, fewer, str(why)))
+            except Unbound as unbound:
+                fewer = call.varied(dict.fromkeys(unbound.names))
+                if unbound.names and self._can_bind(fewer):
+                    lacking.append((call, fewer, str(unbound)))
                 else:
-                    self._checked.left_out.append((call, str(why)))
+                    self._checked.left_out.append((call, str(unbound)))
         # Calls that the port is not given must not count as having reached anything.
         both = self._answers([own for call, fewer, _ in lacking for own in (call, fewer)])
         self._r.statements(self._export.name)
@@ -131,17 +134,20 @@ class Checker:
         ):
             if call.is_variation:
                 pairs += [_paired(call, answer)] * _is_valid(answer)
-            elif why := _why_unfit(call, answer):
+            elif why := _why_unfit(call, answer) or self._why_unsteady(call, answer):
                 self._checked.left_out.append((call, why))
             elif answer.result or call.is_direct:
                 pairs.append(_paired(call, answer))
         return sorted(pairs, key=lambda pair: _standing(pair[0]), reverse=True)
 
-    def _answers(self, calls: Sequence[Call]) -> list[Answer]:
+    def _why_unsteady(self, call: Call, answer: Answer) -> str:
+        """A call that draws numbers may set its own seed, or not use them."""
+        again = self._answers([call] * _REPEATS * answer.is_random)
+        return RANDOM * any(own.result != answer.result for own in again)
+
+    def _answers(self, calls: Sequence[Call], seconds: float = 0) -> list[Answer]:
         batches = (calls[start : start + _BATCH] for start in range(0, len(calls), _BATCH))
-        answers = [own for batch in batches for own in self._r.recall(batch, self._seconds)]
-        self._losses += sum(answer.outcome.is_loss for answer in answers)
-        return answers
+        return [own for batch in batches for own in self._r.recall(batch, seconds or self._seconds)]
 
     def _rounded(self, calls: Sequence[Call], rounding: str) -> list[Outcome]:
         return [answer.outcome for answer in self._r.recall(calls, self._seconds, rounding)]
@@ -154,7 +160,7 @@ class Checker:
         ]
         seeds = [t for t in ran if t.judged.gave_values and not t.judged.failure]
         seeds = seeds or [trial for trial in ran if trial.judged.failure]
-        if not seeds:
+        if not (seeds := [trial for trial in seeds if not trial.call.is_random]):
             return []
         port, ports = seeds[0].invocation.port, self._binder.ports
         home = port.owner if port.way is Way.METHOD else port
@@ -168,16 +174,16 @@ class Checker:
             call for call in vary(examples) if call.key not in known and self._can_bind(call)
         ]
         found, deadline = list[Trial](), time.monotonic() + _VARY_SECONDS
-        while pending and max(self._losses, self._replayer.losses) < MOST_LOSSES:
+        while pending and self._replayer.losses < MOST_LOSSES:
             if time.monotonic() > deadline:
                 self._checked.is_cut_short = True
                 break
-            found, pending = found + self._on_valid(pending[:_FIRST_BATCH]), pending[_FIRST_BATCH:]
+            found, pending = found + self._on_valid(pending[:_VARIED_BATCH]), pending[_VARIED_BATCH:]
         return found
 
     def _on_valid(self, calls: Sequence[Call]) -> list[Trial]:
         """R is the judge of what is valid. Where it has no number either, the port may raise."""
-        answers = zip(calls, self._answers(calls), strict=True)
+        answers = zip(calls, self._answers(calls, self._patience), strict=True)
         trials = self._replayer(
             [_paired(call, answer) for call, answer in answers if _is_valid(answer)]
         )
@@ -191,7 +197,7 @@ class Checker:
             return trial
 
         def first_failing(calls: Sequence[Call]) -> int | None:
-            """It keeps the one that it finds. A smaller call with no answer in R would show less."""
+            """It keeps what it finds. A smaller call with no answer in R would show less."""
             nonlocal trial
             for found in self._on_valid(calls) if time.monotonic() < deadline else ():
                 is_as_telling = found.judged.r.has_values or not trial.judged.r.has_values
@@ -229,7 +235,7 @@ def _standing(call: Call) -> tuple[bool, bool]:
 
 
 def _paired(call: Call, answer: Answer) -> Pair:
-    return replace(call, result=answer.result), answer.outcome
+    return replace(call, result=answer.result, is_random=answer.is_random), answer.outcome
 
 
 def _is_valid(answer: Answer) -> bool:
@@ -238,7 +244,7 @@ def _is_valid(answer: Answer) -> bool:
 
 def _why_unfit(call: Call, answer: Answer) -> str:
     outcome = answer.outcome
-    if answer.is_random:
+    if answer.is_random and call.result not in (None, answer.result):
         return RANDOM
     if outcome.is_loss or (outcome.ending is Ending.VALUE and not answer.result):
         return _UNREPEATABLE

@@ -76,9 +76,7 @@ def _convention(key: str, written: str) -> Convention:
     found = _KEY.fullmatch(key)
     value = constant_in(found["value"]) if found and found["value"] else None
     if not found or (found["value"] and not value):
-        raise ConfigError(
-            f'{where}. Write an argument of R\'s as "Rf", "VaR:p" or "scale = 252", with a constant.'
-        )
+        raise ConfigError(f'{where}. Write an argument of R\'s as "Rf", "VaR:p" or "scale = 252".')
     head = key, (found["function"] or "*").strip(), found["name"], value
     if not written.strip() or written.strip().isidentifier():
         return Convention(*head, renamed=written.strip())

@@ -96,7 +96,7 @@ class Ports:
             own = {n: None for n in dir(held) if not n.startswith("_")}
             own |= dict.fromkeys(getattr(held, "__annotations__", {}))
             names = self._named(name, own) or self._named(name, own, held.__name__)
-            special = _SPECIAL_METHODS.get(name) if export.generic else None
+            special = _SPECIAL_METHODS.get(name, "") if export.generic else ""
             names = names or [n for n in [special] if n in vars(held)]
             found += [self._member(f"{owner}.{method}") for method in names]
         same = [p for p in found if bare(p.owner.name).endswith(bare(export.r_class or "?"))]

@@ -207,7 +207,7 @@ def _calls(found: dict[str, Node], origin: str) -> list[Call]:
     for name, method, result, is_direct, is_random, count in zip(
         *found["calls"].plain().values(), strict=True
     ):
-        own = [(n or f"..{at}", *rest) for at, (n, *rest) in enumerate(islice(given, count), 1)]
+        own = [(n or f"..{at}", v, m) for at, (n, v, m) in enumerate(islice(given, count), 1)]
         calls.append(
             Call(
                 name=name,

@@ -20,6 +20,7 @@ _MANNERS = [Manner(own, are_vectors) for are_vectors in (None, True, False) for 
 _PROBES, _BATCH = 8, 200
 # Each crash or hang takes seconds.
 MOST_LOSSES = 3
+RANDOM = "R draws random numbers"
 # These say that a port was given the wrong kind of thing, which may be our doing.
 _MISTYPED = ("TypeError", "AttributeError")
 
@@ -136,8 +137,9 @@ def forms_of(call: Call) -> list[Form]:
 def without_doubtful(trials: Sequence[Trial]) -> list[Trial]:
     """A failure that may come of how the port was called is unchecked, and no difference.
 
-    That is so where arguments were paired by a guess that no call bears out, and where the port
-    raises on every call with one kind of arguments, as it would on a kind that it doesn't take.
+    That is so where R drew random numbers, where arguments were paired by a guess that no call
+    bears out, and where the port raises on every call with one kind of arguments, as it would on
+    a kind that it doesn't take.
     """
     borne_out = {
         pair
@@ -159,6 +161,8 @@ def without_doubtful(trials: Sequence[Trial]) -> list[Trial]:
         if not trial.judged.failure:
             return trial
         python, kind = trial.judged.python, kinds[trial.call]
+        if trial.call.is_random:
+            return trial.unchecked(RANDOM)
         if python.kind.startswith("NotImplementedError"):
             return trial.unchecked("the port raises NotImplementedError")
         if guess := next((own for own in trial.invocation.guessed if own not in borne_out), None):

@@ -19,7 +19,7 @@ from pyport.report.packages import Counts, FunctionRow
 from pyport.values.tree import Node
 
 _MOST_REASONS, _MOST_OTHERS, _MOST_UNREACHED = 3, 4, 10
-_NO_CALLS = "no example, test or vignette calls it"
+_NO_CALLS = "no call of it came from an example, a test or a vignette"
 _DAY = 86_400
 
 
@@ -105,7 +105,14 @@ def _failure(checked: Checked, trial: Trial, port: Any) -> Row:
     return Row(
         failure,
         Verdict.DIFFER,
-        (("R", explained(trial.judged, forms_of(trial.call), checked.r_code, port)),),
+        (
+            (
+                "R",
+                explained(
+                    trial.judged, forms_of(trial.call), map(forms_of, failing), checked.r_code, port
+                ),
+            ),
+        ),
         f"{failure[0].upper()}{failure[1:]}, on {' and '.join(parts)}. The smallest:",
         example=(r_call(trial.call), trial.invocation.code()),
     )

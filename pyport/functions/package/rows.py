@@ -34,7 +34,7 @@ def with_rows(call: Call, rows: np.ndarray) -> Call:
 
 
 def taken(node: Node, rows: np.ndarray) -> Node:
-    """A series keeps its first times, so that it stays regular, and a square matrix stays square."""
+    """A series keeps its first times, and so stays regular. A square matrix stays square."""
     attributes, shape = dict(node.attributes), node.attribute("dim")
     are_unique = len({*rows.tolist()}) == len(rows)
 

@@ -86,6 +86,7 @@ class SavedCalls:
             arguments={name: self._value(at) for name, at in entry["arguments"].items()},
             result=None if entry["result"] is None else self._value(entry["result"]),
             makers={name: self._call(own) for name, own in entry["makers"].items()},
+            is_random=entry.get("is_random", False),
             is_variation=entry.get("is_variation", False),
         )
 

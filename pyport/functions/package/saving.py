@@ -107,10 +107,11 @@ def save(
         code = r_call(own.call)
         code = code if len(code) <= _LONGEST_CODE else f"{code[:_LONGEST_CODE]} ..."
         fields = {"r": code, "from": own.call.origin, "is_variation": own.call.is_variation}
+        fields["is_random"] = own.call.is_random
         rounded = [*map(number, own.rounded)]
         return fields | spelled(own.call) | {"error": own.error, "rounded": rounded}
 
-    parts = {
+    parts: dict[str, list[Any]] = {
         "exports": [asdict(export) for export in exports.values()],
         "habits": [[name, sorted(own.vectors), sorted(own.whole)] for name, own in habits.items()],
         "calls": [entry(own) for calls in saved.values() for own in calls[: 3 * _MOST_CALLS]],

@@ -1,7 +1,9 @@
 """Find the port of a function whose name pairs with none, by trying R's calls on the others."""
 
+import contextlib
 import difflib
 import inspect
+from collections import Counter
 from collections.abc import Sequence
 
 from pyport.functions.outcomes import Ending, Outcome, Standard
@@ -16,7 +18,7 @@ from pyport.matching.vocabulary import bare
 
 MOST_CALLS = 3
 # Those whose names are most alike are tried, so that the time grows with neither package's size.
-_MOST_CANDIDATES = 40
+_MOST_CANDIDATES = 100
 # A value of fewer digits, such as 0 or TRUE, is given by too many functions.
 _LEAST_DIGITS = 4
 
@@ -33,34 +35,38 @@ class Suggester:
         ]
 
     def __call__(self, name: str, pairs: Sequence[Pair], standard: Standard) -> str:
-        """The function that gives R's value on the most calls, with how many. Or nothing."""
+        """The function that gives R's value on the most calls, or ""."""
         pairs = [pair for pair in pairs if _is_distinctive(*pair)]
         if not pairs:
             return ""
-        likeness = {
-            n: difflib.SequenceMatcher(None, bare(name), bare(n)).ratio() for n in self._free
-        }
-        candidates = sorted(likeness, key=lambda own: -likeness[own])[:_MOST_CANDIDATES]
-        agreed = {own: self._agreeing(Port(own), pairs, standard) for own in candidates}
-        best = max(agreed, key=lambda own: agreed[own], default="")
-        return best if agreed.get(best) else ""
-
-    def _agreeing(self, port: Port, pairs: Sequence[Pair], standard: Standard) -> int:
-        count = 0
+        candidates = sorted(self._free, key=lambda own: -_likeness(name, own))[:_MOST_CANDIDATES]
+        agreed = Counter[str]()
         for call, r in pairs:
+            untried = [own for own in candidates if own in self._free]
             for container in (Container.LABELLED, Container.ARRAYS, Container.PANDAS):
-                try:
-                    (python,) = self._python([self._binder.bind(call, Manner(container), port)])
-                except Unbound:
-                    break
-                if python.is_loss:
-                    self._free.remove(port.name)
-                    return 0
-                if python.ending is Ending.VALUE:
+                outcomes = self._outcomes(call, Manner(container), untried)
+                untried = [own for own, python in outcomes.items() if python.ending is Ending.ERROR]
+                for own, python in outcomes.items():
                     judged = standard.judge(r, python)
-                    count += judged.gave_values and not judged.failure
-                    break
-        return count
+                    agreed[own] += judged.gave_values and not judged.failure
+        return next((own for own, count in agreed.most_common(1) if count), "")
+
+    def _outcomes(self, call: Call, manner: Manner, names: Sequence[str]) -> dict[str, Outcome]:
+        """A function that crashes or hangs is not tried again."""
+        bound = {}
+        for name in names:
+            with contextlib.suppress(Unbound):
+                bound[name] = self._binder.bind(call, manner, Port(name))
+        outcomes = dict(zip(bound, self._python([*bound.values()]), strict=True))
+        self._free = [n for n in self._free if not (n in outcomes and outcomes[n].is_loss)]
+        return outcomes
+
+
+def _likeness(r_name: str, name: str) -> float:
+    """Of the names, or of R's and the initials of the port's."""
+    name = name.rpartition(".")[2]
+    spellings = bare(name), "".join(word[:1] for word in name.split("_"))
+    return max(difflib.SequenceMatcher(None, bare(r_name), own).ratio() for own in spellings)
 
 
 def _is_distinctive(call: Call, r: Outcome) -> bool:

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, cycle, islice, zip_longest
 
@@ -129,9 +129,10 @@ class Variations:
             return replace(node, data=[*map(self._nudged, node.data)])
         if not _is_measured(node) or _is_whole(node) or not np.isfinite(node.data).any():
             return node
+        held = node.data[np.isfinite(node.data)]
         factors = np.array([self._chance.uniform(0.9, 1.1) for _ in node.data])
         with np.errstate(invalid="ignore"):
-            moved = np.clip(node.data * factors, np.nanmin(node.data), np.nanmax(node.data))
+            moved = np.clip(node.data * factors, held.min(), held.max())
         moved = np.array([float(f"{value:.4g}") for value in moved])
         moved = np.where(np.isnan(node.data), node.data, moved)
         return replace(node, data=np.sort(moved) if _is_sorted(node) else moved)
@@ -175,9 +176,14 @@ class Variations:
         return self._with_cell(node, gaps[node.kind]) if node.kind in gaps else None
 
     def _with_number(self, node: Node, value: float) -> Node | None:
-        """Codes stay whole, and what is in order stays so."""
+        """Codes stay whole, 0 and 1 stay those, shares stay shares, and order is kept."""
         is_code = node.kind == "integer" and (value % 1 or not abs(value) < 2**31)
         if not _is_number(node) or is_code or not np.isfinite(value):
+            return None
+        held = node.data[np.isfinite(node.data) & (node.data != NA_INTEGER)]
+        if ((held >= 0) & (held <= 1)).all() and not (
+            value in (0, 1) if _is_whole(node) else 0 <= value <= 1
+        ):
             return None
         changed = self._with_cell(node, value)
         return replace(changed, data=np.sort(changed.data)) if _is_sorted(node) else changed
@@ -218,7 +224,7 @@ class Variations:
         is_whole, is_data = all(v % 1 == 0 for v in real), not formals.get(name)
         if are_aimed:
             own = Constants(tuple(t for t in tested if isinstance(t, float)))
-            numbers = own.values(is_whole)[: 3 * len(own.numbers)] + [*own.numbers]
+            numbers = [*own.values(is_whole)[: 3 * len(own.numbers)], *own.numbers]
             numbers += [v for v in self._constants.values(is_whole) if _is_like(v, real, is_data)]
         else:
             near = [value + 1, value - 1, value * 2, value // 2 if is_whole else value / 2]
@@ -275,6 +281,6 @@ def _is_sorted(node: Node) -> bool:
         return bool((np.diff(node.data) >= 0).all())
 
 
-def _repeated(node: Node) -> Mapping[int, object] | Sequence[object] | np.ndarray:
+def _repeated(node: Node) -> list[str] | np.ndarray:
     first = node.data[:1]
     return first * len(node.data) if isinstance(first, list) else first.repeat(len(node.data))

@@ -138,7 +138,7 @@ class Worker:
         few = self._few(calls)
         pairs = []
         for call in dict.fromkeys([*few, *(c for c in calls if c.is_direct and not c.is_random)]):
-            if call.result and not node_of(call.result).kind == "null":
+            if call.result and node_of(call.result).kind != "null":
                 if (fixed := with_fixed(call, self.binder)) is not call:
                     (answer,) = self.r.recall([fixed], self.plan.call_seconds)
                     call = replace(fixed, result=answer.result)

@@ -13,7 +13,7 @@ start_recalls <- function(name) {
   suppressPackageStartupMessages(library(studied$name, character.only = TRUE))
   probe_export(studied$exports[[name]])
   take_reached(studied$exports[[name]])
-  set.seed(1L)
+  set.seed(2L)
   NULL
 }
 
@@ -43,6 +43,8 @@ recall <- function(export, given, seconds, rounding) {
   where <- list2env(stats::setNames(given, symbols), parent = globalenv())
   by_reference <- Filter(function(x) is.environment(x) || inherits(x, "data.table"), given)
   before <- if (length(by_reference)) serialize(by_reference, NULL)
+  # So that the state moves even if the call sets the seed that the last one did.
+  stats::runif(1L)
   seed <- globalenv()$.Random.seed
   started <- proc.time()[[3L]]
   has_warned <- FALSE

@@ -1,0 +1,6 @@
+\name{ends}
+\alias{ends}
+\title{ends}
+\examples{
+base::quit()
+}

@@ -1,0 +1,6 @@
+\name{hangs}
+\alias{hangs}
+\title{hangs}
+\examples{
+repeat {}
+}

@@ -1,0 +1,1 @@
+negative <- -2
