@@ -10,6 +10,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from pyport import progress
 from pyport.diagnosis.fixes import Fix
 from pyport.errors import ConfigError
 from pyport.functions.checking import Checked
@@ -126,7 +127,7 @@ def _searched(
         "call.py": f"{imports}result = {calls[1]}\n",
         "call.R": f"{calls[0]}\n",
     }
-    print("pyport: trying edits (--search 0 turns this off)", file=sys.stderr)
+    progress.announce(f"trying edits of {calls[1].partition('(')[0]} (--search 0 turns this off)")
     # What the comparison announces is about scripts that the user never sees.
     quiet = contextlib.redirect_stderr(io.StringIO())
     with tempfile.TemporaryDirectory(prefix="pyport-") as folder, quiet:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from pyport.functions.package.conversion import Container, Taste, python_value
 from pyport.functions.package.invocation import Invocation
 from pyport.functions.package.ports import Parameters, Port, Ports, Way, names_in, python_name
 from pyport.matching.vocabulary import bare
-from pyport.values.tree import Node
+from pyport.values.tree import NULL, Node
 
 _Parameter = inspect.Parameter
 _MANY = (_Parameter.VAR_POSITIONAL, _Parameter.VAR_KEYWORD)
@@ -124,7 +124,9 @@ class _Binding:
     def check_all_are_used(self) -> None:
         fixed = self._binder.conventions.fixed(self._export, self._call.method)
         unused = [name for name in self._left if name in self._given and name not in fixed]
-        if unused := [n for n in unused if not are_equal(self._given[n], self._default(n))]:
+        # A default such as c("mean", "median") may stand for its first choice, or for all.
+        plain = {n: self._default(n) for n in unused if self._formals.get(n, "")[:2] != "c("}
+        if unused := [n for n in unused if not are_equal(self._given[n], plain.get(n))]:
             names = ["further argument" if name.startswith("..") else name for name in unused]
             raise Unbound(f"the port has no {' or '.join(dict.fromkeys(names))}", unused)
 
@@ -195,9 +197,7 @@ class _Binding:
         for name, own in zip(order, free, strict=False):
             is_needed = own.default is own.empty or (may_guess and not self._formals.get(name))
             if not is_needed:
-                is_scalar = isinstance(own.default, bool | int | float | str)
-                is_alike = is_scalar and are_equal(self._default(name), scalar_node(own.default))
-                if not (may_guess and (is_alike or len(order) == len(free))):
+                if not (may_guess and _may_be(self._default(name), own, len(order) == len(free))):
                     break
                 self.guessed += [(name, own.name)] * (name in self._given)
             pairs[name] = own
@@ -228,7 +228,7 @@ class _Binding:
         annotation = parameter.annotation
         taste = taste.annotated(_spelled(annotation), parameter.default)
         try:
-            return python_value(node.fields()["fields"] if is_object(node) else node, taste)
+            return _converted(node, taste)
         except (ConversionError, ValueError, OverflowError) as error:
             raise Unbound(f"{name} holds {error}, which cannot be given to Python") from None
 
@@ -251,6 +251,20 @@ class _Binding:
         except ConversionError:
             return None
         return Invocation(port, by_name=given)
+
+
+@lru_cache(maxsize=64)
+def _converted(node: Node, taste: Taste) -> Any:
+    """Many calls share a value. The port is given a copy."""
+    return python_value(node.fields()["fields"] if is_object(node) else node, taste)
+
+
+def _may_be(default: Node | None, own: _Parameter, are_as_many: bool) -> bool:
+    """Whether two options in the same place may be one: by their defaults, or their kinds."""
+    if not (default and isinstance(own.default, bool | int | float | str)):
+        return are_as_many and own.default is None and default is NULL
+    other = scalar_node(own.default)
+    return are_equal(default, other) or (are_as_many and default.kind == other.kind)
 
 
 def _spelled(annotation: Any) -> str:

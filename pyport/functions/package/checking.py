@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,7 +15,14 @@ from pyport.functions.package.calls import Call, bytes_of, node_of
 from pyport.functions.package.conversion import result_form
 from pyport.functions.package.ports import Way
 from pyport.functions.package.r_side import Answer, RPackage
-from pyport.functions.package.replaying import MOST_LOSSES, RANDOM, Pair, Replayer, Trial, without_doubtful
+from pyport.functions.package.replaying import (
+    MOST_LOSSES,
+    RANDOM,
+    Pair,
+    Replayer,
+    Trial,
+    without_doubtful,
+)
 from pyport.functions.package.rows import first_columns, longest, with_rows
 from pyport.functions.package.variation import Variations
 from pyport.functions.rerunning import Side
@@ -178,7 +186,10 @@ class Checker:
             if time.monotonic() > deadline:
                 self._checked.is_cut_short = True
                 break
-            found, pending = found + self._on_valid(pending[:_VARIED_BATCH]), pending[_VARIED_BATCH:]
+            found, pending = (
+                found + self._on_valid(pending[:_VARIED_BATCH]),
+                pending[_VARIED_BATCH:],
+            )
         return found
 
     def _on_valid(self, calls: Sequence[Call]) -> list[Trial]:
@@ -199,7 +210,9 @@ class Checker:
         def first_failing(calls: Sequence[Call]) -> int | None:
             """It keeps what it finds. A smaller call with no answer in R would show less."""
             nonlocal trial
-            for found in self._on_valid(calls) if time.monotonic() < deadline else ():
+            # One at a time, since the first often fails.
+            timely = takewhile(lambda _: time.monotonic() < deadline, calls)
+            for found in (own for call in timely for own in self._on_valid([call])):
                 is_as_telling = found.judged.r.has_values or not trial.judged.r.has_values
                 if found.judged.failure == failure and is_as_telling:
                     at = [call.key for call in calls].index(found.call.key)

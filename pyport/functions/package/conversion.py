@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 
 from pyport.adapters.reading import observed_form
-from pyport.comparison.forms import Form
+from pyport.comparison.forms import Form, Grid
 from pyport.errors import ConversionError
 from pyport.functions.arguments import is_polars
 from pyport.functions.observed import plain
 from pyport.functions.spelling import Polars
 from pyport.values.containers import MATRIX_FLAG, Handle
 from pyport.values.from_r import Owner, from_r
-from pyport.values.tree import Node
+from pyport.values.tree import NA_INTEGER, Node
+from pyport.values.vectors import Vector
 
 _NO_SESSION = Owner(None, lambda key, classes, fields: Handle(key, classes, fields, print, None))
-_OF_ELEMENTS = ("levels", "tzone", "units")
-_ELEMENT_CLASSES = {"factor", "Date", "POSIXct", "difftime"}
+_OF_ELEMENTS = ("class", "levels", "tzone", "units")
+_ELEMENT_CLASSES = {"factor", "Date", "POSIXct", "difftime", "integer64"}
 _PERIODS = {1: "Y", 4: "Q", 12: "M"}
 # pandas has no periods for the years 1, 2, 3 of a series that was given no start.
 _FIRST_YEAR = 1000
@@ -106,19 +107,34 @@ def python_value(node: Node, taste: Taste) -> Any:
 def result_form(node: Node) -> Form:
     if node.kind == "double" and not node.attributes and len(node.data) == 1:
         return observed_form(float(node.data[0]))
-    if "zoo" in node.attribute("class"):
+    is_series = "zoo" in node.attribute("class")
+    is_plain = node.attributes.keys() <= {"dim", "dimnames", "names"}
+    # Most results are these, and a DataFrame on the way would take most of a call's time.
+    if node.kind == "double" and (is_series or is_plain) and len(node.attribute("dim")) in (0, 2):
+        shape = node.attribute("dim") or [len(node.data)]
+        values = _elements(node).reshape(shape, order="F")
+        labels = tuple(_index(node, axis) for axis in range(len(shape)))
+        if not any(
+            axis.attribute("names") for n, axis in node.attributes.items() if n == "dimnames"
+        ):
+            return Grid(Vector("double", values), labels)
+    if is_series:
         return observed_form(python_value(node, Taste()))
     return observed_form(from_r(node, _NO_SESSION))
 
 
 def _elements(node: Node) -> Any:
     """A flat array in which NaN, NaT or None is missing, or a Categorical."""
-    if node.kind == "double" and "class" not in node.attributes:
-        # R's own NA is a signalling NaN, on which numpy's arithmetic warns.
-        return np.where(np.isnan(node.data), np.nan, node.data)
+    if not _ELEMENT_CLASSES & {*node.attribute("class")}:
+        if node.kind == "character":
+            return np.array(node.data, object)
+        if node.kind in ("double", "complex"):
+            # R's own NA is a signalling NaN, on which numpy's arithmetic warns.
+            return np.where(np.isnan(node.data), np.nan, node.data)
+        if (gaps := node.data == NA_INTEGER).any():
+            return np.where(gaps, np.nan, node.data)
+        return node.data.astype(bool if node.kind == "logical" else int)
     kept = {name: node.attributes[name] for name in _OF_ELEMENTS if name in node.attributes}
-    if _ELEMENT_CLASSES & {*node.attribute("class")}:
-        kept["class"] = node.attributes["class"]
     # As a column, so that one element is not made a scalar.
     names = Node("character", [""] * len(node.data))
     values = plain(from_r(Node(node.kind, node.data, {**kept, "names": names}), _NO_SESSION))
@@ -169,7 +185,8 @@ def _times(index: Node, are_seconds: bool) -> pd.Index:
         return pd.DatetimeIndex(months.astype("datetime64[s]"))
     if not are_seconds:
         return pd.Index(_elements(index))
-    moments, zone = pd.to_datetime(index.data, unit="s"), "".join(index.attribute("tzone")[:1])
+    moments = pd.DatetimeIndex(np.round(index.data * 1e6).astype("datetime64[us]"))
+    zone = "".join(index.attribute("tzone")[:1])
     is_local = "POSIXct" in index.attribute("tclass") and zone not in ("", "UTC", "GMT")
     return moments.tz_localize("UTC").tz_convert(zone) if is_local else moments
 

@@ -69,6 +69,9 @@ def check_package(plan: Plan, title: str, asked: Pairing, pool: Executor | None)
         unbuilt = source.unbuilt_pages(plan.source.folder) if plan.source.folder else {}
         home = plan.source.folder or description.folder
         pieces = source.pieces_of(home, worker.r.examples(unbuilt), plan.scratch)
+        if plan.settings.pairing.only:
+            names = {n for name in chosen for n in (name, description.exports[name].generic) if n}
+            pieces = [p for p in pieces if any(name in p.code + p.helpers for name in names)]
         progress.announce(f"running {_kinds_of(pieces)} of {plan.source.name}, on copies")
         harvests = [*_shown(each("harvest", [(p,) for p in pieces]), [p.name for p in pieces])]
         calls = _by_function(harvests)

@@ -1,6 +1,7 @@
 """One call of the port: as code to read, and as it is made in the guarded process."""
 
 import ast
+import copy
 import inspect
 import sys
 from collections.abc import Iterator, Mapping
@@ -87,7 +88,7 @@ class Invoker:
                 return self._prepared(value, rounding)[0]()
             value = summable(value) if rounding == SUMMABLE else value
             # Calls that are sent together may share a value.
-            given[name] = value.made() if isinstance(value, Polars) else _copied(value)
+            given[name] = value.made() if isinstance(value, Polars) else copy.deepcopy(value)
             return given[name]
 
         by_place = [made(f"argument {at}", v) for at, v in enumerate(invocation.by_place, 1)]
@@ -110,10 +111,6 @@ class Invoker:
                 if inspect.isfunction(new := space[name]) and not old.__closure__:
                     old.__code__, old.__defaults__ = new.__code__, new.__defaults__
         return self._ports
-
-
-def _copied(value: Any) -> Any:
-    return value.copy() if hasattr(value, "copy") else value
 
 
 def _listed(call: Any) -> Any:

@@ -144,7 +144,7 @@ def without_doubtful(trials: Sequence[Trial]) -> list[Trial]:
     borne_out = {
         pair
         for t in trials
-        if t.judged.gave_values and not t.judged.failure
+        if t.judged.gave_values and not (t.judged.failure or t.call.is_variation)
         for pair in t.invocation.guessed
     }
     groups = defaultdict[object, list[Trial]](list)

@@ -17,8 +17,8 @@ from pyport.matching.columns import digits_of
 from pyport.matching.vocabulary import bare
 
 MOST_CALLS = 3
-# Those whose names are most alike are tried, so that the time grows with neither package's size.
-_MOST_CANDIDATES = 100
+# The candidates whose names are most alike are tried: fewer for each, where many lack a port.
+_ALL_CANDIDATES, _LEAST_CANDIDATES, _MOST_CANDIDATES = 2000, 10, 100
 # A value of fewer digits, such as 0 or TRUE, is given by too many functions.
 _LEAST_DIGITS = 4
 
@@ -27,19 +27,24 @@ class Suggester:
     def __init__(self, binder: Binder, python: Side) -> None:
         self._binder, self._python = binder, python
         ports = binder.ports
+        share = _ALL_CANDIDATES // max(1, sum(not binder.ports_of(n) for n in binder.exports))
+        self._count = min(max(share, _LEAST_CANDIDATES), _MOST_CANDIDATES)
         taken = {port.name for name in binder.exports for port in binder.ports_of(name)}
-        self._free = [
+        # A submodule that has no port at all holds helpers, or another subject.
+        homes = {"", *(name.rpartition(".")[0] for name in taken)}
+        free = [
             n
             for n, own in ports.candidates().items()
             if n not in taken and not inspect.isclass(own)
         ]
+        self._free = [name for name in free if name.rpartition(".")[0] in homes] or free
 
     def __call__(self, name: str, pairs: Sequence[Pair], standard: Standard) -> str:
         """The function that gives R's value on the most calls, or ""."""
         pairs = [pair for pair in pairs if _is_distinctive(*pair)]
         if not pairs:
             return ""
-        candidates = sorted(self._free, key=lambda own: -_likeness(name, own))[:_MOST_CANDIDATES]
+        candidates = sorted(self._free, key=lambda own: -_likeness(name, own))[: self._count]
         agreed = Counter[str]()
         for call, r in pairs:
             untried = [own for own in candidates if own in self._free]
@@ -49,6 +54,7 @@ class Suggester:
                 for own, python in outcomes.items():
                     judged = standard.judge(r, python)
                     agreed[own] += judged.gave_values and not judged.failure
+            candidates = [own for own in candidates if agreed[own]] or candidates
         return next((own for own, count in agreed.most_common(1) if count), "")
 
     def _outcomes(self, call: Call, manner: Manner, names: Sequence[str]) -> dict[str, Outcome]:

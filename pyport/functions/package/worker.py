@@ -102,7 +102,9 @@ class Worker:
         )
         if not (ports := binder.ports_of(export.name)):
             pairs = self._with_outcomes(calls if plan.is_saving else self._few(calls))
-            perhaps = self._suggester(export.name, pairs[: suggesting.MOST_CALLS], standard)
+            few = pairs[: suggesting.MOST_CALLS]
+            # Calling a function blindly is safe only where it can be kept to copies.
+            perhaps = self._suggester(export.name, few, standard) if seccomp.is_available() else ""
             saved = [Saved(call, r.message) for call, r in pairs] * plan.is_saving
             return reporting.unported_row(export.name, len(calls), perhaps), saved
         checker = Checker(export.name, self.r, self._python, binder, standard, plan.call_seconds)
@@ -150,17 +152,18 @@ class Worker:
 
     @cached_property
     def _suggester(self) -> suggesting.Suggester:
-        return suggesting.Suggester(self.binder, self._python)
+        sealed = self._closing.enter_context(contextlib.closing(self._guarded(None, False)))
+        return suggesting.Suggester(self.binder, sealed)
 
     @cached_property
     def _python(self) -> Guarded:
         return self._closing.enter_context(contextlib.closing(self._guarded(None)))
 
-    def _guarded(self, edit: tuple[str, str] | None) -> Guarded:
+    def _guarded(self, edit: tuple[str, str] | None, may_reach_out: bool = True) -> Guarded:
         folder, module = tempfile.mkdtemp(dir=self.plan.scratch), self.binder.ports.module
 
         def contain() -> tuple[int, dict[str, str]]:
-            supervisor = self._supervisor()
+            supervisor = self._supervisor(may_reach_out)
             assert supervisor
             return supervisor.attach(Path(folder))
 
@@ -168,8 +171,8 @@ class Worker:
         contained: Any = contain if seccomp.is_available() else None
         return Guarded(invoker, module, self.plan.call_seconds, contained, folder)
 
-    def _supervisor(self) -> Supervisor | None:
+    def _supervisor(self, may_reach_out: bool = True) -> Supervisor | None:
         if not seccomp.is_available():
             return None
-        may_reach_out = bool(self.plan.settings.rerun)
+        may_reach_out = may_reach_out and bool(self.plan.settings.rerun)
         return Supervisor(str(self.plan.scratch), is_contained=True, may_reach_out=may_reach_out)
