@@ -23,15 +23,21 @@ FUNCTIONS = 12
 
 
 @contextlib.contextmanager
-def worker_for(package: str, module: str, home: Path) -> Iterator[tuple[Worker, list[source.Piece]]]:
+def worker_for(
+    package: str, module: str, home: Path
+) -> Iterator[tuple[Worker, list[source.Piece]]]:
     settings = Settings(Path.cwd(), r=str(home))
     with scratch_folder() as scratch:
-        plan = Plan(source.source_of(package, settings), module, settings, Path(scratch), examples=0)
+        plan = Plan(
+            source.source_of(package, settings), module, settings, Path(scratch), examples=0
+        )
         with contextlib.closing(Worker(replace(plan, seconds=300))) as worker:
             if plan.source.folder:
                 library = source.install(plan.source, worker.interpreter.installation, plan.scratch)
                 worker.plan = replace(worker.plan, library=str(library))
-            pieces = source.pieces_of(worker.r.description().folder, worker.r.examples({}), plan.scratch)
+            pieces = source.pieces_of(
+                worker.r.description().folder, worker.r.examples({}), plan.scratch
+            )
             yield worker, [piece for piece in pieces if piece.kind == "example"]
 
 
@@ -49,7 +55,9 @@ def harvesting(package: str, home: Path) -> list[str]:
             Path(folder, f"{at}.R").write_text(piece.code)
         code = f"library({package}); pdf(NULL); for (file in dir()) {{ set.seed(1); try(source(file)) }}"
         command = [home / "bin" / "Rscript", "-e", code]
-        peer = best_of(2, lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True))
+        peer = best_of(
+            2, lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True)
+        )
     work = f"harvesting {calls:,} calls from {len(pieces)} examples of {package}, against `Rscript`"
     ratio = f"{measured.seconds / peer.seconds:.2f} of its time"
     return [work, duration(measured.seconds), duration(peer.seconds), ratio]
@@ -60,8 +68,12 @@ def write_package(folder: Path, functions: int, calls: int) -> tuple[str, str]:
     files = {
         "small/DESCRIPTION": "Package: small\nVersion: 1.0\n",
         "small/NAMESPACE": f"export({', '.join(names)})\n",
-        "small/R/small.R": "".join(f"{n} <- function(x, k = 1) k * (max(x) - min(x))\n" for n in names),
-        "pysmall.py": "".join(f"def {n}(x, k=1):\n    return k * (x.max() - x.min())\n" for n in names),
+        "small/R/small.R": "".join(
+            f"{n} <- function(x, k = 1) k * (max(x) - min(x))\n" for n in names
+        ),
+        "pysmall.py": "".join(
+            f"def {n}(x, k=1):\n    return k * (x.max() - x.min())\n" for n in names
+        ),
     }
     for name in names:
         example = f"for (i in 1:{calls}) {name}(c(1.5, i, sqrt(i)), k = 2)"
@@ -87,14 +99,26 @@ def replaying(folder: Path, home: Path) -> Iterator[list[str]]:
             tracemalloc.stop()
     (few, little), (many, much) = costs
     work = f"replaying {SIZES[1]:,} calls of a small function, against {SIZES[0]:,}"
-    yield [work, duration(many), duration(few), f"{many / few:.1f}x, {SIZES[1] / many:,.0f} a second"]
-    yield ["the peak of memory for those", f"{much:.1f} MB", f"{little:.1f} MB", f"{much / little:.1f}x"]
+    yield [
+        work,
+        duration(many),
+        duration(few),
+        f"{many / few:.1f}x, {SIZES[1] / many:,.0f} a second",
+    ]
+    yield [
+        "the peak of memory for those",
+        f"{much:.1f} MB",
+        f"{little:.1f} MB",
+        f"{much / little:.1f}x",
+    ]
 
 
 def spreading(folder: Path, home: Path) -> list[str]:
     command = [PYPORT, "package", *write_package(folder, FUNCTIONS, 2000), "--r", home, "--jobs"]
     one, two = (
-        best_of(1, lambda n=n: subprocess.run([*command, n], capture_output=True, check=True)).seconds
+        best_of(
+            1, lambda n=n: subprocess.run([*command, n], capture_output=True, check=True)
+        ).seconds
         for n in "12"
     )
     work = f"{FUNCTIONS} functions with `--jobs 2`, against `--jobs 1`"

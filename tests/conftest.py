@@ -54,7 +54,9 @@ def cli(tmp_path, monkeypatch, capsys):
     def run(*arguments):
         report = tmp_path / "report.json"
         report.unlink(missing_ok=True)
-        wants_json = arguments[0] in ("compare", "check", "fuzz", "package") and "--list" not in arguments
+        wants_json = (
+            arguments[0] in ("compare", "check", "fuzz", "package") and "--list" not in arguments
+        )
         # The search for a fix takes seconds, and has tests of its own.
         if arguments[0] == "compare" and {"--fix", "--search"}.isdisjoint(arguments):
             arguments = (*arguments, "--search", "0")

@@ -84,7 +84,12 @@ def test_settings_examples_are_valid(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "pyproject.toml").write_text(block)
         settings = load_settings(tmp_path)
-        assert settings.pairs or settings.packages or settings.pairing.not_ported or settings.package.fixed
+        assert (
+            settings.pairs
+            or settings.packages
+            or settings.pairing.not_ported
+            or settings.package.fixed
+        )
 
 
 def test_links_lead_somewhere():

@@ -93,7 +93,9 @@ def test_each_case_in_the_kit(tmp_path, no_r):
 
     assert "| DIFFER | above_thirty | above_thirty |" in (folder / "r.md").read_text()
     assert "on_the_edge(score = 72.5)" in (folder / "r.html").read_text()
-    failed = {case.get("name") for case in ElementTree.parse(folder / "r.xml").iterfind(".//*[failure]")}
+    failed = {
+        case.get("name") for case in ElementTree.parse(folder / "r.xml").iterfind(".//*[failure]")
+    }
     assert failed == {*WRONG, *UNCHECKED, "not_yet", "geometric"}
 
     no_r()
@@ -162,7 +164,9 @@ def test_from_a_difference_to_agreement(example):
     assert (alone.status, alone.json["verdict"]) == (3, "incomplete")
     together = package(example, "gauges", "pygauges", "--jobs", "2", "--accept", "it is to come")
     assert together.status == 0
-    assert [row["calls"] for row in together.rows.values()] == [r["calls"] for r in alone.rows.values()]
+    assert [row["calls"] for row in together.rows.values()] == [
+        r["calls"] for r in alone.rows.values()
+    ]
     assert 'base_flow = "it is to come"' in (example / "pyproject.toml").read_text()
     assert package(example, "gauges", "pygauges", "--examples", "0").status == 0
 

@@ -23,9 +23,17 @@ def row_count(node: Node) -> int | None:
 
 
 def longest(call: Call) -> tuple[dict[str, Node], int]:
-    """The arguments that have the most rows, which are taken to go together, and that count."""
+    """The arguments that have the most rows, which are taken to go together, and that count.
+
+    There are none among time series of several lengths, which go together by their times.
+    """
     counts = {name: row_count(node) or 0 for name, node in call.nodes()}
     most = max(counts.values(), default=0)
+    if (
+        len({counts[n] for n, node in call.nodes() if {"index", "tsp"} & node.attributes.keys()})
+        > 1
+    ):
+        return {}, 0
     return {name: node for name, node in call.nodes() if most > 1 and counts[name] == most}, most
 
 
