@@ -53,7 +53,7 @@ def harvesting(package: str, home: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         for at, piece in enumerate(pieces):
             Path(folder, f"{at}.R").write_text(piece.code)
-        code = f"library({package}); pdf(NULL); for (file in dir()) {{ set.seed(1); try(source(file)) }}"
+        code = f"library({package}); pdf(NULL); for (f in dir()) {{ set.seed(1); try(source(f)) }}"
         command = [home / "bin" / "Rscript", "-e", code]
         peer = best_of(
             2, lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True)
