@@ -67,6 +67,14 @@ class RecordingError(PyportError):
     """A recording is missing, stale, damaged or cannot be written."""
 
 
+class NotRecorded(RecordingError):
+    """A replay asks for an experiment that R did not make."""
+
+
+class PortFailure(PyportError):
+    """The Python program ended with an error."""
+
+
 class NothingCompared(PyportError, AssertionError):
     """A comparison found no values, so it proves nothing."""
 

@@ -5,56 +5,43 @@ from pathlib import Path
 
 from pyport.diagnosis.fixes import Fix
 from pyport.errors import ConfigError, PyportError
-from pyport.pipeline import Describe, Examined, Extra, examine
+from pyport.examining import Examined, Examiner
+from pyport.pipeline import Describe
 from pyport.report.model import Report
 from pyport.running import Runs, with_edit
-from pyport.settings import ScriptPair, Settings
 from pyport.sources.editing import edited, write_source
 from pyport.trace.run import run_in
 
 _MOST_EDITS = 25
 
 
-def fix(pair: ScriptPair, settings: Settings, first: Examined, describe: Describe) -> Report:
+def fix(examiner: Examiner, first: Examined, describe: Describe) -> Report:
     """The report of the port with its edits, and their diffs."""
     best = now = first
-    report = best_report = describe(first, Extra.NONE)
-    while len(now.runs.edits) < _MOST_EDITS and isinstance(now.outcome, Fix):
+    while len(now.own.edits) < _MOST_EDITS and isinstance(proved := now.outcome, Fix):
         try:
-            runs = with_edit(now.runs, now.outcome.edit)
+            edited = with_edit(now.own, proved.edit)
         except PyportError:
             break
-        before, report = report, describe(examine(runs, pair, 0), Extra.NONE)
-        if not _is_no_worse(report, before):
+        if _agreeing(edited) < _agreeing(now.own):
             break
-        now = examine(runs, pair, settings.search)
+        now = examiner.examine(edited)
         # With two mistakes behind one result, the first edit is proved only by the second.
-        if _is_better(report, best_report):
-            best, best_report = now, report
+        best = best if proved.is_partial and _agreeing(edited) <= _agreeing(best.own) else now
     notes = []
     if isinstance(best.outcome, Fix):
         place = best.outcome.python_place
         notes.append(f"The edit at {place} was not made, since no more results agree with it.")
     try:
-        diffs = _write(best.runs, pair.python.home)
+        diffs = _write(best.own, examiner.pair.python.home)
     except ConfigError as error:
         return replace(describe(first, None), error=str(error))
     report = describe(best, None)
-    return replace(report, diffs=diffs, notes=(*report.notes, *notes, *_renew_outputs(best.runs)))
+    return replace(report, diffs=diffs, notes=(*report.notes, *notes, *_renew_outputs(best.own)))
 
 
-def _is_no_worse(after: Report, before: Report) -> bool:
-    """An edit must at least move the first difference on."""
-    if after.status == 2 or after.coverage.agree < before.coverage.agree:
-        return False
-    firsts = (report.first_difference for report in (after, before))
-    outcomes = [first and (first.python_place, first.values, first.detail) for first in firsts]
-    return _is_better(after, before) or outcomes[0] != outcomes[1]
-
-
-def _is_better(after: Report, before: Report) -> bool:
-    agreeing = [sum(row.result.ok for row in r.rows if row.results) for r in (after, before)]
-    return agreeing[0] > agreeing[1] or after.coverage.agree > before.coverage.agree
+def _agreeing(runs: Runs) -> int:
+    return sum(finding.result.ok for finding in runs.matching.findings if finding.is_result)
 
 
 def _write(runs: Runs, home: Path) -> tuple[str, ...]:

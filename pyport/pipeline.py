@@ -1,25 +1,24 @@
 """Compare an R script with a Python script, from their files to a report."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from enum import Flag, auto
 from functools import partial
 from pathlib import Path
 
-from pyport import progress
+from pyport.comparison.result import Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
-from pyport.diagnosis.findings import Diagnosis, diagnose, roots_of, without_vague_cause
-from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
-from pyport.diagnosis.locating.roots import locate
+from pyport.diagnosis.findings import Diagnosis
 from pyport.errors import PyportError, RCrash, RError, RTimeout
+from pyport.examining import Examined, Examiner
 from pyport.matching.stages import match_traces
 from pyport.report.evidence import Criteria, Evidence, digests, versions_of
-from pyport.report.listings import files_of
+from pyport.report.listings import failing_line, files_of
 from pyport.report.model import Report, Status
-from pyport.report.programs import with_findings
+from pyport.report.programs import with_failure, with_findings, with_other_data
 from pyport.report.side_by_side import with_listings
 from pyport.running import Runs, files_for, running
 from pyport.runtime.process import STATE_LOST
@@ -40,18 +39,9 @@ class Extra(Flag):
     PRIVACY = auto()
 
 
-@dataclass(frozen=True)
-class Examined:
-    """`outcome` is that of the search for a fix of the first difference."""
-
-    runs: Runs
-    diagnoses: Sequence[Diagnosis]
-    outcome: Fix | NoFix | None = None
-
-
 # It gives the report, with these extras or else with those that were asked for.
 Describe = Callable[[Examined, Extra | None], Report]
-Then = Callable[[ScriptPair, Settings, Examined, Describe], Report]
+Then = Callable[[Examiner, Examined, Describe], Report]
 
 
 def compare_scripts(
@@ -80,34 +70,13 @@ def compare_scripts(
         with files_for(pair, settings, draft) as files:
             report = replace(report, effects=files.effects)
             with running(pair, settings, match, files) as runs:
-                examined = examine(runs, pair, settings.search * (settings.rerun is not False))
-                return (
-                    then(pair, settings, examined, describe) if then else describe(examined, None)
-                )
+                examiner = Examiner(runs, pair, settings)
+                examined = examiner.examine(runs)
+                return then(examiner, examined, describe) if then else describe(examined, None)
     except (RError, RTimeout, RCrash) as failure:
         return replace(report, error=f"{pair.r} failed: {failure}".replace(f" {STATE_LOST}", ""))
     except PyportError as failure:
         return replace(report, error=str(failure))
-
-
-def examine(runs: Runs, pair: ScriptPair, seconds: float) -> Examined:
-    """Locate the differences, and search for `seconds` for an edit that repairs the first."""
-    diagnoses = [diagnose(finding, runs.matching.graphs) for finding in locate(runs.matching)]
-    first, port = next(iter(roots_of(diagnoses)), None), runs.programs.python
-    origin = first.finding.origin if first and first.finding.r else None
-    if not (seconds and first and origin) or origin.random or origin.tie:
-        return Examined(runs, diagnoses)
-    if port.obstacle:
-        note = f"{port.name} was not run again to try edits: {port.obstacle}."
-        return Examined(replace(runs, notes=(*runs.notes, note)), diagnoses)
-    progress.announce(f"running {port.name} again, to try edits (--search 0 turns this off)")
-    progress.doing(f"trying edits of {port.name}")
-    # What is noise is measured once the edit has been made.
-    rematch = partial(runs.match, runs.r, assume_noise=True)
-    outcome = find_fix(first.finding, runs.matching, Port(pair.python, port, rematch), seconds)
-    if isinstance(outcome, Fix):
-        diagnoses = [without_vague_cause(d) if d is first else d for d in diagnoses]
-    return Examined(runs, diagnoses, outcome)
 
 
 def _blank_report(pair: ScriptPair, settings: Settings, extras: Extra) -> Report:
@@ -132,11 +101,26 @@ def _described(blank: Report, pair: ScriptPair, examined: Examined, extras: Extr
     runs, diagnoses = examined.runs, examined.diagnoses
     report = _with_setting(blank, pair, runs, extras)
     report = with_findings(report, diagnoses, runs.r, runs.python, examined.outcome)
+    if examined.failure:
+        report = with_failure(report, examined.failure, failing_line(examined.failure, pair.python))
+    if other := examined.other_data:
+        own = other.change and with_findings(
+            blank,
+            [Diagnosis(f, Result(), None) for f in examined.own.matching.findings],
+            examined.own.r,
+            examined.own.python,
+        )
+        report = with_other_data(report, other, own.coverage if own else None)
     if Extra.EVIDENCE in extras and (criteria := blank.evidence.criteria):
         criteria = replace(criteria, is_noise_measured=not runs.assume_noise)
         report = replace(report, evidence=_evidence(pair, runs.r, runs.python, criteria))
     if Extra.LISTINGS in extras:
-        report = with_listings(report, [d.finding for d in diagnoses], pair, runs.matching.graphs)
+        report = with_listings(
+            report,
+            [d.finding for d in diagnoses if not examined.failure],
+            pair,
+            runs.matching.graphs,
+        )
     if Extra.PRIVACY in extras:
         from pyport.report.privacy import privacy_of  # it needs Pygments
 

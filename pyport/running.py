@@ -43,6 +43,8 @@ class Runs:
     programs: Sides[Program]
     files: Files
     assume_noise: bool
+    r_side: RSide
+    seconds: float  # that the first runs took
     notes: tuple[str, ...] = ()
     r_reruns: tuple[Trace, ...] | None = None  # with other rounding, once they have been asked for
 
@@ -83,20 +85,20 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
             Program(str(pair.python), trace_port, partial(files.copy, True), zone, seconds),
         )
         is_off = settings.rerun is False
+        obstacles = files.obstacle(False) if r_side.is_live else None, files.obstacle(True)
         runs = Runs(
             r,
             python,
             match(r, python, assume_noise=is_off),
             match,
-            Sides(
-                *(replace(p, obstacle=files.obstacle(bool(at))) for at, p in enumerate(programs))
-            ),
+            Sides(*(replace(p, obstacle=why) for p, why in zip(programs, obstacles, strict=True))),
             files,
             assume_noise=is_off,
             notes=(*r_side.notes, *files.notes),
-            r_reruns=None if r_side.is_live else (*r_side.recorded_reruns(),),
+            r_side=r_side,
+            seconds=spent,
         )
-        yield runs if is_off else _with_noise(runs)
+        yield runs if is_off else with_noise(runs)
 
 
 def with_edit(runs: Runs, edit: Edit) -> Runs:
@@ -105,15 +107,17 @@ def with_edit(runs: Runs, edit: Edit) -> Runs:
     python = run(edited)
     matching = runs.match(runs.r, python, assume_noise=runs.assume_noise)
     programs = Sides(runs.programs.r, edited)
-    return _with_noise(replace(runs, python=python, matching=matching, programs=programs))
+    return with_noise(replace(runs, python=python, matching=matching, programs=programs))
 
 
-def _with_noise(runs: Runs) -> Runs:
+def with_noise(runs: Runs) -> Runs:
     """R's noise is measured first, and Python's only where R's says nothing."""
     if not could_be_noise(runs.matching.findings, runs.r):
         return runs
     r, python, notes = runs.r, runs.python, [*runs.notes]
-    reruns = runs.r_reruns if runs.r_reruns is not None else _rounded(runs.programs.r, notes)
+    reruns = runs.r_reruns
+    if reruns is None:
+        reruns = _rounded(runs.programs.r, notes if runs.r_side.is_live else None)
     r = with_measured_noise(r, reruns) if reruns else r
     matching = runs.match(r, python, assume_noise=not reruns)
     doubtful = could_be_noise(matching.findings, r)
@@ -125,8 +129,12 @@ def _with_noise(runs: Runs) -> Runs:
     return replace(runs, assume_noise=not reruns, notes=(*dict.fromkeys(notes),))
 
 
-def _rounded(program: Program, notes: list[str]) -> tuple[Trace, ...]:
-    """The traces of the runs that ended. What became of them is added to `notes`."""
+def _rounded(program: Program, notes: list[str] | None) -> tuple[Trace, ...]:
+    """The traces of the runs that ended. What became of live ones is added to `notes`."""
+    if notes is None:
+        with contextlib.suppress(PyportError):
+            return (*(run(program, Rounding(direction)) for direction in DIRECTIONS),)
+        return ()
     name, why = program.name, "to tell rounding noise from small results"
     if program.obstacle:
         notes.append(f"{name} was not run again {why}: {program.obstacle}.")

@@ -15,6 +15,7 @@ from pyport.errors import ConfigError
 from pyport.files import read_text
 
 MODES = ("live", "record", "replay", "verify")
+OTHER_DATA = ("none", "similar", "hard")
 DEFAULT_TIMEOUT = 300.0
 
 
@@ -107,6 +108,9 @@ class Settings:
     collation: str = "C"
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
     search: float = 10.0
+    other_data: str = "similar"
+    budget: float = 300.0  # the seconds for runs on other data
+    save_data: Path | None = None
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
 
@@ -200,6 +204,8 @@ _RULES: dict[str, Rule] = {
     "collation": _TEXT,
     "rerun": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
+    "other_data": (f"one of {', '.join(OTHER_DATA)}", lambda value: value in OTHER_DATA),
+    "budget": ("a number of seconds", is_tolerance),
     "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
     **_PAIRING_RULES,
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyport
 from pyport.report.writing import FORMATS
-from pyport.settings import MODES, is_tolerance
+from pyport.settings import MODES, OTHER_DATA, is_tolerance
 
 _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
 _INIT = "find a project's likely pairs of scripts, and list them in pyproject.toml"
@@ -108,6 +108,10 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add(
         "--search", type=_number, metavar="SECONDS", help="for trying edits; default 10, 0 for none"
     )
+    other = "once they agree, run both on other data; default similar"
+    add("--other-data", choices=OTHER_DATA, help=other)
+    add("--budget", type=_number, metavar="SECONDS", help="for runs on other data; default 300")
+    add("--save-data", type=Path, metavar="DIR", help="write there the data that show a difference")
     again = "run a script again even if a copy of its files cannot contain it, or never"
     add("--rerun", action=argparse.BooleanOptionalAction, help=again)
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each script; default 300")

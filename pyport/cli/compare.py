@@ -73,6 +73,9 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
         recordings=options.recordings and str(options.recordings.absolute()),
         rerun=options.rerun,
         search=options.search,
+        other_data=options.other_data,
+        budget=options.budget,
+        save_data=options.save_data,
         pairing=settings.pairing.bounded(bounds),
         **bounds,
     )
@@ -81,6 +84,14 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
             "--fix must run the port again to find a fix. Take away --no-rerun or --search 0, "
             "or the same in [tool.pyport]."
         )
+    if options.save_data and options.no_values:
+        raise ConfigError("--save-data writes your data, which --no-values forbids. Take one away.")
+    if (
+        (folder := options.save_data)
+        and folder.exists()
+        and (folder.is_file() or any(folder.iterdir()))
+    ):
+        raise ConfigError(f"--save-data needs a new or empty folder, and {folder} is not one.")
     pairs = [*settings.pairs]
     if sides:
         given = [_resolved(files) for files in sides]

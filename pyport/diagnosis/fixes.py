@@ -3,7 +3,7 @@
 import contextlib
 import pickle
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyport.comparison.result import DIFFERING, Cause, Verdict
 from pyport.diagnosis.search.patterns import effective_call, related
@@ -34,6 +34,7 @@ class Fix:
     python_place: Site
     r_place: Site | None
     is_partial: bool  # whether it gives R's value at its statement, and the result still differs
+    data_sets: int = 1  # on which it was proved
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,15 @@ class NoFix:
 
 @dataclass(frozen=True)
 class Port:
-    """`match` holds a trace of it against R's."""
+    """`match` holds a trace of it against R's.
+
+    `holds` takes an edit with its matching, and says on how many data sets it is right, or 0.
+    """
 
     script: Script
     program: Program
     match: Callable[[Trace], Matching]
+    holds: Callable[[Edit, Matching], int]
 
 
 def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -> Fix | NoFix:
@@ -68,10 +73,10 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
             after = port.match(run(port.program, hit.edit))
         except PyportError:
             continue
-        if fix := _proved(hit, finding, matching, after):
+        if (fix := _proved(hit, finding, matching, after)) and fix.is_partial:
             fixes.append(fix)
-            if not fix.is_partial:
-                return fix
+        elif fix and (count := port.holds(hit.edit, after)):
+            return replace(fix, data_sets=count)
     return fixes[0] if fixes else _no_fix(task, [m for m in messages if isinstance(m, Tried)])
 
 

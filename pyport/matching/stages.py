@@ -1,17 +1,17 @@
 """Give every result of two programs its verdict."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import filterfalse
 
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.accounting import account
-from pyport.matching.assignment import Assignment
+from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.borrowed import is_mere_reading
 from pyport.matching.candidates import by_rank
+from pyport.matching.candidates.earlier import Again, Earlier, Place, places_of
 from pyport.matching.canonical import canonical
 from pyport.matching.cells import cells_of
 from pyport.matching.dataflow import Graph, dataflow
@@ -27,6 +27,8 @@ class Matching:
     findings: tuple[Finding, ...]
     graphs: Sides[Graph]
     unused_options: frozenset[str]
+    pairs: Sequence[Pair] = ()
+    parted: frozenset[Sides[Place]] = frozenset()  # the earlier pairs that were chance
 
 
 @contextmanager
@@ -49,14 +51,31 @@ def match_traces(
     tolerance: Tolerance | None = None,
     assume_noise: bool = False,
     required: Pairing | None = None,
+    earlier: Earlier | None = None,
+    parted: Collection[Sides[Place]] = (),
 ) -> Matching:
-    """`required` is the part of `pairing` that was given for these two programs, and must apply."""
+    """`required` is the part of `pairing` that was given for these two programs, and must apply.
+
+    `earlier` is what was paired on other data, and `parted` what is known not to belong together.
+    """
     pairing, tolerance = pairing or Pairing(), tolerance or Tolerance()
     graphs = dataflow(canonical(Sides(r, python), tolerance), tolerance.rtol)
     options = Options(pairing, required or Pairing(), graphs)
     judge = Judge(tolerance, assume_noise)
     assignment = Assignment(graphs.map(cells_of))
-    for candidates in by_rank(assignment, judge, options):
-        assignment.assign(filterfalse(is_mere_reading, candidates))
+    again = Again(earlier, assignment, judge) if earlier else None
+
+    def is_admitted(pair: Pair) -> bool:
+        is_parted = bool(parted) and places_of(pair.sides) in parted
+        return not (is_mere_reading(pair) or is_parted) and (not again or again.admits(pair))
+
+    for candidates in by_rank(assignment, judge, options, again):
+        assignment.assign(filter(is_admitted, candidates))
     findings = account(assignment, judge, options)
-    return Matching(tuple(findings), graphs, frozenset(options.unused))
+    return Matching(
+        tuple(findings),
+        graphs,
+        frozenset(options.unused),
+        assignment.pairs,
+        frozenset(again.parted if again else ()),
+    )

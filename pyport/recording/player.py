@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from pyport.errors import RCrash, RecordingError, RTimeout
 from pyport.recording import store
@@ -62,11 +63,13 @@ class Player:
     def note(self, request: Node, make: Callable[[], list[str]]) -> list[str]:
         return [*self._next(self._as_recorded(request)).reply.fields()["value"].data]
 
-    def further_replies(self) -> list[Node]:
+    def further_calls(self) -> list[Call]:
         """Those that no call has asked for yet."""
         calls = self._recording.calls[self._position :] if self._recording else []
         self._position += len(calls)
-        return [call.reply.map_text(self._file.anchors.restore) for call in calls]
+        return [
+            replace(call, reply=call.reply.map_text(self._file.anchors.restore)) for call in calls
+        ]
 
     def files(self) -> dict[str, str]:
         """Those that the first call read, with their digests."""

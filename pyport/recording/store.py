@@ -9,7 +9,7 @@ from typing import Any
 from pyport.errors import DamagedData, RecordingError
 from pyport.files import write_whole
 from pyport.recording.portable import Anchors
-from pyport.recording.upgrade import upgraded_provenance, upgraded_reply
+from pyport.recording.upgrade import upgraded_provenance, upgraded_reply, upgraded_request
 from pyport.values.readable import from_json, to_json
 from pyport.values.tree import Node
 
@@ -55,7 +55,7 @@ def load(path: Path, command: str) -> Recording:
             )
         if document.pop("checksum") != _checksum(document):
             raise DamagedData("its checksum does not match")
-        calls = [_call(call, version) for call in document["calls"]]
+        calls = [_call(call, version, at) for at, call in enumerate(document["calls"])]
         is_script = any(_runs_script(call.request) for call in calls)
         provenance = upgraded_provenance(version, dict(document["provenance"]), is_script)
         return Recording(document["name"], provenance, calls, version)
@@ -68,8 +68,9 @@ def load(path: Path, command: str) -> Recording:
         ) from None
 
 
-def _call(recorded: dict[str, Any], version: int) -> Call:
+def _call(recorded: dict[str, Any], version: int, position: int) -> Call:
     request = from_json(recorded["request"])
+    request = upgraded_request(request, position) if _runs_script(request) else request
     reply = upgraded_reply(version, from_json(recorded["reply"]), _runs_script(request))
     return Call(request, dict(recorded["files"]), reply, dict(recorded.get("variables", {})))
 

@@ -28,6 +28,12 @@ def upgraded_provenance(
     return {**provenance, "time zone": "UTC"} if version == 1 and is_script else provenance
 
 
+def upgraded_request(request: Node, position: int) -> Node:
+    """Of a script. Its only further runs were with other rounding, and had no names."""
+    name = text(["rounding up" if position == 1 else "rounding down"])
+    return record({"experiment": name, **request.fields()}) if position else request
+
+
 def upgraded_reply(version: int, reply: Node, is_script: bool) -> Node:
     fields = reply.fields()
     if version > 1 or not is_script or "value" not in fields:

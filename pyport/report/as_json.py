@@ -19,6 +19,7 @@ from pyport.diagnosis.fixes import Fix
 from pyport.report.evidence import Criteria
 from pyport.report.evidence_tables import own_tolerances, unchecked
 from pyport.report.model import FirstDifference, Report, Row, Status, overall_status, worst
+from pyport.report.other_data import OtherData, Outcome
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 
@@ -41,6 +42,11 @@ def render(reports: list[Report]) -> str:
         document["coverage"] = {name: sum(own[name] for own in counts) for name in counts[0]}
         for rows in ("variables", "results", "differences"):
             document[rows] = [row for pair in pairs for row in pair[rows]]
+        others = [pair["other_data"] for pair in pairs if "other_data" in pair]
+        document["other_data"] = {
+            **{name: sum(own[name] for own in others) for name in ("tried", "agreed", "dropped")},
+            "change": next(filter(None, (own["change"] for own in others)), None),
+        }
         shared = ("date", "command", "git")
         document["evidence"] = {name: pairs[0]["evidence"][name] for name in shared}
         document["pairs"] = pairs
@@ -75,10 +81,31 @@ def _report(report: Report) -> dict[str, Any]:
             "coverage": asdict(counts) | {"uncompared": rest},
             "notes": list(report.notes),
             "diffs": list(report.diffs),
+            "other_data": _other_data(report.other_data or OtherData("none")),
         }
     else:
         document[f"{report.noun}s"] = [fields for _, fields in rows]
     return document
+
+
+def _other_data(other: OtherData) -> dict[str, Any]:
+    unreached = other.unreached.map(lambda sites: [*map(_place, sites)])
+    return {
+        "tried": len(other.trials),
+        "agreed": other.count(Outcome.AGREE),
+        "dropped": other.count(Outcome.DROPPED),
+        "change": other.change and other.change.words,
+        "data_sets": [
+            {
+                "kind": t.kind,
+                "change": t.words,
+                "outcome": t.outcome,
+                "why_dropped": t.why_dropped or None,
+            }
+            for t in other.trials
+        ],
+        "unreached": unreached._asdict(),
+    }
 
 
 def _evidence(report: Report) -> dict[str, Any]:
@@ -141,6 +168,7 @@ def _first_difference(first: FirstDifference) -> dict[str, Any]:
         "cause": first.cause and asdict(first.cause),
         "fix": _fix(first.outcome.edit) if isinstance(first.outcome, Fix) else None,
         "proved": isinstance(first.outcome, Fix),
+        "data_sets": first.outcome.data_sets if isinstance(first.outcome, Fix) else None,
     }
 
 

@@ -16,6 +16,7 @@ from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
 from pyport.report.marks import Checked
 from pyport.report.model import FirstDifference, Report, Row
+from pyport.report.other_data import OtherData, Tried
 from pyport.sources.masking import Privacy
 from pyport.sources.site import Site
 from pyport.sources.tokens import MASK
@@ -29,6 +30,8 @@ _SAFE_NOTES = re.compile(
 )
 _SAFE_RUN_NOTES = re.compile(
     r"(The recording holds|Steps were|Large steps|Departures from|Recorded|The edit at) .*"
+    r"|(They have no data|Recording again|To try gaps|Only \d+ of \d+ data)[\w ,:()-]*\.?"
+    r"|Neither was run on other data: (it used|this system|--no-rerun) ?.*"
     r"|.* was run \d more times, .*|.* was not run again [\w ]+: (it used|this system) .*"
 )
 _SAFE_ERRORS = re.compile(
@@ -42,6 +45,7 @@ _MESSAGES = {
     "levels": "the two have different levels",
     "method": "the two were fitted by different methods",
     "known": "declared as a known difference, but it agrees",
+    "error": "the port fails",
     "bound": "the known difference is beyond its bound",
 }
 
@@ -75,6 +79,20 @@ class _Masker:
             listings=(self._listings(report.listings[0]), self._listings(report.listings[1])),
             evidence=self._evidence(report.evidence),
             privacy=self._privacy,
+            other_data=report.other_data and self._other_data(report.other_data),
+        )
+
+    def _other_data(self, other: OtherData) -> OtherData:
+        def masked(tried: Tried) -> Tried:
+            return replace(
+                tried, words=f"with {tried.kind}", why_dropped=tried.why_dropped and MASK
+            )
+
+        return replace(
+            other,
+            trials=(*map(masked, other.trials),),
+            change=other.change and masked(other.change),
+            unreached=other.unreached.map(lambda sites: (*(replace(s, code="") for s in sites),)),
         )
 
     def _error(self, error: str) -> str:
@@ -158,6 +176,9 @@ class _Masker:
             others=tuple(filter(None, (self._site(site, "python") for site in first.others))),
             reaches=(*dict.fromkeys(reached),),
             outcome=outcome,
+            change=f"With {change.kind}"
+            if (other := self._report.other_data) and (change := other.change)
+            else "",
         )
 
     def _site(self, site: Site | None, language: str) -> Site | None:

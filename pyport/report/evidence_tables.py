@@ -71,6 +71,8 @@ def sections(report: Report) -> list[Section]:
             [(row.name, places(row), why) for row, why in unchecked(report)] + _left_out(report),
             "Nothing.",
         ),
+        Section("Other data", ("Data set", "Change", "Outcome"), [*_other_data(report)]),
+        Section("Lines that no data set reached", ("Where", "Code"), [*_unreached(report)]),
         Section("Versions", (), [*_versions(report)]),
         Section("Files", ("Kind", "File", "Digest"), files),
     ]
@@ -84,6 +86,16 @@ def unchecked(report: Report) -> Iterator[tuple[Row, str]]:
         is_left_out = is_lone or row.verdict is Verdict.IGNORED or row.result.uncompared
         if row.verdict not in DIFFERING and (is_left_out or report.is_wanting(row)):
             yield row, why_unchecked(row)
+
+
+def _other_data(report: Report) -> Iterator[tuple[str, str, str]]:
+    for trial in report.other_data.trials if report.other_data else ():
+        yield trial.kind, trial.words, ": ".join(filter(None, [trial.outcome, trial.why_dropped]))
+
+
+def _unreached(report: Report) -> Iterator[tuple[str, str]]:
+    for sites in report.other_data.unreached if report.other_data else ():
+        yield from ((str(site), site.code.strip().partition("\n")[0]) for site in sites)
 
 
 def own_tolerances(criteria: Criteria) -> dict[str, Mapping[str, Any]]:

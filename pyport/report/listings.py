@@ -1,6 +1,7 @@
 """The text of a program's files, with the statements that a comparison has marked."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +46,16 @@ def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -
         for cell, code in cells_of(path):
             if code.strip():
                 yield Listing(file, cell, code, tuple(by_unit.get((file, cell), ())))
+
+
+def failing_line(failure: str, script: Script) -> Site | None:
+    """Where the message of a Python program's failure says that it was."""
+    if not (found := re.search(r"(?m)^  at (.+?)(?:\[(\d+)\])?:(\d+)$", failure)):
+        return None
+    path, cell, line = Path(found[1]), found[2] and int(found[2]), int(found[3])
+    code = dict(cells_of(path)).get(cell or None, "") if path.is_file() else ""
+    file = Path(os.path.relpath(path, script.home)).as_posix()
+    return Site(file, line, line, cell or None, "".join(code.split("\n")[line - 1 : line]))
 
 
 def cells_of(path: Path) -> list[tuple[int | None, str]]:

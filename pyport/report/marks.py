@@ -31,6 +31,7 @@ class Mark(StrEnum):
     DIFFERS = "differs"
     FOLLOWS = "follows"
     ACCEPTED = "accepted"
+    UNREACHED = "unreached"
     UNCHECKED = "unchecked"
     AGREES = "agrees"
 

@@ -24,6 +24,7 @@ from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Suggestion
 from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
+from pyport.report.other_data import OtherData
 from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
@@ -112,6 +113,7 @@ class FirstDifference:
     others: tuple[Site, ...]  # statements that may be the wrong one instead
     reaches: tuple[str, ...]
     outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
+    change: str = ""  # to the data, with which it shows
 
 
 class Status(IntEnum):
@@ -171,6 +173,8 @@ class Report:
     effects: Effects = field(default_factory=Effects)
     privacy: "Privacy | None" = None  # what it must leave out, under --no-values
     diffs: tuple[str, ...] = ()  # of the edits that --fix made
+    other_data: OtherData | None = None  # if nothing differs on the user's own
+    own_coverage: Coverage | None = None  # on the user's own data, where the rows are of others
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
     evidence: Evidence = field(default_factory=Evidence)
     # These are R's and Python's. A place in a program is relative to its home.
@@ -257,8 +261,15 @@ class Report:
     def conclusion(self) -> str:
         if self.summary:
             return self.summary
+        if own := self.own_coverage:
+            if own.agree == own.total > 1:
+                return f"DIFFER on other data: all {own.total:,} of R's results agree on yours."
+            return f"DIFFER on other data: on yours, {own}."
         if self.is_of_programs and self.rows:
-            return self._headline()
+            is_told = self.other_data and self.verdict in (Status.AGREE, Status.INCOMPLETE)
+            return self._headline() + (
+                f" {self.other_data.extent}" if self.other_data and is_told else ""
+            )
         if self.error:
             return "The comparison could not be made."
         counted = self.rows_with(*COMPARED, Verdict.KNOWN, Verdict.ERROR)

@@ -1,16 +1,18 @@
 """The findings about two programs, as a report."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyport.comparison.forms import Form, Grid
-from pyport.comparison.result import DIFFERING, Result, Verdict, count_of
+from pyport.comparison.result import DIFFERING, Difference, Result, Verdict, count_of
 from pyport.diagnosis.findings import Diagnosis, roots_of
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Finding
 from pyport.matching.vocabulary import name_of
-from pyport.report.model import FirstDifference, Report, Row
+from pyport.report.model import Coverage, FirstDifference, Report, Row
+from pyport.report.other_data import OtherData
 from pyport.sources.site import Site
 from pyport.trace.kinds import MOST_SHOWN, Kind
 from pyport.trace.model import Observation, Trace
@@ -43,6 +45,32 @@ def with_findings(
         inputs=r.files_read | (python.files_read - python.files_made),
     )
     return replace(report, error=_why_no_verdict(report, r))
+
+
+def with_other_data(report: Report, other: OtherData, own: Coverage | None) -> Report:
+    """`own` is the coverage on the user's data, if the report is of others."""
+    change = other.change.sentence if other.change else ""
+    return replace(
+        report,
+        other_data=other,
+        own_coverage=own,
+        differences=(*(replace(first, change=change) for first in report.differences),),
+        notes=(*report.notes, *other.remarks()),
+    )
+
+
+def with_failure(report: Report, failure: str, place: Site | None) -> Report:
+    """Of the port, on data that R takes."""
+    message = re.split(r"\n  at |\nIts last output", failure)[0]
+    result = Result((Difference("the port", "error", f"R ends, and the port fails: {message}"),))
+    row = Row(
+        "the port's run", Verdict.DIFFER, (("R", result),), python_place=place, is_variable=False
+    )
+    detail = f"{result.differences[0].message.partition(chr(10))[0]}"
+    first = FirstDifference(
+        row.name, None, place, ("", ""), detail, "", 0, None, (), ("every result",)
+    )
+    return replace(report, rows=(row,), differences=(first,))
 
 
 def _why_no_verdict(report: Report, r: Trace) -> str | None:

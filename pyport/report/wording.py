@@ -125,7 +125,7 @@ def first_difference(first: FirstDifference) -> list[str]:
 def first_heading(first: FirstDifference) -> str:
     where = [f"in {first.scope}()"] * bool(first.scope)
     where += [f"in turn {first.iteration:,} of its loop"] * bool(first.iteration)
-    return ", ".join(["First difference", *where])
+    return ", ".join([first.change or "First difference", *where])
 
 
 def explanation(first: FirstDifference) -> list[str]:
@@ -139,8 +139,9 @@ def explanation(first: FirstDifference) -> list[str]:
 
 def _outcome(first: FirstDifference) -> list[str]:
     match first.outcome:
-        case Fix(edit, is_partial=is_partial):
-            there = " there, though the result still differs" * is_partial
+        case Fix(edit, is_partial=is_partial, data_sets=count):
+            there = f" on {count_of(count, 'data set')}".replace(" 1 ", " one ")
+            there = " there, though the result still differs" if is_partial else there
             return [
                 f"Tried, and gives R's value{there}. To make this edit, add --fix:",
                 *_diff(edit),

@@ -1,10 +1,12 @@
 """The R that runs one script to its end, and is given the packages that the script asks for."""
 
+import copy
 import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from pyport.errors import SetupError
 from pyport.files import read_text
@@ -31,11 +33,13 @@ class ScriptInterpreter(Interpreter):
         self._files = files
         self._missing: dict[str, str | None] = {}  # with why, if it could not be had
 
-    def again(self, variables: Mapping[str, str], supervisor: Supervisor | None) -> None:
-        """Start anew with the packages that it has by now, and `variables` in its environment."""
-        self.close()
+    def again(self, variables: Mapping[str, str], supervisor: Supervisor | None) -> Self:
+        """Another, with the packages that this has by now, and `variables` in its environment."""
+        other = copy.copy(self)
+        other._worker, other.provenance, other._missing = None, {}, {**self._missing}
         given = (*{**dict(self._launch.variables), **variables}.items(),)
-        self._launch = replace(self._launch, variables=given, project=None, supervisor=supervisor)
+        other._launch = replace(self._launch, variables=given, project=None, supervisor=supervisor)
+        return other
 
     def ask(
         self, request: Node, released: Sequence[int], timeout: float | None

@@ -117,6 +117,11 @@ class Child:
         self.wait_for(None, None if timeout is None else time.monotonic() + timeout)
         return self._process.returncode
 
+    def kill(self) -> None:
+        """From another thread. The one that waits for it then finds it ended, and stops it."""
+        for process in self._running[1:]:
+            process.kill()
+
     def ending(self) -> str:
         """How the process ended, in words."""
         try:
@@ -142,6 +147,10 @@ class Child:
                 del self._output[:-_KEPT_OUTPUT]
             else:
                 self._output_fd = None
+
+
+def running() -> set[Child]:
+    return {child for child in list(_children) if child.stop.alive}
 
 
 @contextlib.contextmanager

@@ -61,6 +61,13 @@ class Layer:
         self.hide(path)
         return True
 
+    def put(self, path: str, stand_in: str) -> None:
+        """Hold another file in its place, with no log of a database beside it."""
+        os.makedirs(self.folder + os.path.dirname(path), exist_ok=True)
+        os.link(stand_in, self.folder + path)
+        for own in with_logs(path):
+            self.hide(own)
+
     def drop(self, path: str) -> None:
         self.paths.discard(path)
         self.names.get(os.path.dirname(path), set()).discard(os.path.basename(path))

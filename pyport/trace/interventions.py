@@ -1,6 +1,6 @@
 """What may be changed in a further run of a program. Imports nothing heavy."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -16,7 +16,37 @@ class Rounding:
     direction: str
 
 
-Intervention = Rounding | Edit
+@dataclass(frozen=True)
+class Loaded:
+    """How to revise the first table of this name and length that a program has.
+
+    `cells` has some rows of each column, with their new values. Then `rows` are taken.
+    """
+
+    name: str
+    length: int
+    is_packaged: bool  # whether R has it by its name, with no statement that loads it
+    rows: Sequence[int]
+    cells: Mapping[int, tuple[Sequence[int], Sequence[float | str | None]]]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Other data: a stand-in for each of `files`, revised tables, and a number added to seeds.
+
+    `name` is the same whenever the data are. R's trace is to have the content of the files `lent`.
+    Of R's variables, a recording keeps only the small ones and the `results`.
+    """
+
+    name: str
+    files: Mapping[str, str]
+    loaded: Sequence[Loaded] = ()
+    shift: int = 0
+    lent: Collection[str] = ()
+    results: Collection[str] = ()
+
+
+Intervention = Rounding | Edit | Inputs
 
 
 def each(kind: type[T], interventions: Iterable[Intervention]) -> list[T]:

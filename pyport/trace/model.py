@@ -50,6 +50,7 @@ class Trace:
     main_variables: Mapping[str, int] = field(default_factory=dict)
     thinned: tuple[Site, ...] = ()  # loops and functions that were watched only at first
     lost: tuple[Site, ...] = ()  # where results were shown and not observed
+    unreached: tuple[Site, ...] = ()  # the statements that never ran
     troubles: tuple[str, ...] = ()  # what else kept something from being observed
     seed: str | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -60,6 +61,7 @@ class Trace:
     files_written: frozenset[str] = frozenset()
     files_made: frozenset[str] = frozenset()  # those that were not there before
     borrowed: frozenset[str] = frozenset()  # the files of R's that the port read, and had to have
+    lent: tuple[tuple[str, bytes], ...] = ()  # those of R's files that were asked for
     packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
     modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
     only_variables: bool = False  # whether nothing was kept of what it showed or wrote

@@ -8,7 +8,7 @@ from typing import Protocol
 from pyport.errors import PyportError
 from pyport.runtime.worker import ROUNDING_VARIABLE
 from pyport.system.supervisor import Supervisor
-from pyport.trace.interventions import Intervention, Rounding, each
+from pyport.trace.interventions import Inputs, Intervention, Rounding, each
 from pyport.trace.model import Trace
 
 # Each thread has a rounding of its own.
@@ -29,16 +29,23 @@ class Tracer(Protocol):
 class Program:
     """One side of a pair, which has had its first run.
 
-    `copy` gives the files as they were before that. `obstacle` says why it may not run again.
+    `files` gives those as they were before that, or with stand-ins for some. `obstacle` says why
+    it may not run again.
     """
 
     name: str
     trace: Tracer
-    copy: Callable[[], AbstractContextManager[Supervisor | None]]
+    files: Callable[[Mapping[str, str]], AbstractContextManager[Supervisor | None]]
     variables: Mapping[str, str]  # that were added to its environment
     seconds: float  # that a further run may take
     obstacle: str | None = None
     standing: tuple[Intervention, ...] = ()  # that every run is to have
+
+    def copy(self) -> AbstractContextManager[Supervisor | None]:
+        other_data = each(Inputs, self.standing)
+        return self.files(
+            {path: own for inputs in other_data for path, own in inputs.files.items()}
+        )
 
     def under(self, *interventions: Intervention) -> "Program":
         return replace(self, standing=(*self.standing, *interventions))
@@ -48,8 +55,9 @@ class Program:
 
 
 def run(program: Program, *interventions: Intervention) -> Trace:
+    program = program.under(*interventions)
     with program.copy() as supervisor:
-        return run_in(supervisor, program.under(*interventions))
+        return run_in(supervisor, program)
 
 
 def run_in(supervisor: Supervisor | None, program: Program) -> Trace:

@@ -5,7 +5,7 @@ Only the files that the code names and that the tracers see are known here.
 
 import contextlib
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from pyport.errors import PyportError
@@ -62,7 +62,8 @@ class Unsupervised:
         )
 
     @contextlib.contextmanager
-    def copy(self, is_python: bool) -> Iterator[Supervisor | None]:
+    def copy(self, is_python: bool, stand_ins: Mapping[str, str]) -> Iterator[Supervisor | None]:
+        assert not stand_ins  # real files are never given other data
         after = self._kept([*self._written, *self._before.paths])
         try:
             _put_back(self._before)

@@ -6,7 +6,7 @@ has any effect, and nothing real is ever undone: what a run must not see is hidd
 
 import contextlib
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from pyport import progress
 from pyport.errors import PyportError
 from pyport.settings import ScriptPair
 from pyport.sources.project import handles_errors, project_of
-from pyport.system.layers import DISK, Changes, Layer, View, with_logs
+from pyport.system.layers import DISK, Changes, Layer, View, remove, with_logs
 from pyport.system.supervisor import Supervisor
 from pyport.system.usage import Usage
 from pyport.trace.model import Trace
@@ -41,7 +41,7 @@ class Workspace:
     """
 
     def __init__(self, pair: ScriptPair, scratch: str, rerun: bool | None, is_draft: bool) -> None:
-        self._pair, self._scratch, self._rerun, self._is_draft = pair, scratch, rerun, is_draft
+        self._pair, self.scratch, self._rerun, self._is_draft = pair, scratch, rerun, is_draft
         self._project = project_of(pair.r)
         self.effects, self.notes = Effects(), list[str]()
         self._lent, self._hidden = Layer(scratch), Layer(scratch)
@@ -51,7 +51,7 @@ class Workspace:
 
     def _supervisor(self, below: list[Layer], is_contained: bool) -> Supervisor:
         return Supervisor(
-            self._scratch,
+            self.scratch,
             below,
             is_contained=is_contained,
             may_reach_out=not is_contained or (bool(self._rerun) and not self._is_draft),
@@ -175,14 +175,35 @@ class Workspace:
         return reached and f"it used {reached}, and would again. {_ALLOWED}"
 
     @contextlib.contextmanager
-    def copy(self, is_python: bool) -> Iterator[Supervisor | None]:
-        assert self._python
-        below = self._layers_of_port() if is_python else self.r.journals
-        supervisor = self._supervisor([*below, *self._python.journals], is_contained=True)
+    def copy(self, is_python: bool, stand_ins: Mapping[str, str]) -> Iterator[Supervisor | None]:
+        other = Layer(self.scratch)
+        for path, stand_in in stand_ins.items():
+            other.put(path, stand_in)
+        supervisor = self._supervisor([other, *self._before(is_python)], is_contained=True)
         try:
             yield supervisor
         finally:
             supervisor.discard()
+            remove(other.folder)
+
+    def _before(self, is_python: bool) -> list[Layer]:
+        assert self._python
+        return [*(self._layers_of_port() if is_python else self.r.journals), *self._python.journals]
+
+    def inputs(self, is_python: bool, known: Collection[str]) -> dict[str, str]:
+        """The files that a first run read, with the `known` ones, and where each is as it was."""
+        assert self._python
+        view, usage = (
+            View((*self._before(is_python),)),
+            (self._python if is_python else self.r).usage,
+        )
+        paths = {*usage.read, *map(DISK.resolve, known)} - usage.rewritten | usage.read
+        own = (
+            path
+            for path in paths
+            if not self._lent.has(path) and "/." not in path.removeprefix(f"{self._project}")
+        )
+        return {path: view.locate(path) for path in own if os.path.isfile(view.locate(path))}
 
     def keep_outputs(self, experiment: Supervisor | None) -> None:
         """Put the files that it wrote whole in the place of those of the port's first run."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pyport.matching.assignment import Assignment, Pair
+from pyport.matching.candidates.earlier import Again
 from pyport.matching.candidates.equal import EqualValues
 from pyport.matching.candidates.lacking import lacking_rows
 from pyport.matching.candidates.named import Names
@@ -11,13 +12,17 @@ from pyport.matching.judge import Judge
 from pyport.matching.options import Options
 
 
-def by_rank(assignment: Assignment, judge: Judge, options: Options) -> Iterator[Iterable[Pair]]:
+def by_rank(
+    assignment: Assignment, judge: Judge, options: Options, again: Again | None
+) -> Iterator[Iterable[Pair]]:
     """Each rank is looked for only among what those before it have left."""
     names, values = Names(assignment, judge, options), EqualValues(assignment, judge)
     yield names.mapped()
+    yield again.agreeing() if again else ()
     yield names.agreeing()
     yield values.distinctive()
     yield values.in_context()
+    yield again.differing() if again else ()
     yield names.differing(are_results=True)
     yield values.repeated()
     yield UnequalValues(assignment, judge).candidates(names.labelled_alike)

@@ -19,7 +19,7 @@ from pyport.report.page.code import Programs
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_SIGNS = dict(zip(Mark, "≠→≈?=", strict=True))
+_SIGNS = dict(zip(Mark, "≠→≈∅?=", strict=True))
 
 
 def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None) -> str:

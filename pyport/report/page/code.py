@@ -102,6 +102,9 @@ class Programs:
         for statement in sorted(listing.statements, key=lambda statement: statement.site.line):
             site = statement.site
             owners |= dict.fromkeys(range(site.line, site.last_line + 1), statement)
+        other = self._report.other_data
+        sites = (s for s in other.unreached[side] if s.unit == listing.unit) if other else ()
+        unreached = {number for site in sites for number in range(site.line, site.last_line + 1)}
         lines = []
         for number, own in enumerate(_by_line(tokens), 1):
             owner = owners.get(number)
@@ -111,6 +114,7 @@ class Programs:
                 owner = owner if any(s is Style.SIGN for s, _ in own) else None
             is_code = is_code and not _DECLARATION.match("".join(text for _, text in own))
             mark = owner.mark if owner else Mark.UNCHECKED if is_code else None
+            mark = Mark.UNREACHED if is_code and number in unreached and not owner else mark
             start = self.line_id(side, owner.site) if owner else None
             lines.append(
                 Line(f"{self._ids[side][listing.unit]}-{number}", number, own, mark, start)

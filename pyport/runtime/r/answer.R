@@ -1,6 +1,7 @@
 # The trace of a script, as it is sent and recorded.
 
 most_rds_bytes <- 2e8
+most_packaged_cells <- 5e5
 touches <- new.env(parent = emptyenv())
 
 # A file was written by the statement that touched it last before it changed.
@@ -54,10 +55,10 @@ script_trace <- function() {
     if (!is.null(event[["unreadable"]])) event[["unreadable"]] else if (!i %in% finals) crossing_form(event[["value"]])
   })
   used <- sort(unique(c(field(events, "point", 0L), which(vapply(points, function(p) isTRUE(p$lost) || (isTRUE(p$owns_gate) && !p$gate$open), NA)))))
-  datasets <- as.environment("package:datasets")
-  read <- setdiff(intersect(as.character(unlist(lapply(points[used], `[[`, "names"))), names(datasets)), names)
+  datasets <- packaged_data(setdiff(as.character(unlist(lapply(points[used], `[[`, "names"))), names))
+  troubles <<- c(troubles, sprintf("%s was not given other data", field(revisions, "name", "")))
   list(variables = lapply(mget(names, globalenv()), crossing_form),
-       datasets = lapply(mget(read, datasets), crossing_form),
+       datasets = lapply(datasets, crossing_form),
        seed = seeds, packages = loaded_versions(),
        signatures = signatures(unique(unlist(lapply(points[used], `[[`, "calls")))),
        shown = values[is_shown],
@@ -69,9 +70,26 @@ script_trace <- function() {
                      random = field(events, "random", NA), rows = as.numeric(field(events, "rows", 0)),
                      read_count = lengths(lapply(events, `[[`, "reads")),
                      reads = as.integer(unlist(lapply(events, `[[`, "reads")))),
-       points = point_table(points[used], field),
+       points = point_table(points[used], field), unreached = unreached_table(field),
        finals = c(integer(), finals), main_finals = main_variables,
        troubles = vapply(troubles, valid_text, "", USE.NAMES = FALSE))
+}
+
+# The data sets with these names that come with R, and the tables that come with attached packages.
+packaged_data <- function(names) {
+  found <- structure(list(), names = character())
+  for (name in names) for (package in utils::head(package_with_data(name), 1L)) {
+    value <- get(name, paste0("package:", package))
+    if (package == "datasets" || (is.data.frame(value) && prod(dim(value)) <= most_packaged_cells)) found[[name]] <- value
+  }
+  found
+}
+
+# The statements that never ran. Nothing is known of those in a loop or a function that was thinned.
+unreached_table <- function(field) {
+  is_unreached <- function(p) isTRUE(p$is_statement) && is.null(p$is_reached) && all(vapply(p$gates, `[[`, NA, "open"))
+  unreached <- Filter(is_unreached, points)
+  list(file = field(unreached, "file", ""), line = field(unreached, "line", 0L), last_line = field(unreached, "last_line", 0L))
 }
 
 # The arguments and defaults of the libraries' functions that the script called. The user's own are "".

@@ -68,7 +68,7 @@ watch_argument <- function(code, setting, head) {
 watch_repeated <- function(code, setting) {
   plain <- watch_statement(code, unwatched(setting))
   if (!setting$watched || head_name(code) != "{") return(plain)
-  setting$gate <- new_gate(describe_point(add_point(setting, "step", "condition", "replicate"), NULL))
+  setting <- behind_gate(setting, describe_point(add_point(setting, "step", "condition", "replicate"), NULL))
   hooked_block(setting, code, gated(setting$gate, watch_block(code, setting), plain))
 }
 

@@ -20,7 +20,7 @@ placed <- function(setting, srcref) {
 
 add_point <- function(setting, kind, role = "value", text = "") {
   point <- list2env(c(setting[c("file", "line", "last_line", "depth", "follows")],
-                      list(kind = kind, role = role, text = text, gate = setting$gate, owner = setting$owner)), parent = emptyenv())
+                      list(kind = kind, role = role, text = text, gate = setting$gate, gates = setting$gates, owner = setting$owner)), parent = emptyenv())
   point$number <- length(points) + 1L
   points[[point$number]] <<- point
   point
@@ -62,10 +62,10 @@ hooked_block <- function(setting, original, ...) {
   block
 }
 
-new_gate <- function(point) {
+behind_gate <- function(setting, point) {
   point$owns_gate <- TRUE
   point$gate <- list2env(list(open = TRUE, spent = 0), parent = emptyenv())
-  point$gate
+  `[<-`(setting, c("gate", "gates"), list(point$gate, c(setting$gates, point$gate)))
 }
 
 gated <- function(gate, watched, plain) call("if", call("$", gate, quote(open)), watched, plain)
@@ -138,7 +138,7 @@ watch_loop <- function(code, setting) {
     describe_point(point, call("while", if (body == 3L) code[[2L]], NULL))
     setting <- following(setting, point)
   }
-  setting$gate <- new_gate(point)
+  setting <- behind_gate(setting, point)
   watched <- hooked_block(setting, code[[body]], hook_call("iterate", point), watch_statement(code[[body]], setting))
   point$last_inside <- length(points)
   loop[[body]] <- gated(point$gate, watched, watch_statement(code[[body]], unwatched(setting)))
@@ -159,7 +159,7 @@ watch_function <- function(code, setting, name = "function") {
   point <- add_point(`[[<-`(setting, "last_line", setting$line), "step", "argument", name)
   describe_point(point, as.call(c(quote(list), as.list(code[[2L]]))))
   point$parameters <- names(code[[2L]])
-  setting$gate <- new_gate(point)
+  setting <- behind_gate(setting, point)
   setting$owner <- point$number
   setting$exit <- call("on.exit", hook_call("leave", point, as.call(list(returnValue, hooks$leave))), add = TRUE)
   entry <- hook_call("enter", point, as.call(list(parent.frame)))

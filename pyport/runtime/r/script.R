@@ -16,6 +16,7 @@ prepare_script <- function(request) {
   watch_sourced_files()
   watch_packages()
   watch_tabulators()
+  use_inputs(request$inputs)
   options(keep.source = FALSE, useFancyQuotes = TRUE)
   frames <<- list(new_frame(globalenv()))
   describe_point(add_point(new_setting(request$file, NULL), "assigned"), NULL)
@@ -98,6 +99,7 @@ begin_top <- function(statements, i, setting) {
   end_top()
   srcref <- attr(statements, "srcref")[[i]]
   current_statement <<- place_of(srcref)
+  revise_packaged()
   code <- statements[[i]]
   watched <- watch_statement(code, placed(setting, srcref), displayed = TRUE)
   before <- if (any(hidden_assigners %in% all.names(code))) global_values()

@@ -19,12 +19,14 @@ trace_hook <- function(name, number, env, value) {
   if (name == "tap") {
     if (point$remaining == 0L) return(point$lost <- point$kind == "shown")
     point$remaining <- point$remaining - 1L
+    if (length(revisions)) assign("value", value <- revised(value, point$text), envir = parent.frame())
   }
   quietly(on_hook(name, point, env, value))
 }
 
 # Apart from `trace_hook`, which runs with the compiler on and must be too short for it to bother.
 on_hook <- function(name, point, env, value) {
+  point$is_reached <- TRUE
   switch(name,
     tap = observe(point, env, value),
     begin = begin_statement(point, env),
@@ -204,6 +206,7 @@ assign_targets <- function(point, frame, env, reads) {
       if (bindingIsActive(name, home)) next
       value <- get(name, home)
     }
+    if (length(revisions)) assign(name, value <- revised(value, label), envir = home)
     snapshot <- take_snapshot(value)
     if (is.environment(value)) snapshot$object <- format.default(value)
     event <- emit(point, frame, label, snapshot, reads, "assigned", random = random)

@@ -73,7 +73,7 @@ def _with_tracer(code: types.CodeType, tracer: Tracer) -> types.CodeType:
 @dataclass(frozen=True)
 class _Setting:
     watched: bool = True
-    gate: int | None = None
+    gates: tuple[int, ...] = ()
     follows: tuple[int, ...] = ()
 
 
@@ -141,6 +141,8 @@ class _Instrumenter:
             names = [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
             self._describe(number, [node], [ast.Name(name) for name in names if name != "*"])
             return [node, self._call(node, "statement", number)]
+        if isinstance(node, ast.Raise | ast.Continue | ast.Break):  # only to know that it ran
+            return [self._call(node, "statement", self._point(node, setting, Kind.ASSIGNED)), node]
         if not isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Delete):
             return [node]
         number = self._point(node, setting, Kind.ASSIGNED)
@@ -185,7 +187,7 @@ class _Instrumenter:
             point = self._describe(number, [], [node.target])
         point.gate = number
         conditions = (number,) if isinstance(node, ast.While) else setting.follows
-        inside = replace(setting, gate=number, follows=conditions)
+        inside = replace(setting, gates=(*setting.gates, number), follows=conditions)
         watched = [self._call(node, "iterate", number), *self.block(node.body, inside)]
         point.last_inside = len(self._tracer.points) - 1
         node.body = [self._gated(node, number, watched, plain)]
@@ -225,7 +227,7 @@ class _Instrumenter:
         declarations = _Declarations()
         body = [declarations.visit(statement) for statement in node.body[start:]] or [ast.Pass()]
         plain = self.block(copy.deepcopy(body), _Setting(watched=False))
-        watched = self.block(body, _Setting(gate=number))
+        watched = self.block(body, _Setting(gates=(*setting.gates, number)))
         guarded = ast.copy_location(ast.Try(watched, [], [], [self._call(node, "leave")]), node)
         both = self._gated(node, number, [self._call(node, "enter", number), guarded], plain)
         node.body = [*node.body[:start], *declarations.found, both]
@@ -246,7 +248,8 @@ class _Instrumenter:
             first = node.func.end_lineno or first  # a stage of a chain starts at its method
         code = "\n".join(self._lines[first - 1 : end][:40])
         site = replace(self._unit, line=first, last_line=end, code=code)
-        point = Point(site, kind, role, follows=setting.follows, gate=setting.gate)
+        gate = setting.gates[-1] if setting.gates else None
+        point = Point(site, kind, role, follows=setting.follows, gate=gate, gates=setting.gates)
         number = self._tracer.add(point)
         if isinstance(node, ast.stmt) and not header:
             for line in range(first, end + 1):

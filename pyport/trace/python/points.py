@@ -36,6 +36,8 @@ class Point:
     follows: tuple[int, ...] = ()  # the conditions and loops that decide whether it runs
     last_inside: int = 0  # points are numbered from the outside in
     gate: int | None = None  # the loop or function that pays for it
+    gates: tuple[int, ...] = ()  # all that it stands in
+    is_reached: bool = False
     defaults: dict[str, object] = field(default_factory=dict)  # of a function's parameters
     ends_line: bool = True  # of output, if it is shown
     layout: Layout | None = None  # of the table that is written to the path that it observes

@@ -24,11 +24,12 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
-from pyport.trace.interventions import each
+from pyport.trace.interventions import Inputs, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
+from pyport.trace.python.revising import Reviser
 from pyport.trace.python.tracer import Tracer
 
 _OWN_PATH, _OWN_MODULES = [*sys.path], {*sys.modules}
@@ -50,6 +51,8 @@ def main_module() -> types.ModuleType:
 def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> None:
     home, cells = job["home"], None
     tracer.edits = each(Edit, job["interventions"])
+    for inputs in each(Inputs, job["interventions"]):
+        tracer.intervene = Reviser(inputs) if inputs.loaded or inputs.shift else None
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -172,6 +175,9 @@ def _save_trace(
     if os.getpid() != pid:
         return
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
+    unreached = tracer.unreached()
+    pending = tracer.intervene.pending if isinstance(tracer.intervene, Reviser) else []
+    tracer.troubles += [f"{loaded.name} was not given other data" for loaded in pending]
     tracer.stop()
     modules = {name.partition(".")[0] for name in [*sys.modules]} - _OWN_MODULES
     sys.path[:] = _OWN_PATH
@@ -186,6 +192,7 @@ def _save_trace(
         "variables": variables,
         "main_variables": tracer.main_variables,
         "thinned": thinned,
+        "unreached": unreached,
         "troubles": tracer.troubles,
         "lost": sorted(tracer.lost),
         "files_read": files.read,

@@ -1,5 +1,6 @@
 """Which event gave each of a running program's names its value."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from types import FrameType, ModuleType, SimpleNamespace
@@ -55,6 +56,19 @@ class Scopes:
         if owned is not None and attribute in attributes:
             return f"{name}.{attribute}", attributes[attribute], owned, attribute
         return name, value, (scope if is_local else self._holder(frame, scope, name)).bindings, name
+
+    def rebind(self, frame: FrameType, name: str, value: Any) -> None:
+        """Give another value to what `locate` calls `name`."""
+        owner, _, attribute = name.partition(".")
+        variables = frame.f_locals if owner in frame.f_locals else frame.f_globals
+        if attribute:
+            return object.__setattr__(variables[owner], attribute, value)
+        variables[owner] = value
+        if sys.version_info < (3, 13):  # until then, a function's `f_locals` is a copy
+            import ctypes
+
+            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), ctypes.c_int(0))
+        return None
 
     def _attribute_bindings(self, value: Any) -> dict[str, Binding] | None:
         if type(value) is ModuleType:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pyport.errors import PyportError, output_tail
+from pyport.errors import PortFailure, output_tail
 from pyport.runtime.outputs import content_of, unseen_files
 from pyport.settings import Script
 from pyport.system.supervisor import Supervisor
@@ -29,7 +29,7 @@ def trace_python(
     run = run_python(script, variables, timeout, interventions, supervisor)
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
-            raise PyportError(summary + output_tail(run.output))
+            raise PortFailure(summary + output_tail(run.output))
         return _read(summary, stream, script.folder, run.output, supervisor)
 
 
@@ -72,7 +72,8 @@ def _read(
         summary["main_variables"],
         tuple(points[number].site for number in summary["thinned"]),
         tuple(points[number].site for number in summary["lost"]),
-        tuple(dict.fromkeys(summary["troubles"])),
+        unreached=(*summary["unreached"],),
+        troubles=tuple(dict.fromkeys(summary["troubles"])),
         output=output,
         files_read=frozenset(summary["files_read"]),
         modules=frozenset(summary["modules"]),

@@ -71,6 +71,8 @@ class Tracer:
         self.edits: list[Edit] = []  # to be run as if they had been made
         # In a search for a fix nothing is watched, and this rewrites the code instead.
         self.probe: Callable[[ast.Module, str, Site, ast.expr], None] | None = None
+        # In an experiment, this may give another value for one that has this name.
+        self.intervene: Callable[[str, Any], Any] | None = None
         self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
@@ -99,6 +101,13 @@ class Tracer:
         self.gates.append(True)
         return len(self.points) - 1
 
+    def unreached(self) -> list[Site]:
+        """The statements that never ran. Nothing is known of those behind a closed gate."""
+        reached = {(p.site.unit, p.site.line) for p in self.points if p.is_reached}
+        own = (p for p in self.points[1:] if p.kind in (Kind.ASSIGNED, Kind.RETURNED))
+        known = (p.site for p in own if all(self.gates[gate] for gate in p.gates))
+        return [*dict.fromkeys(site for site in known if (site.unit, site.line) not in reached)]
+
     def guarded(self, work: Callable[..., Any], *arguments: Any) -> None:
         with self._lock:
             if self._busy:
@@ -120,6 +129,9 @@ class Tracer:
         point = self.points[number]
         if point.remaining:
             point.remaining -= 1
+            point.is_reached = True
+            if self.intervene and not self._busy:
+                value = self.intervene(point.syntax.text, value)
             self.guarded(self._observe, sys._getframe(1), number, value)
         elif point.kind is Kind.SHOWN:
             self.lost.add(number)
@@ -176,6 +188,7 @@ class Tracer:
 
     def _finish(self, frame: FrameType, scope: Scope, number: int) -> None:
         point = self.points[number]
+        point.is_reached = True
         reads = [event for _, event in scope.pending]
         reads += [] if point.role is Role.FUNCTION else self._reads(frame, scope, point)
         scope.pending, scope.showing = [], None
@@ -189,6 +202,8 @@ class Tracer:
                 continue
             if reference in point.may_change and not snapshots.is_mutable(value):
                 continue
+            if self.intervene and (other := self.intervene(name, value)) is not value:
+                self._scopes.rebind(frame, name, value := other)
             snapshot = snapshots.take(value, self.own_modules)
             own = [*reads, *self._scopes.imported(point, key, value)]
             if old and in_place:

@@ -73,15 +73,16 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         observations.append(
             Observation(finals[name], nowhere, Kind.ASSIGNED, name, variables[name])
         )
-    headers = parts.get("signatures", NULL)
+    headers, unreached = parts.get("signatures", NULL), parts.get("unreached", NULL).plain()
     trace = Trace(
         tuple(observations),
         finals,
         main_finals,
         tuple(site for site, thinned in zip(places, table["thinned"], strict=True) if thinned),
         tuple(site for site, lost in zip(places, table["lost"], strict=True) if lost),
-        tuple(f"a value could not be observed ({why})" for why in parts["troubles"].data),
-        seed,
+        unreached=(*map(sites.at, *unreached.values()),) if unreached else (),
+        troubles=tuple(f"a value could not be observed ({why})" for why in parts["troubles"].data),
+        seed=seed,
         files_read=frozenset(parts["read"].data),
         signatures=dict(zip(headers.attribute("names"), headers.data, strict=True)),
         only_variables="only_variables" in parts,

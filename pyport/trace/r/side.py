@@ -1,30 +1,35 @@
 """Run the R script, live or from its recording."""
 
 import os
+import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pyport.errors import RError
 from pyport.modes import SessionPool
+from pyport.recording.experiments import Experiments
 from pyport.recording.names import recording_path
 from pyport.recording.player import Player
-from pyport.recording.recorder import Recorder
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.digests import is_made
 from pyport.sources.notebooks import NOTEBOOK
 from pyport.system.supervisor import Supervisor
-from pyport.trace.interventions import Intervention
+from pyport.trace.interventions import Inputs, Intervention, Rounding, each
 from pyport.trace.model import Trace
+from pyport.trace.r.other_data import inputs_request, without_data
 from pyport.trace.r.reading import read_trace
 from pyport.trace.r.request import interpreter_for, script_request
 from pyport.trace.r.setup import setup_of
 from pyport.trace.r.values import Sites
-from pyport.values.tree import NULL, Node, record
+from pyport.values.tree import NULL, Node, record, text
+
+# Where R only warns that lengths don't fit, its answer is no more to be trusted than an error.
+_RECYCLED = re.compile(r"not a (sub-)?multiple|number of rows of result is not")
 
 
 class RSide:
@@ -52,15 +57,16 @@ class RSide:
             self._interpreter = interpreter_for(script, setup, settings)
         with SessionPool(settings, self._interpreter) as pool:
             self._session = pool.open(name, path, self._record_command, [script.folder], anchors)
-            answer, self._owner = self._run(self._session.r)
+            answer, self._owner = self._run(self._session.r, self._request)
         recording = self._session.recording
-        self._recorded = recording.further_replies() if isinstance(recording, Player) else []
+        self._experiments = Experiments(recording, self._request)
         self._sites = Sites(
             script, recording.moved_lines() if isinstance(recording, Player) else {}
         )
         environment = dict(self._session.provenance)
         loaded = {k: v for k, (v,) in answer.fields().get("packages", NULL).plain().items()}
         lock, output = setup.needs.lock, self._session.r.output
+        self._recycles = bool(_RECYCLED.search(output))
         if lock and (departures := "; ".join(lock.departures(environment["R"], loaded))):
             self.notes.append(f"Departures from {os.path.relpath(lock.path)}: {departures}.")
         return replace(self._trace(answer), environment=environment, packages=loaded, output=output)
@@ -69,8 +75,17 @@ class RSide:
     def is_live(self) -> bool:
         return self._settings.mode != "replay"
 
-    def recorded_reruns(self) -> list[Trace]:
-        return [self._trace(reply.fields()["value"]) for reply in self._recorded]
+    def noted(self, name: str, make: Callable[[], str]) -> str:
+        """What `make` gives, and in a replay what it gave when R ran."""
+        if not self.is_live:
+            return str(self._experiments.reply(name).fields()["note"].data[0])
+        self._experiments.keep(name, record({"note": text([note := make()])}))
+        return note
+
+    def inputs(self) -> set[str]:
+        """The files that a recording says it read."""
+        recording = self._session.recording
+        return {*recording.files()} if isinstance(recording, Player) else set()
 
     def outputs(self, trace: Trace) -> set[str]:
         """The files that it wrote, less those that a recording has as its inputs."""
@@ -85,24 +100,49 @@ class RSide:
         interventions: Sequence[Intervention],
         supervisor: Supervisor | None,
     ) -> Trace:
-        """In a new R, with `variables` added to its environment."""
-        assert self._interpreter
-        self._interpreter.again(variables, supervisor)
+        """In a new R, with `variables` added to its environment, or from the recording."""
+        inputs = next(iter(each(Inputs, interventions)), None)
+        names = [f"rounding {own.direction}" for own in each(Rounding, interventions)]
+        name = ", ".join([inputs.name, *names] if inputs else names)
+        if self._interpreter:
+            reply = self._answer(self._interpreter.again(variables, supervisor), timeout, inputs)
+            self._experiments.keep(name, _as_recorded(reply, inputs))
+        else:
+            reply = self._experiments.reply(name)
+        if error := reply.fields().get("error"):
+            raise RError(error.fields()["message"].data[0])
+        answer = reply.fields()["value"]
+        files = (file.fields() for file in answer.fields()["written"].data)
+        lent = {
+            path: file["content"].data.tobytes()
+            for file in (files if inputs else ())
+            if inputs
+            and (path := os.path.realpath(file["path"].data[0])) in inputs.lent
+            and file["content"].kind == "raw"
+        }
+        return replace(self._trace(answer), lent=(*lent.items(),))
+
+    def _answer(
+        self, interpreter: ScriptInterpreter, timeout: float, inputs: Inputs | None
+    ) -> Node:
+        more = {"inputs": inputs_request(inputs)} if inputs else {}
+        r = PooledR(interpreter, timeout, [])
         try:
-            answer, _ = self._run(PooledR(self._interpreter, timeout, []))
+            answer, _ = self._run(r, record(self._request.fields() | more))
+            if inputs and _RECYCLED.search(r.output) and not self._recycles:
+                raise RError("the lengths of two vectors no longer fit")
+        except RError as error:
+            return record({"error": record({"message": text([error.message])})})
         finally:
-            self._interpreter.close()
-        if isinstance(self._session.recording, Recorder):
-            request = {name: self._request.fields()[name] for name in ("op", "code", "file")}
-            self._session.recording.add(record(request), record({"value": answer}))
-        return self._trace(answer)
+            interpreter.close()
+        return record({"value": answer})
 
     def _trace(self, answer: Node) -> Trace:
         return read_trace(answer, self._owner, self._sites, self._script.folder)
 
-    def _run(self, r: PooledR) -> tuple[Node, Any]:
+    def _run(self, r: PooledR, request: Node) -> tuple[Node, Any]:
         try:
-            return r.run_script(self._request)
+            return r.run_script(request)
         except RError as error:
             if error.file and error.line and error.file.lower().endswith(NOTEBOOK):
                 site = Sites(self._script, {}).at(error.file, error.line, error.line)
@@ -112,7 +152,13 @@ class RSide:
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
         # R's answer is good even if the Python script then failed.
         if kind is None or issubclass(kind, Exception):
+            self._experiments.finish()
             self._session.finish(completed=True)
+
+
+def _as_recorded(reply: Node, inputs: Inputs | None) -> Node:
+    answer = reply.fields().get("value")
+    return record({"value": without_data(answer, inputs.results)}) if inputs and answer else reply
 
 
 def _record_command(pair: ScriptPair) -> str:

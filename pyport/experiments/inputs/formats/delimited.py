@@ -1,0 +1,155 @@
+"""Delimited text. Each field is kept as it is spelled, so a copy has the file's own dialect.
+
+A parser would not do: it forgets which fields were quoted, padded or spelled as missing.
+"""
+
+import bz2
+import gzip
+import lzma
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from itertools import groupby, repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyport.experiments.inputs.formats.spelling import parsed
+from pyport.experiments.inputs.formats.table import DataTable, NewValues, Revision
+
+COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SEPARATORS = ",\t;|"
+# Between quotes, these stand in for what would end a field or a line. `_CUT` ends a padded field.
+_MASKED, _MASKS, _CUT = _SEPARATORS + " \r\n", "\x01\x02\x03\x04\x05\x06\x07", "\x0e"
+_MASK, _UNMASK = str.maketrans(_MASKED, _MASKS), str.maketrans(_MASKS, _MASKED)
+_SAMPLE = 100  # lines, by which the dialect is told
+_LEAST_SHARE = 0.5  # of a file's lines that must be rows of its table
+
+
+class Delimited:
+    """Its table is the longest run of lines that have as many fields as most."""
+
+    def __init__(self, path: Path) -> None:
+        self._open = COMPRESSED.get(path.suffix.lower(), open)
+        with self._open(path, "rb") as file:
+            text = _masked(file.read().decode(errors="surrogateescape"))
+        self._end = next(iter(re.findall(r"\r\n|\r|\n", text[:100_000])), "\n")
+        lines = text.split(self._end)
+        self._separator = _separator_of(lines[:_SAMPLE])
+        if self._separator == _CUT:
+            lines = re.sub(r"(?<=\S)(?=[ \t]+\S)", _CUT, text).split(self._end)
+        start, stop, names = _extent(lines, self._separator)
+        self._above, self._below = lines[:start], lines[stop:]
+        fields = np.array(self._separator.join(lines[start:stop]).split(self._separator), object)
+        self._fields = [*fields.reshape(stop - start, -1).T]
+        marks = "." if self._separator == "," else ".,"
+        columns, self._spellings = zip(
+            *(parsed(_bare(f), marks) for f in self._fields), strict=True
+        )
+        self.tables = {"": DataTable(names, columns)}
+
+    def write(self, revisions: Mapping[str, Revision], path: Path) -> None:
+        revision, columns = revisions[""], [*self._fields]
+        for at, cells in revision.cells.items():
+            columns[at] = columns[at].copy()
+            columns[at][cells.rows] = self._spelled(at, cells)
+        taken = (column[revision.rows].tolist() for column in columns)
+        rows = map(self._separator.join, zip(*taken, strict=True))
+        text = self._end.join([*self._above, *rows, *self._below])
+        with self._open(path, "wb") as file:
+            file.write(_unmasked(text).replace(_CUT, "").encode(errors="surrogateescape"))
+
+    def _spelled(self, at: int, cells: NewValues) -> list[str]:
+        """Each is quoted and padded as the field that it replaces."""
+        texts, old = self._spellings[at].spell(cells.values), self._fields[at][cells.rows]
+        if cells.values.dtype.kind != "f":
+            marks = re.compile(f'["\r\n{" " if self._separator == _CUT else self._separator}]')
+            texts = [_quoted(text) if marks.search(text) else text for text in texts]
+        if self._separator == _CUT or not any(self._spellings[at].gap or t for t in texts):
+            texts = [
+                text or "NA" * (self._separator == _CUT or len(self._fields) == 1) for text in texts
+            ]
+        return [*map(_dressed, texts, old)] if _is_dressed(old) else texts
+
+
+def _masked(text: str) -> str:
+    pieces = text.split('"')
+    if len(pieces) % 2 == 0 or any(mark in text for mark in f"\0{_MASKS}{_CUT}"):
+        raise ValueError("it is no delimited text")
+    if len(pieces) > 1:
+        pieces[1::2] = "\0".join(pieces[1::2]).translate(_MASK).split("\0")
+    return '"'.join(pieces)
+
+
+def _unmasked(text: str) -> str:
+    return text.translate(_UNMASK) if '"' in text else text
+
+
+def _separator_of(lines: list[str]) -> str:
+    """The one that parts the most lines into equally many fields. A decimal comma parts fewer."""
+
+    def regularity(mark: str) -> tuple[int, bool]:
+        counts = Counter(filter(None, map(str.count, lines, repeat(mark))))
+        return max(counts.values(), default=0), mark != ","
+
+    best = max(_SEPARATORS, key=regularity)
+    return best if regularity(best)[0] >= _LEAST_SHARE * len([*filter(None, lines)]) else _CUT
+
+
+def _extent(lines: list[str], separator: str) -> tuple[int, int, list[str]]:
+    """The first line of data, the line after the last, and the names of the columns."""
+    widths = (line.count(separator) + 1 if line.strip() else 0 for line in lines)
+    runs = [(width, sum(1 for _ in run)) for width, run in groupby(widths)]
+    best = max(range(len(runs)), key=lambda at: runs[at][1] * bool(runs[at][0]))
+    (width, count), start = runs[best], sum(count for _, count in runs[:best])
+    stop = start + count
+    if count < max(2, _LEAST_SHARE * sum(count for width, count in runs if width)):
+        raise ValueError("its lines are not rows of one table")
+
+    def fields(at: int) -> np.ndarray:
+        return _bare(np.array(lines[at].removeprefix("\ufeff").split(separator), object))
+
+    # A spreadsheet pads a title, and the empty rows at the end, with empty fields.
+    while width > 1 and stop - start > 2 and not any(fields(start)[1:]):
+        start += 1
+    while width > 1 and stop - start > 2 and not any(fields(stop - 1)[1:]):
+        stop -= 1
+    is_number = [[_is_number(text) for text in fields(at)] for at in (start, start + 1)]
+    if is_number[0] != is_number[1] or not any(is_number[0]):
+        return start + 1, stop, [*fields(start)]
+    # Above row names, R's header is one field short.
+    if start and len(above := fields(start - 1)) == width - 1:
+        return start, stop, ["", *above]
+    if not all(is_number[0]):  # its names may be years
+        return start + 1, stop, [*fields(start)]
+    return start, stop, [f"V{at + 1}" for at in range(width)]
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", text))
+
+
+def _is_dressed(fields: np.ndarray) -> bool:
+    joined = "".join(fields)
+    return any(mark in joined for mark in '" \t')
+
+
+def _bare(fields: np.ndarray) -> np.ndarray:
+    """Without padding and quotes."""
+    if not _is_dressed(fields):
+        return fields
+    text = "\0".join(field.strip().removeprefix('"').removesuffix('"') for field in fields)
+    return np.array(text.replace('""', '"').translate(_UNMASK).split("\0"), object)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _dressed(text: str, old: str) -> str:
+    is_quoted = old.lstrip().startswith('"') and text not in ("", "NA") and text[0] != '"'
+    text = _quoted(text) if is_quoted else text
+    margin = old[: len(old) - len(old.lstrip())]
+    # More than one space lines the column up on its right.
+    return f" {text}".rjust(len(old)) if margin.startswith("  ") else margin + text

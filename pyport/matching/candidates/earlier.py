@@ -1,0 +1,191 @@
+"""The pairs that were made on one data set, as candidates on another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pyport.comparison.result import count_of
+from pyport.comparison.sides import Sides, in_order
+from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
+from pyport.matching.cells import Cell, Cells, split_fits
+from pyport.matching.judge import Columns, Judge, Lacking, Scope, Whole
+from pyport.sources.site import Site
+from pyport.trace.kinds import Kind
+from pyport.trace.model import Observation, Trace
+
+
+class Place(NamedTuple):
+    """All that one piece of code gives, whatever the data. A variable or a file has only a name."""
+
+    kind: Kind
+    name: str
+    site: Site | None = None
+
+
+def place_of(observation: Observation, trace: Trace) -> Place:
+    name = (
+        observation.name.partition(".")[0]
+        if observation.name not in trace.variables
+        else observation.name
+    )
+    finals = trace.variables.get(name), trace.main_variables.get(name)
+    is_named = observation.kind is Kind.WRITTEN or observation.index in finals
+    return Place(observation.kind, observation.name, None if is_named else observation.site)
+
+
+def places_of(sides: Sides[Cells]) -> Sides[Place]:
+    return sides.map(lambda cells: place_of(cells.observation, cells.graph.program.trace))
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """`pairs` agreed on the first data set. `places` are all that R had values at there."""
+
+    pairs: Sequence[Pair]
+    places: frozenset[Place]
+
+
+class _Turns:
+    """One program's values by their places, in order."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.graph, trace = cells.graph, cells.graph.program.trace
+        self._found: dict[Place, list[Observation]] = {}
+        self._turns: dict[tuple[int, str], int] = {}
+        for observation in trace.observations:
+            for part in dict.fromkeys([observation, *split_fits(observation)]):
+                turns = self._found.setdefault(place_of(part, trace), [])
+                self._turns[part.index, part.name] = len(turns)
+                turns.append(part)
+
+    def at(self, place: Place) -> list[Observation]:
+        return self._found.get(place, [])
+
+    def turn(self, observation: Observation) -> int | None:
+        return self._turns.get((observation.index, observation.name))
+
+
+class Again:
+    """`parted` are the places of the pairs that were chance."""
+
+    def __init__(self, earlier: Earlier, assignment: Assignment, judge: Judge) -> None:
+        self._earlier, self._assignment, self._judge = earlier, assignment, judge
+        self._groups: dict[Sides[Place], list[Pair]] = {}
+        for pair in earlier.pairs:
+            self._groups.setdefault(places_of(pair.sides), []).append(pair)
+        self._listed = assignment.cells.map(
+            lambda side: {(c.observation.index, c.observation.name): c for c in side}
+        )
+        self._differing: list[tuple[Pair, bool]] = []
+        self._spare: list[tuple[int, list[Cells], list[Cells]]] = []
+        self.parted: set[Sides[Place]] = set()
+
+    def admits(self, pair: Pair) -> bool:
+        """Nothing new is guessed at, unless R had no such result before."""
+        places = places_of(pair.sides)
+        is_known = places in self._groups or places.r not in self._earlier.places
+        return (
+            pair.agrees
+            or pair.evidence.by is PairedBy.MAP
+            or (is_known and places not in self.parted)
+        )
+
+    def agreeing(self) -> Iterator[Pair]:
+        if not (self._earlier.pairs and all(self._assignment.cells)):
+            return
+        then = self._earlier.pairs[0].sides.map(_Turns)
+        now = self._assignment.cells.map(lambda side: _Turns(side[0]))
+        for places, pairs in self._groups.items():
+            for old, sides in self._successors(places, pairs, then, now):
+                if (scope := _scope(old, sides)) is None:
+                    continue
+                pair = replace(old, sides=sides, scope=scope, outcome=self._judge(sides, scope))
+                if pair.agrees:
+                    yield from [pair] * pair.outcome.result.ok
+                else:
+                    self._differing.append((pair, len(pairs) > 1))
+
+    def _successors(
+        self, places: Sides[Place], pairs: list[Pair], then: Sides[_Turns], now: Sides[_Turns]
+    ) -> Iterator[tuple[Pair, Sides[Cells]]]:
+        """Each pair with the values that are now in its place."""
+        counts = [len(own.at(place)) for own, place in zip(then, places, strict=True)]
+        r, python = ([self._cells(at, o, now[at]) for o in now[at].at(places[at])] for at in (0, 1))
+        if counts == [len(r), len(python)]:
+            for pair in pairs:
+                turns = [own.turn(c.observation) for own, c in zip(then, pair.sides, strict=True)]
+                if turns[0] is not None and turns[1] is not None:
+                    yield pair, Sides(r[turns[0]], python[turns[1]])
+        elif counts == [len(pairs)] * 2 and pairs[0].is_direct:
+            yield from ((pairs[0], Sides(*both)) for both in zip(r, python, strict=False))
+            if len(r) != len(python):
+                self._spare.append((0, r, python) if len(r) > len(python) else (1, python, r))
+
+    def _cells(self, side: int, observation: Observation, turns: _Turns) -> Cells:
+        listed = self._listed[side].get((observation.index, observation.name))
+        return listed or self._assignment.step(Cells(observation, turns.graph))
+
+    def differing(self) -> Iterator[Pair]:
+        """Less those that have found better partners."""
+        for side, more, fewer in self._spare:
+            lone = [own for own in more if not self._assignment.pairs_of(own, direct=True)]
+            if lone and fewer:
+                languages = in_order(side, len(more), len(fewer))
+                scope = Lacking(
+                    f"R shows {count_of(languages.r, 'value')} here, and Python {languages.python}"
+                )
+                sides, evidence = (
+                    in_order(side, lone[0], fewer[-1]),
+                    Evidence(PairedBy.VALUE, "they agree on your data"),
+                )
+                yield Pair(sides, scope, self._judge(sides, scope), evidence, overrules=True)
+        for pair, is_one_of_several in self._differing:
+            r, python = (self._is_placed(pair, side) for side in (0, 1))
+            is_named = pair.evidence.by in (PairedBy.MAP, PairedBy.NAME)
+            if is_one_of_several and (
+                (r and python) or (isinstance(pair.scope, Sides) and (r or python))
+            ):
+                continue  # they come in another order
+            if (
+                not is_named
+                and not is_one_of_several
+                and (r or python or not pair.sides.python.is_result)
+            ):
+                self.parted.add(places_of(pair.sides))
+            else:
+                yield replace(pair, overrules=True)
+
+    def _is_placed(self, pair: Pair, side: int) -> bool:
+        """Whether one side of it agrees with another result, in all that the pair compares."""
+        cells, chosen = pair.sides[side], pair.outcome.cells[side]
+        if not cells.size or not self._assignment.pairs_of(cells, direct=True):
+            return False
+        covered = self._assignment.covered(cells, direct=True)
+        return bool(covered[cells.essential if chosen is None else chosen].all())
+
+
+def _scope(old: Pair, sides: Sides[Cells]) -> Scope | None:
+    """None if a cell that it compared is no longer there."""
+    if isinstance(old.scope, Sides):
+        r, python = map(_same_cell, old.scope, sides)
+        return Sides(r, python) if r and python else None
+    is_as_wide = all(
+        len(a.columns) == len(b.columns) for a, b in zip(old.sides, sides, strict=True)
+    )
+    return Whole.IN_ANY_LAYOUT if isinstance(old.scope, Columns) and not is_as_wide else old.scope
+
+
+def _same_cell(old: Cell, cells: Cells) -> Cell | None:
+    """By its labels, or else by its place in a table that has the same shape."""
+    if old.cells.is_number:
+        return Cell(cells) if cells.is_number else None
+    names = [column.name for column in cells.columns]
+    if names != [column.name for column in old.cells.columns]:
+        return None
+    column, length = old.column, len(cells.columns[old.column])
+    is_as_long = length == len(old.cells.columns[column])
+    rows: Iterable[int] = [old.row] if is_as_long else ()
+    rows = [*rows, *range(length if old.row_key else 0)]
+    return next(
+        (own for row in rows if (own := Cell(cells, column, row)).row_key == old.row_key), None
+    )

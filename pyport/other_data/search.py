@@ -1,0 +1,251 @@
+"""Look for other data on which two programs differ, and for the least change that shows it."""
+
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from pyport import progress
+from pyport.comparison.result import DIFFERING, count_of
+from pyport.comparison.sides import Sides
+from pyport.errors import ConfigError, NotRecorded
+from pyport.experiments.inputs.aims import Aims, aims_of
+from pyport.experiments.inputs.changes import Dropped, Variant
+from pyport.experiments.inputs.data_sets import Found, find_data_sets
+from pyport.experiments.inputs.hard import hard
+from pyport.experiments.inputs.joins import Join, joins_among
+from pyport.experiments.inputs.making import save
+from pyport.experiments.inputs.similar import similar
+from pyport.matching.candidates.earlier import Place
+from pyport.other_data.judging import earlier_pairs
+from pyport.other_data.trials import Trial, Trials
+from pyport.report.other_data import OtherData, Outcome, Tried
+from pyport.running import Runs
+from pyport.settings import ScriptPair, Settings
+from pyport.sources.site import Site
+from pyport.system.threads import CORES
+from pyport.trace.workspace import Workspace
+
+_SIMILAR_SETS, _MOST_HARD_SETS = 3, 60
+_MOST_SHRINKING = 16  # data sets
+_MOST_PARTINGS = 3  # rounds of pairing again
+_NOTHING = "They have no data in common that can be varied."
+_RECORD_AGAIN = "Recording again would cover more data sets"
+
+
+@dataclass(frozen=True)
+class Searched:
+    """`own` are the runs on the user's data, less any pairs that were chance."""
+
+    own: Runs
+    summary: OtherData
+    difference: Trial | None = None
+
+
+class Search:
+    """For one pair. It is asked again after each edit of the port."""
+
+    def __init__(self, first: Runs, pair: ScriptPair, settings: Settings) -> None:
+        self._first, self._pair, self._level = first, pair, settings.other_data
+        self._budget = settings.budget
+        self._variant = cache(self._made)
+
+    def search(self, own: Runs) -> Searched:
+        if why := self._obstacle:
+            return Searched(own, OtherData(self._level, why_none=why))
+        progress.announce("running both again on other data (--other-data none turns this off)")
+        deadline, notes = time.monotonic() + self._budget, [*self._found.notes]
+        trials = self._similar(own, deadline)
+        own, trials = self._paired_again(own, trials)
+        if self._level == "hard" and not any(trial.differs for trial in trials):
+            trials += self._hard(own, deadline, notes)
+        elif len(trials) < _SIMILAR_SETS:
+            notes.append(self._out_of_time(len(trials), _SIMILAR_SETS))
+        difference = next((trial for trial in trials if trial.differs), None)
+        difference = difference and self._shrunk(difference, own)
+        if len(recorded := [trial for trial in trials if trial.is_recorded]) < len(trials):
+            notes.append(f"{_RECORD_AGAIN}.")
+        summary = OtherData(
+            self._level,
+            (*map(_tried, recorded),),
+            change=_tried(difference) if difference else None,
+            unreached=_unreached(own, trials),
+            notes=(*notes,),
+        )
+        return Searched(own, summary, difference)
+
+    def record(self, own: Runs) -> None:
+        """R's answers, for the replays of a port that is right by then."""
+        if not self._obstacle:
+            self._similar(own, time.monotonic() + self._budget, with_port=False)
+
+    def holds(self, edited: Runs, results: Collection[Place]) -> int | None:
+        """On how many other data sets an edited port gives these results. None if not on all."""
+        trials = [] if self._obstacle else self._similar(edited, time.monotonic() + self._budget)
+        if any(trial.failure or not trial.wrong.isdisjoint(results) for trial in trials):
+            return None
+        return sum(trial.runs is not None for trial in trials)
+
+    def save(self, difference: Trial, folder: Path) -> None:
+        assert difference.inputs
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            save(
+                difference.variant,
+                self._found.data_sets,
+                difference.inputs,
+                folder,
+                self._pair.r.folder,
+            )
+        except OSError as error:
+            raise ConfigError(f"Cannot save the data in {folder}: {error.strerror}.") from None
+
+    @cached_property
+    def _obstacle(self) -> str:
+        """Why there is nothing to try."""
+        first = self._first
+        if why := next(filter(None, (program.obstacle for program in first.programs)), None):
+            return f"Neither was run on other data: {why}."
+        if not isinstance(first.files, Workspace):
+            return "Neither was run on other data: this system cannot give a program copies."
+        try:
+            has_changes = self._aims and (self._found.data_sets or self._reseeds)
+        except NotRecorded:
+            return f"{_RECORD_AGAIN}." if self._found.data_sets or self._reseeds else _NOTHING
+        if not has_changes or not (self._level == "hard" or self._variant(1).changes):
+            return " ".join([_NOTHING, *self._found.notes])
+        return ""
+
+    @cached_property
+    def _aims(self) -> Aims:
+        graphs = self._first.matching.graphs
+        return Aims.from_json(self._first.r_side.noted("aims", lambda: aims_of(graphs).to_json()))
+
+    @cached_property
+    def _found(self) -> Found:
+        first = self._first
+        assert isinstance(first.files, Workspace)
+        in_r = first.files.inputs(False, {*first.r.files_read, *first.r_side.inputs()})
+        read = Sides[Mapping[str, str]](in_r, first.files.inputs(True, ()))
+        return find_data_sets(read, first.matching.graphs.map(lambda graph: graph.program))
+
+    @cached_property
+    def _joins(self) -> list[Join]:
+        return joins_among(self._found.data_sets)
+
+    @cached_property
+    def _reseeds(self) -> bool:
+        """Only if the port's draws follow R's to another seed."""
+        r, python = self._first.matching.graphs.map(lambda graph: graph.program)
+        has_stream = any("RRandom" in step.syntax.words for step in python.trace.observations)
+        is_given = bool(python.trace.borrowed) and not python.drawn
+        return bool(r.trace.seed and r.drawn) and (has_stream or is_given)
+
+    @cached_property
+    def _trials(self) -> Trials:
+        assert isinstance(self._first.files, Workspace)
+        return Trials(self._found.data_sets, self._first.files.scratch, self._first)
+
+    def _made(self, number: int, keeps_rows: bool = False) -> Variant:
+        given = self._found.data_sets, self._joins, self._aims
+        return similar(number, *given, keeps_rows=keeps_rows, reseeds=self._reseeds)
+
+    def _run(self, variants: Sequence[Variant], own: Runs, with_port: bool = True) -> list[Trial]:
+        earlier = earlier_pairs(own.matching, self._found.one_sided) if with_port else None
+        progress.doing(f"running both on {count_of(len(variants), 'other data set')}")
+        return self._trials.run(variants, own, earlier)
+
+    def _fitting(self, deadline: float) -> int:
+        """How many data sets there is time for."""
+        return int(max(deadline - time.monotonic(), 0) / self._first.seconds * min(CORES, 2))
+
+    def _similar(self, own: Runs, deadline: float, with_port: bool = True) -> list[Trial]:
+        numbers = range(1, min(_SIMILAR_SETS, self._fitting(deadline)) + 1)
+        variants = {n: variant for n in numbers if (variant := self._variant(n)).changes}
+        trials = dict(zip(variants, self._run([*variants.values()], own, with_port), strict=True))
+        # R may count on the number of its rows.
+        failed = (n for n, trial in trials.items() if trial.dropped and trial.is_recorded)
+        shorter = (n for n in failed if any(isinstance(c, Dropped) for c in variants[n].changes))
+        again = {n: variant for n in shorter if (variant := self._variant(n, True)).changes}
+        again = dict([*again.items()][: self._fitting(deadline)])
+        return [
+            *(
+                trials | dict(zip(again, self._run([*again.values()], own, with_port), strict=True))
+            ).values()
+        ]
+
+    def _paired_again(self, own: Runs, trials: list[Trial]) -> tuple[Runs, list[Trial]]:
+        parted = set[Sides[Place]]()
+        for _ in range(_MOST_PARTINGS):
+            found = {
+                places for trial in trials if trial.runs for places in trial.runs.matching.parted
+            }
+            if found <= parted:
+                break
+            parted |= found
+            match = partial(own.match, parted=frozenset(parted))
+            matching = match(own.r, own.python, assume_noise=own.assume_noise)
+            if any(finding.verdict in DIFFERING for finding in matching.findings):
+                break  # a guess at another partner is no better than the pair was
+            own = replace(own, match=match, matching=matching)
+            earlier = earlier_pairs(matching, self._found.one_sided)
+            trials = [self._trials.compared(trial, own, earlier) for trial in trials]
+        return own, trials
+
+    def _hard(self, own: Runs, deadline: float, notes: list[str]) -> list[Trial]:
+        ideas = hard(self._found.data_sets, self._joins, self._aims)
+        trials: list[Trial] = []
+        for batch in _batches(ideas[:_MOST_HARD_SETS]):
+            if not self._fitting(deadline) or any(trial.differs for trial in trials):
+                break
+            for trial in self._run(batch, own):
+                trials.append(trial if trial.differs else self._trials.released(trial))
+        if len(trials) < len(ideas) and not any(trial.differs for trial in trials):
+            notes.append(self._out_of_time(len(trials), len(ideas)))
+        return trials
+
+    def _out_of_time(self, tried: int, wanted: int) -> str:
+        limit = (
+            f"{_MOST_HARD_SETS} hard data sets"
+            if tried == _MOST_HARD_SETS
+            else f"{self._budget:g} s (--budget)"
+        )
+        return f"Only {tried} of {count_of(wanted, 'data set')} fitted the budget of {limit}."
+
+    def _shrunk(self, trial: Trial, own: Runs) -> Trial:
+        """To the least change with which the same result differs, or the port fails too."""
+        deadline, left = time.monotonic() + self._budget, _MOST_SHRINKING
+        batches = _batches(trial.variant.smaller())
+        while left > 0 and self._fitting(deadline) and (batch := next(batches, None)):
+            left -= len(batch)
+            smaller = (
+                t
+                for t in self._run(batch, own)
+                if (t.failure and trial.failure) or t.wrong & trial.wrong
+            )
+            if found := next(smaller, None):
+                trial, batches = found, _batches(found.variant.smaller())
+        return trial
+
+
+def _batches(variants: Sequence[Variant]) -> Iterator[Sequence[Variant]]:
+    """Each variant keeps two cores busy."""
+    size = max(1, CORES // 2)
+    return (variants[at : at + size] for at in range(0, len(variants), size))
+
+
+def _tried(trial: Trial) -> Tried:
+    outcome = (
+        Outcome.DIFFER if trial.differs else Outcome.DROPPED if trial.dropped else Outcome.AGREE
+    )
+    return Tried(trial.variant.kind, trial.variant.words(), outcome, trial.dropped)
+
+
+def _unreached(own: Runs, trials: Sequence[Trial]) -> Sides[tuple[Site, ...]]:
+    others = [trial.unreached for trial in trials if trial.unreached]
+    r, python = (
+        (*(site for site in trace.unreached if all(site in other[side] for other in others)),)
+        for side, trace in enumerate((own.r, own.python))
+    )
+    return Sides(r, python)

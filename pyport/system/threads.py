@@ -1,0 +1,30 @@
+"""Wait for several child processes at once."""
+
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from pyport.system import child
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# A child waits on each of thousands of calls for a thread that any busy one keeps out this long.
+_SWITCH_SECONDS = 1e-4
+
+
+@contextmanager
+def side_by_side() -> Iterator[Executor]:
+    """Its tasks run one to a core. If we are interrupted, the children that they started end."""
+    earlier, interval = child.running(), sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with ThreadPoolExecutor(CORES) as pool:
+        try:
+            yield pool
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for own in child.running() - earlier:
+                own.kill()
+            raise
+        finally:
+            sys.setswitchinterval(interval)
