@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from pyport import progress
 from pyport.comparison.result import DIFFERING, Verdict
-from pyport.diagnosis.findings import Diagnosis, diagnose, roots_of, without_vague_cause
+from pyport.diagnosis.findings import Diagnosis, roots_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
-from pyport.diagnosis.locating.roots import locate
 from pyport.errors import PyportError
+from pyport.locating import diagnoses_of
 from pyport.matching.candidates.earlier import Place, place_of
 from pyport.matching.stages import Matching
 from pyport.report.other_data import OtherData
@@ -29,6 +29,7 @@ class Examined:
     own: Runs
     runs: Runs
     diagnoses: Sequence[Diagnosis] = ()
+    later: Sequence[Diagnosis] = ()  # the differences that remain once those are repaired
     outcome: Fix | NoFix | None = None  # of the search for a fix of the first difference
     other_data: OtherData | None = None
     failure: str = ""  # of the port alone, on other data
@@ -48,9 +49,8 @@ class Examiner:
 
     def examine(self, own: Runs) -> Examined:
         examined = self._on_other_data(own)
-        runs = examined.runs
-        diagnoses = [diagnose(finding, runs.matching.graphs) for finding in locate(runs.matching)]
-        return self._with_fix(replace(examined, diagnoses=diagnoses))
+        found = diagnoses_of(examined.runs, examined.own, self.pair.python, self._settings.budget)
+        return self._with_fix(replace(examined, diagnoses=found[0], later=found[1]))
 
     def _on_other_data(self, own: Runs) -> Examined:
         settings, findings = self._settings, own.matching.findings

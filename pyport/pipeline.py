@@ -100,7 +100,7 @@ def _blank_report(pair: ScriptPair, settings: Settings, extras: Extra) -> Report
 def _described(blank: Report, pair: ScriptPair, examined: Examined, extras: Extra) -> Report:
     runs, diagnoses = examined.runs, examined.diagnoses
     report = _with_setting(blank, pair, runs, extras)
-    report = with_findings(report, diagnoses, runs.r, runs.python, examined.outcome)
+    report = with_findings(report, diagnoses, runs.r, runs.python, examined.outcome, examined.later)
     if examined.failure:
         report = with_failure(report, examined.failure, failing_line(examined.failure, pair.python))
     if other := examined.other_data:

@@ -109,7 +109,7 @@ class Settings:
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
     search: float = 10.0
     other_data: str = "similar"
-    budget: float = 300.0  # the seconds for runs on other data
+    budget: float = 300.0  # the seconds for runs on other data, and for those with R's values
     save_data: Path | None = None
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()

@@ -59,7 +59,12 @@ def cli(tmp_path, monkeypatch, capsys):
         if arguments[0] == "compare" and {"--fix", "--search"}.isdisjoint(arguments):
             arguments = (*arguments, "--search", "0")
         if arguments[0] == "compare" and "--other-data" not in arguments:  # likewise
-            arguments = (*arguments, "--other-data", "none")
+            arguments = (
+                *arguments,
+                "--other-data",
+                "none",
+                *["--budget", "0"] * ("--budget" not in arguments),
+            )
         status = main([*map(str, arguments), *(["--json", str(report)] if wants_json else [])])
         document = json.loads(report.read_text(), parse_constant=pytest.fail) if wants_json else {}
         rows = document.get("variables") or document.get("cases") or []

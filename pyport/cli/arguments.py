@@ -110,7 +110,12 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     )
     other = "once they agree, run both on other data; default similar"
     add("--other-data", choices=OTHER_DATA, help=other)
-    add("--budget", type=_number, metavar="SECONDS", help="for runs on other data; default 300")
+    add(
+        "--budget",
+        type=_number,
+        metavar="SECONDS",
+        help="for runs on other data, and with R's values; default 300",
+    )
     add("--save-data", type=Path, metavar="DIR", help="write there the data that show a difference")
     again = "run a script again even if a copy of its files cannot contain it, or never"
     add("--rerun", action=argparse.BooleanOptionalAction, help=again)

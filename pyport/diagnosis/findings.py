@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Cause, Result, Verdict
 from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.diagnosis import Context, explain
+from pyport.diagnosis.typed_in import typed_in
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
 from pyport.matching.program import has_values
@@ -35,7 +37,11 @@ class Diagnosis:
     cause: Cause | None
 
 
-def diagnose(finding: Finding, graphs: tuple[Graph, Graph]) -> Diagnosis:
+def diagnose(
+    finding: Finding, graphs: Sides[Graph], today: Sides[Graph] | None = None
+) -> Diagnosis:
+    """`today` are the programs on the user's own data, if `graphs` are on others."""
+    finding, literal = typed_in(finding, graphs, today) if today else (finding, None)
     origin = finding.origin
     if finding.verdict is not Verdict.DIFFER or not (origin and finding.r and finding.python):
         return Diagnosis(finding, Result(), None)
@@ -44,7 +50,9 @@ def diagnose(finding: Finding, graphs: tuple[Graph, Graph]) -> Diagnosis:
     walk = Walk(Rules({}, {}))
     walk.visit(origin.python_value, origin.r_value, Path(), Tolerance())
     step = explain(walk.result(), walk.mismatches, context)
-    cause = _cause_of_origin(origin, context.seed) or _main_cause(result) or _main_cause(step)
+    cause = literal or _cause_of_origin(origin, context.seed)
+    # Two programs that agree on the user's data differ by none of the usual conventions.
+    cause = cause or (None if today else _main_cause(result) or _main_cause(step))
     first, *rest = (replace(found, cause=None) for found in result.differences)
     result = replace(result, differences=(replace(first, cause=cause), *rest))
     return Diagnosis(replace(finding, result=result), step, cause)

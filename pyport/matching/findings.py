@@ -8,6 +8,7 @@ from pyport.comparison.result import Result, Verdict
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import PairedBy
 from pyport.sources.site import Site
+from pyport.trace.interventions import Substitute
 from pyport.trace.model import Observation
 
 
@@ -43,7 +44,9 @@ class Origin:
     python_suspects: tuple[Observation, ...] = ()
     random: bool = False  # whether each side drew its own random numbers
     tie: Tie | None = None
-    is_guess: bool = False  # whether another origin is much surer
+    is_guess: bool = False  # whether nothing could be traced back from the result
+    is_bounded: bool = False  # whether a run with R's value showed that it is here or in `others`
+    substitute: Substitute | None = None  # with which that run went on as R does
 
     @property
     def precedence(self) -> tuple[bool, bool, int]:

@@ -167,7 +167,8 @@ def _first_difference(first: FirstDifference) -> dict[str, Any]:
         "python_location": _place(first.python_place),
         "cause": first.cause and asdict(first.cause),
         "fix": _fix(first.outcome.edit) if isinstance(first.outcome, Fix) else None,
-        "proved": isinstance(first.outcome, Fix),
+        "proved": first.is_proved,
+        "others": [*map(_place, first.others)],
         "data_sets": first.outcome.data_sets if isinstance(first.outcome, Fix) else None,
     }
 

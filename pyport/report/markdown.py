@@ -8,7 +8,7 @@ from itertools import accumulate
 from pyport.comparison.result import count_of, printable
 from pyport.report.evidence_tables import sections
 from pyport.report.model import Report
-from pyport.report.wording import VERDICTS, details, first_difference, measure, pairing
+from pyport.report.wording import VERDICTS, details, located, measure, pairing
 
 _CUT = (
     "*This report was cut to fit GitHub's 1 MiB for a step's summary, and lacks its evidence. "
@@ -100,9 +100,7 @@ def _lines(report: Report) -> Iterator[str]:
     yield from (f"**{_text(report.conclusion())}** {_text(report.setting())}", "")
     yield from (f"{_text(line)}  " for line in (report.error or "").splitlines())
     if report.first_difference:
-        yield from (
-            f"{_text(line.strip())}  " for line in first_difference(report.first_difference)
-        )
+        yield from (f"{_text(line.strip())}  " for line in located(report.differences))
     yield from (f"{_text(note)}  " for note in report.notes)
     yield from [""] * bool(report.first_difference or report.notes)
     if not report.rows:

@@ -114,6 +114,11 @@ class FirstDifference:
     reaches: tuple[str, ...]
     outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
     change: str = ""  # to the data, with which it shows
+    is_bounded: bool = False  # whether an experiment showed that it is here or among the `others`
+
+    @property
+    def is_proved(self) -> bool:
+        return self.is_bounded and not self.others
 
 
 class Status(IntEnum):

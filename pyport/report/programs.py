@@ -26,13 +26,17 @@ def with_findings(
     r: Trace,
     python: Trace,
     outcome: Fix | NoFix | None = None,
+    later: Sequence[Diagnosis] = (),
 ) -> Report:
-    """`outcome` is that of the search for a fix of the first difference."""
+    """`outcome` is that of the search for a fix of the first difference.
+
+    `later` are the differences that remain once R's values repair the others.
+    """
     rows = [_row(diagnosis.finding) for diagnosis in diagnoses]
     rows += [replace(_lost(site), r_place=site) for site in dict.fromkeys(r.lost)]
     rows += [replace(_lost(site), python_place=site) for site in dict.fromkeys(python.lost)]
     roots = roots_of(diagnoses)
-    differences = [_first_difference(root) for root in roots]
+    differences = [_first_difference(root) for root in (*roots, *later)]
     if roots:
         differences[0] = _with_outcome(differences[0], outcome)
         at = next(at for at, diagnosis in enumerate(diagnoses) if diagnosis is roots[0])
@@ -158,6 +162,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
         diagnosis.cause,
         tuple(step.site for step in origin.others),
         tuple(dict.fromkeys(map(_described, finding.reaches))),
+        is_bounded=origin.is_bounded,
     )
 
 
@@ -166,7 +171,7 @@ def _with_outcome(first: FirstDifference, outcome: Fix | NoFix | None) -> FirstD
     first = replace(first, outcome=outcome)
     if not isinstance(fix := outcome, Fix):
         return first
-    first = replace(first, cause=first.cause or fix.cause, others=())
+    first = replace(first, cause=first.cause or fix.cause, others=(), is_bounded=True)
     place, found = first.python_place, fix.python_place
     if place and place.unit == found.unit and found.line <= place.line <= found.last_line:
         return first

@@ -7,8 +7,8 @@ from pyport.report.model import Report, Row
 from pyport.report.wording import (
     VERDICTS,
     details,
-    first_difference,
     listed,
+    located,
     measure,
     pairing,
     why_unchecked,
@@ -41,7 +41,7 @@ def _sections(report: Report) -> Iterator[list[str]]:
     if report.diffs:
         edits = f"After {count_of(len(report.diffs), 'edit')}:"
         yield [edits, *(line for diff in report.diffs for line in diff.split("\n"))]
-    yield first_difference(report.first_difference) if report.first_difference else []
+    yield located(report.differences)
     yield [*_differences(report)]
     yield [*_unchecked(report)]
     yield [*_rest(report)]

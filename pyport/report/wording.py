@@ -110,6 +110,15 @@ def _diff(edit: Edit) -> list[str]:
     ]
 
 
+def located(differences: Sequence[FirstDifference]) -> list[str]:
+    """The first difference, and each further one that a run showed to be a mistake of its own."""
+    further = [own for own in differences[1:] if own.is_bounded][:_SHOWN_DIFFERENCES]
+    lines = [line for first in differences[:1] for line in first_difference(first)]
+    for own in further:
+        lines += ["", *first_difference(replace(own, change="Another difference"))]
+    return lines
+
+
 def first_difference(first: FirstDifference) -> list[str]:
     sides = [
         (str(place), _code(place), value)
@@ -131,10 +140,22 @@ def first_heading(first: FirstDifference) -> str:
 def explanation(first: FirstDifference) -> list[str]:
     lines = [words for words in (first.detail, first.cause and first.cause.text) if words]
     lines += _outcome(first)
-    if first.others and not first.cause:
-        lines.append("If that line is right, look at these, which R has no value to check against:")
-        lines += [f"  {place}   {_code(place)}" for place in first.others]
+    lines += _certainty(first)
     return [*lines, f"It reaches: {listed(first.reaches)}"]
+
+
+def _certainty(first: FirstDifference) -> list[str]:
+    if isinstance(first.outcome, Fix) or not first.r_place:
+        return []
+    if first.is_proved:
+        return ["Proved: what goes into this line agrees, and with R's value here it goes on as R."]
+    if not first.others:
+        return ["Suspected: no run with R's value has confirmed this line."]
+    how = "A run shows that it is this line or" if first.is_bounded else "It may also be"
+    return [
+        f"Suspected. {how} one of these, which R has no value to check against:",
+        *(f"  {place}   {_code(place)}" for place in first.others),
+    ]
 
 
 def _outcome(first: FirstDifference) -> list[str]:

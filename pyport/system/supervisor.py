@@ -1,6 +1,7 @@
 """Decide, call by call, which files a program sees and where its changes go."""
 
 import contextlib
+import copy
 import errno
 import os
 import shutil
@@ -108,6 +109,23 @@ class Supervisor:
         self.finish()
         for folder in (self._upper.folder, self._listings) if self._upper else ():
             shutil.rmtree(folder, ignore_errors=True)
+
+    def checkpoint(self) -> Callable[[], bool]:
+        """Gives a function that undoes what a contained run does from now on, if it can."""
+        upper, usage = self._upper, copy.deepcopy(self.usage)
+        assert upper
+        stamps = {path: stamp_of(upper.folder + path) for path in upper.paths}
+
+        def rewind() -> bool:
+            for path in upper.paths - stamps.keys():
+                upper.drop(path)
+            self.usage = copy.deepcopy(usage)
+            # A folder that the run had made may have gained files.
+            return all(
+                then and stamp_of(upper.folder + path) == then for path, then in stamps.items()
+            )
+
+        return rewind
 
     @property
     def was_refused(self) -> bool:

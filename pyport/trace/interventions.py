@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from pyport.sources.edits import Edit
+from pyport.sources.site import Site
 
 T = TypeVar("T")
 
@@ -46,7 +47,20 @@ class Inputs:
     results: Collection[str] = ()
 
 
-Intervention = Rounding | Edit | Inputs
+@dataclass(frozen=True)
+class Substitute:
+    """R's values in place of those that the port has under `name` at `site`.
+
+    `turns` has one for each time that is to get it, from 0. Each is pickled, so as to need no
+    numpy before the port imports it: the rows to take, and then the new content of some columns.
+    """
+
+    site: Site
+    name: str
+    turns: Mapping[int, bytes]
+
+
+Intervention = Rounding | Edit | Inputs | Substitute
 
 
 def each(kind: type[T], interventions: Iterable[Intervention]) -> list[T]:

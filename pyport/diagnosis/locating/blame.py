@@ -1,28 +1,30 @@
 """Choose the statements of the port that explain its differing results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import inf, nan
+from math import nan
 
 import numpy as np
 
 from pyport.comparison.forms import Grid
-from pyport.diagnosis.locating.clues import Candidate, Clues
+from pyport.diagnosis.locating.bounding import Bound, Trial, bounds_of, earliest_that_helps
+from pyport.diagnosis.locating.candidates import Candidate, candidates_of
+from pyport.diagnosis.locating.counterparts import Counterpart, counterparts
+from pyport.diagnosis.locating.signs import Signs
 from pyport.diagnosis.locating.suspects import Suspects, in_order
 from pyport.diagnosis.locating.ties import find_tie
-from pyport.diagnosis.locating.weights import CLUES, weighed
 from pyport.matching.columns import TracedColumn
 from pyport.matching.findings import Finding, Origin
 from pyport.trace.model import Observation
 
 _MOST_MISTAKES = 8
-_MOST_NAMED = 4
-_MARGIN = 2
-_LIKELY, _POSSIBLE = 0.3, 0.08
+_MOST_NAMED = 6
 
 
-def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[Finding]]]:
-    """Each with the results that it explains. The surest comes first."""
+def find_origins(
+    r: Suspects, python: Suspects, trial: Trial | None
+) -> Iterator[tuple[Origin, list[Finding]]]:
+    """Each with the results that it explains. With no `trial`, dataflow alone gives the range."""
     findings = list(python.ways)
     if drawn := [f for f in findings if _draws(r, f) and _draws(python, f)]:
         first = [
@@ -37,24 +39,66 @@ def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[F
             Suspects(side.graph, {f: side.ways[f] for f in findings}, side is r)
             for side in (r, python)
         )
-    clues, surest = Clues(r, python), -inf
+    signs, guesses = Signs(r, python), counterparts(r, python)
+    candidates = [own for own in candidates_of(python) if not signs.is_cleared(own)]
+    behind = {finding: python.behind(python.regions[finding]) for finding in findings}
     for _ in range(_MOST_MISTAKES):
-        candidates = [c for c in clues.candidates if not c.precedes.isdisjoint(findings)]
-        if not candidates:
-            return
-        scores = [weighed(clues.of(candidate, findings), CLUES) for candidate in candidates]
-        # Importing scipy for its softmax would take a quarter of a short run.
-        chances = np.exp(scores - np.logaddexp.reduce(scores))
-        ranked = sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])
-        best = ranked[0][1]
-        explained = [f for f in findings if f in best.reaches] or [
-            f for f in findings if f in best.precedes
+        open_columns = set[TracedColumn]().union(*map(behind.__getitem__, findings))
+        own = [guess for guess in guesses if guess.python in open_columns]
+        bound, is_sure = _bound(own, findings, r, python, trial)
+        columns = python.behind(guess.python for guess in bound.columns)
+        reached = [
+            f for f in findings if any(g.python in behind[f] for g in bound.columns)
+        ] or findings[:1]
+        suspects = [
+            c
+            for c in candidates
+            if not columns.isdisjoint((*c.made, *c.fed, *c.handed))
+            or (c.is_idle and not c.precedes.isdisjoint(reached))
         ]
-        rivals = [(chance, c) for chance, c in ranked[1:] if explained[0] in c.precedes]
-        origin = _origin(clues, best, rivals, explained[0])
-        surest = max(surest, -inf if origin.tie else max(scores))
-        yield replace(origin, is_guess=max(scores) < surest - _MARGIN), explained
-        findings = [finding for finding in findings if finding not in explained]
+        if suspects:
+            origin = _origin(signs, bound, suspects, own, reached[0])
+            yield replace(origin, is_bounded=is_sure, substitute=bound.substitute), reached
+        if not (findings := [finding for finding in findings if finding not in reached]):
+            return
+
+
+def _bound(
+    guesses: Sequence[Counterpart],
+    findings: Sequence[Finding],
+    r: Suspects,
+    python: Suspects,
+    trial: Trial | None,
+) -> tuple[Bound, bool]:
+    """The earliest step that is known or taken to be wrong, and whether it is known."""
+    bounds = bounds_of(guesses, r, python) if trial else []
+    proved = trial and earliest_that_helps(bounds, findings, r, python, trial)
+    tried = {bound.step for bound in bounds}
+    evident = [
+        guess
+        for guess in guesses
+        if guess.is_evident
+        and (python.is_lacking(guess.python) or guess.python in python.ends)
+        # A fit can be given no other value. Anything else that is wrong has shown it by now.
+        and (
+            not proved
+            or (
+                guess.python.observation not in tried
+                and guess.python in python.behind(own.python for own in proved.columns)
+            )
+        )
+    ]
+    step = min((guess.python.observation for guess in evident), key=_moment, default=None)
+    if proved and not (step and step.index < proved.step.index):
+        return proved, True
+    if step:
+        columns = [guess for guess in evident if guess.python.observation is step]
+        return Bound(columns, proved.substitute if proved else None), bool(trial) and any(
+            own.python in python.ends for own in columns
+        )
+    finding = min(findings, key=lambda f: min(way[-1].observation.index for way in python.ways[f]))
+    in_r = r.ways[finding][0][-1]
+    return Bound([Counterpart(in_r, way[-1], 0) for way in python.ways[finding]]), bool(trial)
 
 
 def _moment(observation: Observation) -> int:
@@ -66,22 +110,29 @@ def _draws(side: Suspects, finding: Finding) -> list[Observation]:
 
 
 def _origin(
-    clues: Clues, best: Candidate, rivals: list[tuple[float, Candidate]], finding: Finding
+    signs: Signs,
+    bound: Bound,
+    suspects: list[Candidate],
+    guesses: Sequence[Counterpart],
+    finding: Finding,
 ) -> Origin:
-    r, python = clues.r, clues.python
-    # The earliest value from here on that R has a counterpart of, or else the result itself.
-    later = in_order(python.descendants([*best.made, *best.fed]))
-    wrong = next((column for column in later if clues.chance(column) > _LIKELY), None)
-    own = [column for column in best.made if clues.chance(column) > _LIKELY]
-    if wrong := next(iter(own), wrong):
-        counterpart = clues.counterparts[wrong].column
-    else:
-        wrong, counterpart = python.ways[finding][0][-1], r.ways[finding][0][-1]
-    counterpart = _nearest_turn(r, counterpart, wrong)
-    is_own = wrong in best.made
-    unchecked = {wrong, *filter(python.is_lacking, python.ancestors(wrong))}
-    others = [c for chance, c in rivals if chance > _POSSIBLE or unchecked.intersection(c.made)]
-    original = None if is_own else clues.translation.original(best.statement)
+    """Of the statements in the range, the one with the most against it, and then the earliest."""
+    r, python, wrong_columns = signs.r, signs.python, {own.python for own in bound.columns}
+    counts = {
+        c: signs.count(c) + (not wrong_columns.isdisjoint((*c.made, *c.handed))) for c in suspects
+    }
+    best, *others = sorted(
+        suspects, key=lambda candidate: (not candidate.is_idle, -counts[candidate])
+    )
+    own = (
+        g
+        for g in (*bound.columns, *guesses)
+        if g.python in best.made and (g.is_evident or g in bound.columns)
+    )
+    guess = next(own, bound.columns[0])
+    wrong, is_own = guess.python, guess.python in (*best.made, *best.handed)
+    counterpart = _nearest_turn(r, guess.r, wrong)
+    original = None if is_own else signs.translation.original(best.statement)
     forms = _form(counterpart), _form(wrong)
     in_r, in_python = r.ways[finding][0], python.ways[finding][0]
     if (
@@ -93,10 +144,10 @@ def _origin(
         forms = _form(in_r[0]), _form(in_python[0])
     return Origin(
         original.steps[-1] if original else counterpart.observation,
-        wrong.observation if is_own else _step(clues, best),
+        wrong.observation if is_own else _step(best, python),
         *forms,
         None if is_own else wrong.observation,
-        tuple(sorted((_step(clues, other) for other in others[:_MOST_NAMED]), key=_moment)),
+        tuple(_step(other, python) for other in others[:_MOST_NAMED] if counts[other] > 0),
         r.steps_of([counterpart, *r.ancestors(counterpart)]),
         python.steps_of([wrong, *python.ancestors(wrong)]),
         tie=find_tie(r, python, counterpart, wrong),
@@ -130,9 +181,10 @@ def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> Trac
     return min([in_r, *rivals], key=lambda column: abs(column.weight - python.weight))
 
 
-def _step(clues: Clues, candidate: Candidate) -> Observation:
+def _step(candidate: Candidate, python: Suspects) -> Observation:
     """The one of its steps that stands for it."""
-    first = clues.first(candidate)
+    columns = candidate.made + in_order(candidate.fed)
+    first = next(filter(python.is_lacking, columns), next(iter(columns), None))
     start = (
         first.observation.index if first and first in candidate.made else candidate.steps[0].index
     )

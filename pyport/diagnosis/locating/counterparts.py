@@ -1,43 +1,61 @@
-"""Which of R's steps each doubtful step of the port was meant to equal."""
+"""Which of R's steps each doubtful step of the port may be meant to equal.
 
-from collections import Counter
+These are only guesses. A run with R's value in the step's place tells which are right.
+"""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from math import exp
 
 import numpy as np
 
 from pyport.comparison.forms import Model
 from pyport.diagnosis.locating.suspects import Suspects
-from pyport.diagnosis.locating.weights import COUNTERPART, weighed
 from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import bare, meaning, words
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
-_Pair = tuple[TracedColumn, TracedColumn]
+# Of the ways in which two steps can be alike, so many make a first choice worth a run, make it
+# evident, and make any other worth a run.
+_WORTH_A_RUN, _EVIDENT, _ALIKE = 2.0, 2.5, 3.0
 
 
 @dataclass(frozen=True)
 class Counterpart:
-    column: TracedColumn
-    chance: float
+    r: TracedColumn
+    python: TracedColumn
+    likeness: float
+    is_first_choice: bool = False  # of both
+
+    @property
+    def is_alike(self) -> bool:
+        return self.likeness >= _ALIKE
+
+    @property
+    def is_evident(self) -> bool:
+        return self.is_first_choice and self.likeness >= _EVIDENT
 
 
-def counterparts(r: Suspects, python: Suspects) -> dict[TracedColumn, Counterpart]:
-    """Each of R's goes to the likeliest of Python's. The others may have it at a discount."""
-    chances = signs_of_pairs(r, python)[1]
-    found: dict[TracedColumn, Counterpart] = {}
-    taken: dict[TracedColumn, float] = {}
-    for (in_r, in_python), chance in sorted(chances.items(), key=lambda item: -item[1]):
-        chance *= 1 - taken.get(in_r, 0)
-        if in_python not in found or found[in_python].chance < chance:
-            found[in_python] = Counterpart(in_r, chance)
-            taken.setdefault(in_r, chance)
-    return found
+def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
+    """The likeliest first."""
+    in_r, in_python = ([_Step(side, column) for column in side.leading] for side in (r, python))
+    found: dict[tuple[TracedColumn, TracedColumn], float] = {}
+    for a, b in product(in_r, in_python):
+        is_right = a.column in r.handed and r.program.reproduced(a.column)
+        if not _are_of_a_kind(a, b) or (is_right and b.column not in python.ends):
+            continue
+        if not a.column.equals(b.column, r.program.rtol, in_order=True):
+            pair = _source(r, a.column), _source(python, b.column)
+            found[pair] = max(found.get(pair, 0), _likeness(a, b))
+    ranked, taken = list[Counterpart](), set[TracedColumn]()
+    for pair, likeness in sorted(found.items(), key=lambda item: -item[1]):
+        if likeness >= _WORTH_A_RUN:
+            ranked.append(Counterpart(*pair, likeness, taken.isdisjoint(pair)))
+            taken.update(pair if ranked[-1].is_first_choice else ())
+    return ranked
 
 
 def _source(side: Suspects, column: TracedColumn) -> TracedColumn:
@@ -45,40 +63,6 @@ def _source(side: Suspects, column: TracedColumn) -> TracedColumn:
     origin = side.graph.origin(column)
     is_right = side.program.reproduced(column) is Reproduced.YES
     return column if is_right or origin not in side.parents else origin
-
-
-def signs_of_pairs(
-    r: Suspects, python: Suspects
-) -> tuple[dict[_Pair, dict[str, float]], dict[_Pair, float]]:
-    """What speaks for each pair, and the chance of each pair of origins."""
-    in_r, in_python = ([_Step(side, column) for column in side.leading] for side in (r, python))
-    ends = {
-        (own[-1], way[-1]): 1 / max(len(r.ways[finding]), len(ways))
-        for finding, ways in python.ways.items()
-        for way in ways
-        for own in r.ways[finding]
-    }
-    rivals = [
-        Counter(s.shape for s in side if s.side.is_lacking(s.column)) for side in (in_r, in_python)
-    ]
-    signs: dict[_Pair, dict[str, float]] = {}
-    chances: dict[_Pair, float] = {}
-    # From the results backwards, since what goes into counterparts is likely to be such.
-    for a, b in product(in_r[::-1], in_python[::-1]):
-        is_right = a.column in r.handed and r.program.reproduced(a.column)
-        if a.kind != b.kind or (is_right and b.column not in python.ends):
-            continue
-        if a.column.equals(b.column, r.program.rtol, in_order=True):
-            continue
-        later = (chances.get(pair, 0) for pair in product(a.readers, b.readers))
-        signs[a.column, b.column] = own = _signs(a, b) | {
-            "results": ends.get((a.column, b.column), 0),
-            "read by counterparts": max(later, default=0),
-            "few rivals": (a.shape == b.shape) / max(rivals[0][a.shape], rivals[1][b.shape], 1),
-        }
-        pair = _source(r, a.column), _source(python, b.column)
-        chances[pair] = max(chances.get(pair, 0), 1 / (1 + exp(-weighed(own, COUNTERPART))))
-    return signs, chances
 
 
 @dataclass(eq=False)
@@ -110,23 +94,6 @@ class _Step:
     def kind(self) -> tuple[bool, ...]:
         role = self.column.observation.role
         return self.column.content.is_number, self.value.size == 1, role is Role.CONDITION
-
-    @cached_property
-    def shape(self) -> tuple[object, ...]:
-        return *self.kind, self.value.size
-
-    @cached_property
-    def readers(self) -> list[TracedColumn]:
-        side = self.side
-        return (side.children.get(_source(side, self.column)) or side.handed.get(self.column, []))[
-            :8
-        ]
-
-    @cached_property
-    def is_first(self) -> bool:
-        """Whether it was made from right values alone."""
-        parents = self.side.parents.get(_source(self.side, self.column), ())
-        return not any(map(self.side.is_lacking, parents))
 
     @cached_property
     def names(self) -> list[str]:
@@ -197,49 +164,39 @@ class _Step:
         return self.column.name if isinstance(self.column.observation.value, Model) else ""
 
 
-def _signs(r: _Step, python: _Step) -> dict[str, float]:
-    both, sizes = (r, python), sorted(step.value.size for step in (r, python))
-    is_single, same_size = sizes[1] == 1, sizes[0] == sizes[1]
+def _are_of_a_kind(r: _Step, python: _Step) -> bool:
+    meanings = [{*map(meaning, step.names)} - {None} for step in (r, python)]
+    is_other_statistic = all(meanings) and not meanings[0] & meanings[1]
+    is_other_field = r.field and python.field and r.field != python.field
+    return r.kind == python.kind and not (is_other_statistic or is_other_field)
+
+
+def _likeness(r: _Step, python: _Step) -> float:
+    """In how many ways they are alike, less those in which they are not."""
+    both = r, python
     shared = sum(min(count, python.counts.get(value, 0)) for value, count in r.counts.items())
     shared_share = shared / max(sum(step.counts.values()) for step in both)
     is_varied = min(len(step.counts) for step in both) > 3
-    near, alike = _closeness(r.value, python.value)
-    if not r.value.content.is_number:
-        near = shared_share
-        alike = same_size * np.mean(
-            [a == b for a, b in zip(*(s.value.content.keys for s in both), strict=False)]
-        )
-    meanings = [{*map(meaning, step.names)} - {None} for step in both]
-    return {
-        "any pair": 1,
-        "same name": bool({*map(bare, r.names)} & {*map(bare, python.names)}),
-        "words of the name": jaccard(r.words, python.words),
-        "other statistic": all(meanings) and not meanings[0] & meanings[1],
-        "other field": bool(r.field and python.field and r.field != python.field),
-        "one is a field": bool(r.field) != bool(python.field),
-        "code": jaccard(r.tokens, python.tokens),
-        "same sources": jaccard(r.nearest, python.nearest),
-        "agreed before": (r.column.observation.site, r.column.observation.name)
-        in python.earlier_equals,
-        "other turn": abs(r.column.observation.iteration - python.column.observation.iteration) > 1,
-        "single": is_single,
-        "same length": same_size and not is_single,
-        "near length": not same_size and sizes[0] > 0.7 * sizes[1],
-        "near": near,
-        "very near": near**8,
-        "correlated": alike**4,
-        "closely correlated": sizes[0] > 8 and alike > 0.9,
-        "uncorrelated": same_size and sizes[0] > 8 and abs(alike) < 0.4,
-        "one is first": r.is_first != python.is_first,
-        "shared values": shared_share * is_varied,
-        "one is whole": r.is_whole != python.is_whole,
-        "R's is reproduced": bool(r.side.program.reproduced(r.column)),
-        "Python's is reproduced": bool(python.side.program.reproduced(python.column)),
-        "copy": sum(step.column in step.side.handed for step in both),
-        "one is superseded": r.is_superseded != python.is_superseded,
-        "one is constant": (len(r.counts) == 1) != (len(python.counts) == 1),
-        "counter": any(step.column.observation.role is Role.COUNTER for step in both),
-    }
+    near, correlated = _closeness(r.value, python.value)
+    sizes = sorted(step.value.size for step in both)
+    turns = [step.column.observation.iteration for step in both]
+    alike = [
+        bool({*map(bare, r.names)} & {*map(bare, python.names)}) or jaccard(r.words, python.words),
+        jaccard(r.tokens, python.tokens) ** 0.5,
+        jaccard(r.nearest, python.nearest),
+        near if r.value.content.is_number else shared_share,
+        max(correlated**4, shared_share * is_varied, near**8 * (sizes[1] == 1)),
+        sizes[0] / sizes[1],
+        (r.column.observation.site, r.column.observation.name) in python.earlier_equals,
+    ]
+    unlike = [
+        abs(turns[0] - turns[1]) > 1,
+        r.is_whole != python.is_whole,
+        r.is_superseded != python.is_superseded,
+        bool(r.side.program.reproduced(r.column)),
+        bool(python.side.program.reproduced(python.column)),
+    ]
+    return float(sum(alike) - 0.5 * sum(unlike))
 
 
 def jaccard(first: frozenset[object], second: frozenset[object]) -> float:

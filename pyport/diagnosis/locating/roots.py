@@ -7,6 +7,7 @@ from pyport.comparison.forms import Model, Opaque
 from pyport.comparison.result import Verdict
 from pyport.comparison.sides import Sides
 from pyport.diagnosis.locating.blame import find_origins
+from pyport.diagnosis.locating.bounding import Trial
 from pyport.diagnosis.locating.suspects import Suspects
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph
@@ -21,7 +22,7 @@ _MOST_TRACED = 40
 _MOST_CULPRITS = 8
 
 
-def locate(matching: Matching) -> list[Finding]:
+def locate(matching: Matching, trial: Trial | None = None) -> list[Finding]:
     """The findings in R's order, each difference with its origin or with what it follows."""
     findings, graphs = matching.findings, matching.graphs
     wrong = [finding for finding in findings if finding.verdict is Verdict.DIFFER]
@@ -57,7 +58,7 @@ def locate(matching: Matching) -> list[Finding]:
         # Where Python's order is not R's, a root may have turned out to follow.
         found = {last for root in roots[finding] for last in roots[root] or [root]} - {finding}
         roots[finding] = sorted(found, key=rank.__getitem__)
-    origins = _origins(order, roots, sides)
+    origins = _origins(order, roots, sides, trial)
     for finding in order:
         roots[finding] = [
             *dict.fromkeys(last for root in roots[finding] for last in roots[root] or [root])
@@ -110,7 +111,10 @@ def _settle(finding: Finding, graphs: Sides[Graph]) -> None:
 
 
 def _origins(
-    order: list[Finding], roots: dict[Finding, list[Finding]], sides: list["_Side"]
+    order: list[Finding],
+    roots: dict[Finding, list[Finding]],
+    sides: list["_Side"],
+    trial: Trial | None,
 ) -> dict[Finding, Origin]:
     """Results that went wrong at one statement follow the first, and so do all random draws."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
@@ -122,7 +126,7 @@ def _origins(
         for side in sides
     )
     origins: dict[Finding, Origin] = {}
-    for found, explained in find_origins(r, python):
+    for found, explained in find_origins(r, python, trial):
         origin = _at_the_model(found, explained[0], sides[1].graph)
         first = [finding for finding in explained if not roots[finding]]
         for finding in first:

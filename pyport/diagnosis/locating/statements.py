@@ -69,12 +69,6 @@ class Statement:
         return mentions(Syntax(strings=strings)) & self.program.data_labels
 
     @cached_property
-    def is_plain(self) -> bool:
-        """Whether there is nothing in it to get wrong."""
-        calls = {call for syntax in self.syntaxes for call in syntax.calls}
-        return not (calls - _FOR_DISPLAY or self.numbers or self.labels)
-
-    @cached_property
     def picks_a_group(self) -> bool:
         """As a port must, where R's function is given a formula and splits the data itself."""
         calls = {call for syntax in self.syntaxes for call in syntax.calls}

@@ -1,7 +1,7 @@
 """The values behind one program's differing results that the other program lacks.
 
-Some are wrong, and some are only another road to the same place. Those that lead on to a value
-which the other program has are verified for.
+A right port may compute a result through other values than R does. So a value is verified if it
+leads on to one that the other program has.
 """
 
 from collections.abc import Iterable, Mapping
@@ -79,6 +79,20 @@ class Suspects:
 
     def ancestors(self, column: TracedColumn) -> set[TracedColumn]:
         return _closure([column], self.parents) - {column}
+
+    def behind(self, columns: Iterable[TracedColumn]) -> set[TracedColumn]:
+        """These, and all in doubt that they were computed or copied from."""
+        own = [*columns]
+        sources = (
+            source
+            for column in own
+            if column not in self._members
+            for source in self._doubtful_sources(column)
+        )
+        found = _closure([*own, *sources], self.parents)
+        return found | {
+            copy for copy, readers in self.handed.items() if not found.isdisjoint(readers)
+        }
 
     def descendants(self, columns: Iterable[TracedColumn]) -> set[TracedColumn]:
         return _closure(columns, self.children)

@@ -9,6 +9,8 @@ from pyport.matching.traits import COMMON, FAMILY, implied_by
 
 _MOST_STATEMENTS = 150
 _MOST_BEHIND = 1000
+_INDEXES = {*range(13)}  # these count from 1 in R and from 0 in Python
+_ALIKE, _NEARLY = 0.2, 0.75
 _EVERYWHERE = {"plus", "minus", "times", "over", "count"}
 
 
@@ -38,10 +40,6 @@ def _marks(statement: Statement) -> set[Mark]:
     return marks | {("column", column) for column in statement.columns}
 
 
-def _weight(marks: set[Mark]) -> float:
-    return min(1.0, sum(0.3 if mark[1] in COMMON else 1.0 for mark in marks))
-
-
 def _in_order(statements: set[Statement]) -> list[Statement]:
     return sorted(statements, key=lambda statement: statement.steps[0].index)[:_MOST_STATEMENTS]
 
@@ -54,7 +52,6 @@ class Translation:
             syntax for statement in self._r.behind for syntax in statement.syntaxes
         )
         self._implied: set[Mark] = {(FAMILY[trait], trait) for trait in implied}
-        self._numbers = r.program.numbers
         self._likeness: dict[Statement, dict[Statement, float]] = {}
 
     @cached_property
@@ -98,42 +95,34 @@ class Translation:
     def _missing_families(self) -> set[str]:
         return {family for family, _ in self._r.near_marks - self._python.marks}
 
-    def clues(self, python: Statement) -> dict[str, float]:
+    def departures(self, python: Statement) -> list[bool]:
+        """Whether it has what R lacks, has it in place of something, or lacks what R has."""
         own, likeness = _marks(python), self.likeness(python)
         foreign = self._without(own - self._implied, self._r.marks, 0)
         traits = {trait for trait in python.traits if (FAMILY[trait], trait) in foreign}
         numbers = {number for number in python.numbers if ("number", number) in foreign}
-        counts = numbers & {*range(13)}
         is_index = any("[" in s.calls and not s.strings for s in python.syntaxes)
-        stray = own - self._r.near_marks - foreign
-        # How surely it is the port of each of R's.
-        shares = {
-            r: (like / max(self._best_likeness[r], like)) ** 2 * min(1, 3 * like)
+        families = {family for family, _ in foreign | (own - self._r.near_marks)}
+        # R's statements that it is the likeliest port of, or nearly.
+        originals = [
+            r
             for r, like in likeness.items()
-            if like
-        }
-        missing = {r: self._without(_marks(r), self._python.marks, 1) for r in shares}
-        absent = {r: _marks(r) - self._python.near_marks - own for r in shares}
-        families = {family for family, _ in foreign | stray}
-
-        def at_most(marks: dict[Statement, set[Mark]]) -> float:
-            return max((shares[r] * _weight(marks[r]) for r in shares), default=0)
-
-        return {
-            "foreign number": bool(numbers - counts),
-            "foreign count": bool(counts) and not is_index,
-            "number in another form": bool(python.numbers - self._numbers - numbers),
-            "near a missing number": any(
+            if like >= max(_ALIKE, _NEARLY * self._best_likeness[r])
+        ]
+        missing = (
+            mark for r in originals for mark in self._without(_marks(r), self._python.marks, 1)
+        )
+        absent = (mark for r in originals for mark in _marks(r) - self._python.near_marks - own)
+        return [
+            bool(numbers - _INDEXES if is_index else numbers),
+            any(
                 0.5 <= number / other <= 2 for number in numbers for other in self._missing_numbers
             ),
-            "foreign literal": bool(numbers) and not any(step.reads for step in python.steps),
-            "foreign column": any(family == "column" for family, _ in foreign),
-            "foreign trait": bool(traits - COMMON),
-            "in place of a missing trait": any(
-                FAMILY[trait] in self._missing_families for trait in traits - _EVERYWHERE
+            any(family == "column" for family, _ in foreign),
+            bool(traits - COMMON),
+            any(FAMILY[trait] in self._missing_families for trait in traits - _EVERYWHERE),
+            any(
+                mark[1] not in COMMON
+                for mark in (*missing, *(m for m in absent if m[0] in families))
             ),
-            "foreign common trait": bool(traits & COMMON),
-            "divisor n": "divisor n" in python.traits,
-            "missing": at_most(missing),
-            "exchanged": at_most({r: {m for m in absent[r] if m[0] in families} for r in shares}),
-        }
+        ]

@@ -8,6 +8,7 @@ from typing import Self
 
 from pyport.comparison.forms import Grid
 from pyport.comparison.sides import Sides
+from pyport.experiments.inputs.loaded import SHORTEST_SAMPLE
 from pyport.matching.dataflow import Graph, mentions
 from pyport.trace.kinds import Role
 from pyport.trace.model import Observation
@@ -22,7 +23,7 @@ _ON_GAPS = re.compile(
 )
 _OF_ROWS = {"na.omit", "complete.cases", "drop_na", "dropna", "drop_nulls"}
 _NUMBER = re.compile(r"(?<![\w.-])-?\d+(?:\.\d+)?(?![\w-])")
-_MOST_CONSTANTS = 12  # of one statement: one with more spells out data
+_MOST_CONSTANTS = 12  # of one statement
 _LONGEST_LABEL = 40
 
 
@@ -96,7 +97,8 @@ def _compares(step: Observation) -> bool:
 def _numbers(step: Observation) -> Iterator[float]:
     """With those in a query, or in a list of what counts as missing."""
     syntax = step.syntax
-    given = syntax.numbers if len(syntax.numbers) <= _MOST_CONSTANTS else ()
+    is_data = len(syntax.numbers) >= SHORTEST_SAMPLE and _COMPARING.isdisjoint(syntax.calls)
+    given = () if is_data else syntax.numbers[:_MOST_CONSTANTS]
     yield from map(float, given)
     yield from (-float(number) for number in given if number and "-" in syntax.calls)
     for text in syntax.strings[:_MOST_CONSTANTS]:

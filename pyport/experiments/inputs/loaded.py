@@ -15,7 +15,7 @@ from pyport.matching.results import is_path
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
-_SHORTEST_VECTOR = 8  # a shorter one is more often a list of settings than a sample
+SHORTEST_SAMPLE = 8  # a shorter one is more often a list of settings than a sample
 
 
 def loaded_tables(program: Program, with_files: bool) -> Iterator[tuple[Observation, DataTable]]:
@@ -41,7 +41,7 @@ def _is_sample(step: Observation, program: Program) -> bool:
     value = step.value
     if not (isinstance(value, Grid) and len(value.shape) == 1):
         return False
-    if value.shape[0] < _SHORTEST_VECTOR or step.index not in program.inputs:
+    if value.shape[0] < SHORTEST_SAMPLE or step.index not in program.inputs:
         return False
     column = DataColumn(step.name, _column(value))
     return column.is_measurement and not column.is_monotone

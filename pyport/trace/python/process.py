@@ -13,9 +13,9 @@ from pyport.settings import Script
 from pyport.sources.documents.python_chunks import document_variables
 from pyport.system.child import Child
 from pyport.system.supervisor import Supervisor
-from pyport.trace.interventions import Intervention
+from pyport.trace.interventions import Intervention, Substitute
 
-_RUNNER = "pyport.trace.python.runner"
+RUNNER = "pyport.trace.python.runner"
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,16 @@ def start_python(
     variables: Mapping[str, str],
     interventions: Sequence[Intervention] = (),
     supervisor: Supervisor | None = None,
+    paused: tuple[Substitute, int] | None = None,
 ) -> Path:
     """Gives the file that `runner` writes.
 
-    `variables` are added to the script's environment.
+    `variables` are added to the script's environment. `paused` is a step, and the socket on which
+    it is to wait there.
     """
     job = {"files": [*map(str, script.paths)], "args": script.args, "home": str(script.home)}
     described = child.folder / "job"
-    described.write_bytes(pickle.dumps({**job, "interventions": interventions}))
+    described.write_bytes(pickle.dumps({**job, "interventions": interventions, "paused": paused}))
     # A plot window would wait for somebody to close it.
     settings = {"MPLBACKEND": "Agg", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
     if supervisor and supervisor.is_contained:
@@ -48,12 +50,13 @@ def start_python(
     saved = child.folder / "saved"
     command = [sys.executable, "-P", "-m", runner, str(described), str(saved)]
     environment = {**os.environ, **settings, **variables, **document_variables(script)}
+    shared = [paused[1]] if paused else []
     if not supervisor:
-        child.start(command, environment, cwd=script.folder)
+        child.start(command, environment, cwd=script.folder, pass_fds=shared)
         return saved
     socket_fd, asked = supervisor.attach(child.folder)
     try:
-        child.start(command, environment | asked, cwd=script.folder, pass_fds=[socket_fd])
+        child.start(command, environment | asked, cwd=script.folder, pass_fds=[socket_fd, *shared])
     finally:
         os.close(socket_fd)
     return saved
@@ -68,7 +71,7 @@ def run_python(
 ) -> Finished:
     child = Child()
     try:
-        saved = start_python(child, _RUNNER, script, variables, interventions, supervisor)
+        saved = start_python(child, RUNNER, script, variables, interventions, supervisor)
         if child.wait(timeout) == 0 and saved.exists():
             # It stays open for reading when its folder goes.
             return Finished(saved.open("rb"), child.take_output())

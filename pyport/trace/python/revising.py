@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+from pyport.sources.site import Site
 from pyport.trace.interventions import Inputs, Loaded
 
 
@@ -14,7 +15,7 @@ class Reviser:
         if inputs.shift:
             _shift_seeds(inputs.shift)
 
-    def __call__(self, name: str, value: Any) -> Any:
+    def __call__(self, site: Site, name: str, value: Any) -> Any:
         is_sized = isinstance(value, list | tuple) or getattr(value, "shape", ()) != ()
         for loaded in (own for own in self.pending if own.name == name and is_sized):
             if len(value) == loaded.length:

@@ -24,7 +24,7 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
-from pyport.trace.interventions import Inputs, each
+from pyport.trace.interventions import Inputs, Substitute, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.instrument import compile_watched
@@ -52,7 +52,12 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
     home, cells = job["home"], None
     tracer.edits = each(Edit, job["interventions"])
     for inputs in each(Inputs, job["interventions"]):
-        tracer.intervene = Reviser(inputs) if inputs.loaded or inputs.shift else None
+        tracer.interveners += [Reviser(inputs)] if inputs.loaded or inputs.shift else []
+    if (substitutes := each(Substitute, job["interventions"])) or job["paused"]:
+        from pyport.trace.python.substituting import Substituter
+
+        pause, requests = job["paused"] or (None, 0)
+        tracer.interveners.append(Substituter(substitutes, pause, requests, tracer.fork))
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -147,9 +152,9 @@ def _main(job: dict[str, Any], destination: str) -> None:
     watching.watch_imports(tracer, job["home"])
     watching.watch_logging(tracer)
     watching.watch_files(tracer, files)
-    os.register_at_fork(after_in_child=tracer.stop)
+    os.register_at_fork(after_in_child=tracer.after_fork)
     # The first to be registered is the last to run, after the script's threads and handlers.
-    atexit.register(_save_trace, destination, os.getpid(), module, tracer, files)
+    atexit.register(_save_trace, destination, module, tracer, files)
     if direction := os.environ.pop(ROUNDING_VARIABLE, None):
         round_towards(direction)
     try:
@@ -167,16 +172,17 @@ def _main(job: dict[str, Any], destination: str) -> None:
 
 def _save_trace(
     destination: str,
-    pid: int,
     module: types.ModuleType,
     tracer: Tracer,
     files: watching.Files,
 ) -> None:
-    if os.getpid() != pid:
+    if os.getpid() != tracer.pid:
         return
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
     unreached = tracer.unreached()
-    pending = tracer.intervene.pending if isinstance(tracer.intervene, Reviser) else []
+    pending = [
+        loaded for own in tracer.interveners if isinstance(own, Reviser) for loaded in own.pending
+    ]
     tracer.troubles += [f"{loaded.name} was not given other data" for loaded in pending]
     tracer.stop()
     modules = {name.partition(".")[0] for name in [*sys.modules]} - _OWN_MODULES

@@ -14,7 +14,7 @@ from pyport.trace.assembling import assemble
 from pyport.trace.interventions import Intervention
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
-from pyport.trace.python.process import run_python
+from pyport.trace.python.process import Finished, run_python
 from pyport.trace.python.values import form_of_snapshot
 from pyport.trace.written import WrittenFile
 
@@ -27,6 +27,10 @@ def trace_python(
     supervisor: Supervisor | None = None,
 ) -> Trace:
     run = run_python(script, variables, timeout, interventions, supervisor)
+    return trace_of(run, script, supervisor)
+
+
+def trace_of(run: Finished, script: Script, supervisor: Supervisor | None) -> Trace:
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
             raise PortFailure(summary + output_tail(run.output))

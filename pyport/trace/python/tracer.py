@@ -1,6 +1,7 @@
 """What watched Python code calls as it runs. It stores facts, and never raises into the program."""
 
 import ast
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -71,8 +72,9 @@ class Tracer:
         self.edits: list[Edit] = []  # to be run as if they had been made
         # In a search for a fix nothing is watched, and this rewrites the code instead.
         self.probe: Callable[[ast.Module, str, Site, ast.expr], None] | None = None
-        # In an experiment, this may give another value for one that has this name.
-        self.intervene: Callable[[str, Any], Any] | None = None
+        # In an experiment, these may give another value for the one that has a name at a site.
+        self.interveners: list[Callable[[Site, str, Any], Any]] = []
+        self.pid: int | None = os.getpid()  # of the process that is watched
         self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
@@ -121,20 +123,35 @@ class Tracer:
                 self._busy = False
 
     def stop(self) -> None:
-        """For a fork, whose observations nobody would collect."""
         self._lock, self._busy = threading.RLock(), True
         self.gates[:] = [False] * len(self.gates)
+
+    def fork(self) -> int:
+        """One that is watched in place of this process."""
+        self.pid = None
+        return os.fork()
+
+    def after_fork(self) -> None:
+        """Nobody would collect the observations of the program's own forks."""
+        if self.pid:
+            self.stop()
+        self.pid = self.pid or os.getpid()
 
     def tap(self, number: int, value: Any) -> Any:
         point = self.points[number]
         if point.remaining:
             point.remaining -= 1
             point.is_reached = True
-            if self.intervene and not self._busy:
-                value = self.intervene(point.syntax.text, value)
+            if self.interveners and not self._busy:
+                value = self._intervened(point.site, point.syntax.text, value)
             self.guarded(self._observe, sys._getframe(1), number, value)
         elif point.kind is Kind.SHOWN:
             self.lost.add(number)
+        return value
+
+    def _intervened(self, site: Site, name: str, value: Any) -> Any:
+        for intervene in self.interveners:
+            value = intervene(site, name, value)
         return value
 
     def _observe(self, frame: FrameType, number: int, value: Any) -> None:
@@ -202,7 +219,10 @@ class Tracer:
                 continue
             if reference in point.may_change and not snapshots.is_mutable(value):
                 continue
-            if self.intervene and (other := self.intervene(name, value)) is not value:
+            if (
+                self.interveners
+                and (other := self._intervened(point.site, name, value)) is not value
+            ):
                 self._scopes.rebind(frame, name, value := other)
             snapshot = snapshots.take(value, self.own_modules)
             own = [*reads, *self._scopes.imported(point, key, value)]
@@ -320,8 +340,10 @@ class Tracer:
             if id(value) not in known:
                 is_default = point.defaults.get(name, MISSING) is value
                 is_default = is_default and name not in statement.syntax.words
-                snapshot = snapshots.take(value, self.own_modules)
                 place, reads = (number, []) if is_default else (at, given)
+                if (other := self._intervened(self.points[place].site, name, value)) is not value:
+                    self._scopes.rebind(frame, name, value := other)
+                snapshot = snapshots.take(value, self.own_modules)
                 event = self._emit(place, caller, name, snapshot, reads, Kind.STEP, Role.ARGUMENT)
                 self._spend(number, snapshot.cost)
                 known[id(value)] = Binding(event, id(value), snapshots.memory_of(value))

@@ -1,0 +1,112 @@
+"""Find the earliest step at which R's value helps, by running the port with it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pyport.comparison.result import DIFFERING
+from pyport.diagnosis.locating.counterparts import Counterpart
+from pyport.diagnosis.locating.suspects import Suspects
+from pyport.experiments.substitution import substitute_for
+from pyport.matching.columns import TracedColumn
+from pyport.matching.findings import Finding
+from pyport.matching.program import Reproduced
+from pyport.matching.stages import Matching
+from pyport.trace.interventions import Substitute
+from pyport.trace.model import Observation
+
+# With the first run, enough to bisect a chain of a hundred steps after trying its start.
+_MOST_RUNS = 7
+
+# Runs the port with R's value, knowing the earliest step that may get one. None if it failed.
+Trial = Callable[[Substitute, Substitute], Matching | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """The mistake is in this step, or before it. Each column has its counterpart in one of R's."""
+
+    columns: Sequence[Counterpart]
+    substitute: Substitute | None = None
+
+    @property
+    def step(self) -> Observation:
+        return self.columns[0].python.observation
+
+
+def bounds_of(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
+    """What may be tried, in the order of the port. `counterparts` have the likeliest first."""
+    by_steps: dict[tuple[Observation, Observation], dict[TracedColumn, Counterpart]] = {}
+    for own in counterparts:
+        steps = own.python.observation, own.r.observation
+        if steps in by_steps or own.is_first_choice or own.is_alike:
+            columns = by_steps.setdefault(steps, {})
+            if all(own.r is not other.r for other in columns.values()):
+                columns.setdefault(own.python, own)
+    bounds = []
+    for columns in by_steps.values():
+        pairs = [(own.r, own.python) for own in columns.values()]
+        if substitute := substitute_for(pairs, r.program, python.program):
+            bounds.append(Bound([*columns.values()], substitute))
+    return sorted(bounds, key=lambda bound: bound.step.index)
+
+
+def earliest_that_helps(
+    bounds: Sequence[Bound],
+    findings: Sequence[Finding],
+    r: Suspects,
+    python: Suspects,
+    trial: Trial,
+) -> Bound | None:
+    """The first evident one is most often it. Otherwise, R's value helps from some step on."""
+    untried, best, failed = [*bounds], None, -1
+    for count in range(_MOST_RUNS):
+        if not untried:
+            break
+        later = [bound for bound in untried if bound.step.index > failed]
+        evident = (bound for bound in untried if any(own.is_evident for own in bound.columns))
+        bound = (
+            next(evident, untried[0])
+            if not count
+            else later[len(later) // 2]
+            if later
+            else untried[0]
+        )
+        untried.remove(bound)
+        assert bound.substitute
+        assert bounds[0].substitute
+        after = trial(bound.substitute, bounds[0].substitute)
+        if after and _helps(bound, after, findings, r):
+            best, before = bound, python.behind(own.python for own in bound.columns)
+            untried = [
+                other
+                for other in untried
+                if other.step.index < bound.step.index
+                and any(own.python in before for own in other.columns)
+            ]
+            failed = failed if failed < bound.step.index else -1
+        else:
+            failed = max(failed, bound.step.index)
+    return best
+
+
+def _helps(bound: Bound, after: Matching, findings: Sequence[Finding], r: Suspects) -> bool:
+    """Whether a result now agrees, or the port computes a value of R's that it lacked."""
+    agreeing = {
+        f.r.index for f in after.findings if f.r and f.result.ok and f.verdict not in DIFFERING
+    }
+    given = {own.r for own in bound.columns}
+    is_given = {own.observation for own in given}
+    results = [f.r for f in findings if f.r and (f.is_result or f.r not in is_given)]
+    if any(step.index in agreeing for step in results):
+        return True
+    now = after.graphs.r.program
+    lacked = {
+        (c.observation.index, c.name)
+        for c in r.descendants(given & {*r.columns})
+        if c.observation not in is_given and not r.program.reproduced(c)
+    }
+    return any(
+        column.name == name and now.reproduced(column) is Reproduced.YES
+        for at, name in lacked
+        for column in now.columns(now.trace[at])
+    )
