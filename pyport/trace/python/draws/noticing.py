@@ -1,18 +1,30 @@
-"""Tell when a Python program has drawn random numbers from any generator other than RRandom."""
+"""Tell when a Python program has drawn random numbers from any generator other than RRandom.
+
+A first run leaves the generators as they are, so there it goes by their states and by the code.
+"""
 
 import sys
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pyport.sources.site import Site
+from pyport.trace.draws import Sharing
 from pyport.trace.kinds import Role
+from pyport.trace.python.draws.table import Table
 from pyport.trace.python.points import Point
 
 _GENERATORS = {"Generator", "RandomState", "Random"}
 # A call with one of these makes a generator of its own, and drops it at once.
 _SEEDED_CALLS = frozenset({"random_state", "default_rng", "RandomState", "rvs"})
+# polars has a generator of its own, whose state cannot be seen.
+_SAMPLING = frozenset({"sample", "shuffle"})
 
 
-class Draws:
+class DrawWatch:
+    """`table` is there in a run with R's draws."""
+
     def __init__(self) -> None:
+        self.table: Table | None = None
         self._state = _shared_state()
         self._generator_used = False
 
@@ -22,16 +34,36 @@ class Draws:
         if kind.__name__ in _GENERATORS and kind.__module__.split(".")[0] in ("numpy", "random"):
             self._generator_used = True
 
+    def sharing(
+        self, statements: Mapping[tuple[str, int], int], points: Sequence[Point]
+    ) -> Sharing:
+        def site_at(file: str, line: int) -> Site | None:
+            return points[statements[file, line]].site if (file, line) in statements else None
+
+        return self.table.sharing(site_at) if self.table else Sharing()
+
+    def requests(self) -> tuple[int, ...]:
+        """Those that have been made since the last that were settled."""
+        return (*self.table.pending,) if self.table else ()
+
     def happened(self, point: Point) -> bool:
+        if self.requests():
+            return True
         if not _makes_calls(point) or "seed" in point.syntax.calls:
             return False
         if self._generator_used or point.syntax.words & _SEEDED_CALLS:
+            return True
+        if "polars" in sys.modules and point.syntax.calls & _SAMPLING:
             return True
         # A generator that was not there before has only been imported.
         now = _shared_state()
         return any(self._state.get(name, state) != state for name, state in now.items())
 
-    def settle(self, point: Point) -> None:
+    def settle(self, point: Point, observed: tuple[int, ...] = ()) -> None:
+        """`observed` are the requests that an event has taken."""
+        for number in observed:
+            assert self.table
+            self.table.pending.pop(number, None)
         if _makes_calls(point) or point.role is Role.IMPORT:
             self._state = _shared_state()
         self._generator_used = False

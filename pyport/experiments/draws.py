@@ -1,0 +1,86 @@
+"""Run the port again with R's random draws in place of its own."""
+
+import pickle
+from dataclasses import dataclass, replace
+
+from pyport import progress
+from pyport.comparison.result import Verdict
+from pyport.errors import PyportError
+from pyport.matching.draws.flow import Flow
+from pyport.matching.program import Program as TracedProgram
+from pyport.matching.stages import Matching
+from pyport.settings import Settings
+from pyport.trace.draws import Sharing
+from pyport.trace.interventions import Draws
+from pyport.trace.kinds import Kind
+from pyport.trace.model import Trace
+from pyport.trace.run import Program, run
+
+_WHY = "with R's random draws"
+_SETTLED = (Verdict.OK, Verdict.IGNORED)
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The port's trace, and the port as it is to be run from now on."""
+
+    python: Trace
+    port: Program
+    notes: tuple[str, ...] = ()
+
+
+def draws_of(r: Trace) -> Draws:
+    """What gives a port the draws of this run of R."""
+    flow = Flow(TracedProgram(r, rtol=0))
+
+    def name_of(number: int) -> str:
+        return next((s.name for s in flow.statement(number) if s.kind is Kind.ASSIGNED), "")
+
+    sources = [replace(source, name=name_of(number)) for number, source in enumerate(r.sources)]
+    return Draws(pickle.dumps(sources, protocol=pickle.HIGHEST_PROTOCOL))
+
+
+def with_rs_draws(
+    r: Trace, python: Trace, matching: Matching, port: Program, settings: Settings
+) -> Shared | None:
+    """None if no result waits for them. If it cannot run with them, its trace says why."""
+    drawn = matching.graphs.map(lambda graph: graph.program.drawn)
+    waits = any(
+        finding.r and finding.r.index in drawn.r and finding.verdict not in _SETTLED
+        for finding in matching.findings
+        if finding.is_result
+    )
+    if not (waits and drawn.python and any(source.values.size for source in r.sources)):
+        return None
+
+    def without(reason: str, *notes: str) -> Shared:
+        return Shared(replace(python, sharing=Sharing(refusal=reason)), port, notes)
+
+    if settings.own_draws:
+        return without("--own-draws keeps R's from the port")
+    if settings.rerun is False:
+        return without("--no-rerun keeps R's from the port")
+    if port.obstacle:
+        note = f"{port.name} was not run again to give it R's random draws: {port.obstacle}."
+        return without("the port could not be run again with R's", note)
+    progress.announce(f"running {port.name} again, {_WHY} (--own-draws turns this off)")
+    progress.doing(f"running {port.name} {_WHY}")
+    sharing = port.under(draws_of(r))
+    try:
+        again = run(sharing)
+    except PyportError as failure:
+        cause = str(failure).partition("\n")[0]
+        return without("the port failed with R's", f"A run of {port.name} {_WHY} failed: {cause}")
+    again = replace(again, borrowed=python.borrowed)
+    return Shared(again, sharing, (*_notes(again.sharing, port.name),))
+
+
+def _notes(sharing: Sharing, name: str) -> list[str]:
+    if not sharing.is_given:
+        return [f"{name} was run 1 more time, but could be given none of R's random draws."]
+    notes = [f"{name} was run 1 more time, {_WHY}. On its own it draws other numbers."]
+    if any(request.rounded for request in sharing.requests):
+        notes.append(
+            "The port was given R's split, though it rounds the sizes of the parts otherwise."
+        )
+    return notes

@@ -1,0 +1,92 @@
+"""Which random draws each value of a program depends on."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+
+from pyport.comparison.forms import Model
+from pyport.matching.columns import TracedColumn
+from pyport.matching.program import Program
+from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Observation
+
+# For draws of which nothing is known but that they were made.
+UNSEEN = -1
+# Two simulations of one quantity often share three or four digits, and never this many.
+_NO_CHANCE_DIGITS = 7
+
+Numbers = frozenset[int]
+_NONE: Numbers = frozenset()
+
+
+class Flow:
+    """Draws go by their numbers: those of R's sources, or of the port's requests."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.trace = program, program.trace
+        self.is_settled = cache(self._is_settled)
+
+    def behind(self, observation: Observation | None) -> Numbers:
+        return self._behind[observation.index] if observation else _NONE
+
+    def open_behind(self, observation: Observation | None) -> Numbers:
+        """Less those beyond a value that the other program drew its way to as well."""
+        return self._open[observation.index] if observation else _NONE
+
+    def unconfirmed_behind(self, observation: Observation | None) -> Numbers:
+        """As those, but the drawing statement is no proof that its draws are used as R's are."""
+        return self._unconfirmed[observation.index] if observation else _NONE
+
+    @cached_property
+    def _behind(self) -> list[Numbers]:
+        return self._spread(lambda step: False)
+
+    @cached_property
+    def _open(self) -> list[Numbers]:
+        return self._spread(self.is_settled)
+
+    @cached_property
+    def _unconfirmed(self) -> list[Numbers]:
+        sites = {own.site for first in self._firsts.values() for own in self._statement(first)}
+        return self._spread(lambda step: step.site not in sites and self.is_settled(step))
+
+    def _spread(self, stops: Callable[[Observation], bool]) -> list[Numbers]:
+        found: list[Numbers] = []
+        for step in self.trace.observations:
+            numbers = frozenset(step.draws or [UNSEEN] * step.random)
+            for at in step.reads:
+                numbers = found[at] if numbers <= found[at] else numbers | found[at]
+            found.append(_NONE if numbers and stops(step) else numbers)
+        return found
+
+    def _is_settled(self, step: Observation) -> bool:
+        """Whether the other program has its value from draws too, and not by chance."""
+        columns = self.program.defining_columns(step) if step.role is not Role.CONDITION else []
+        if sum(column.digits for column in columns) < _NO_CHANCE_DIGITS:
+            return False
+        return all(self._is_drawn_too(own, isinstance(step.value, Model)) for own in columns)
+
+    def _is_drawn_too(self, column: TracedColumn, in_any_order: bool) -> bool:
+        program = self.program
+        return any(
+            equal.observation.index in program.other.drawn
+            and (in_any_order or column.equals(equal, program.rtol, in_order=True))
+            and min(column.digits, _NO_CHANCE_DIGITS) <= equal.digits
+            for equal in program.equal_columns(column)
+        )
+
+    @cached_property
+    def _firsts(self) -> dict[int, Observation]:
+        return {n: step for step in self.trace.observations[::-1] for n in step.draws}
+
+    def statement(self, number: int) -> list[Observation]:
+        """What was observed from a first draw to the end of its statement."""
+        return [*self._statement(self._firsts[number])] if number in self._firsts else []
+
+    def _statement(self, step: Observation) -> Iterator[Observation]:
+        yield step
+        while step.kind is Kind.STEP and (readers := self.program.readers[step.index]):
+            site, reader = step.site, self.trace[readers[0]]
+            is_around = reader.site.line <= site.last_line and site.line <= reader.site.last_line
+            if reader.site.unit != site.unit or not is_around:
+                return
+            yield (step := reader)

@@ -1,0 +1,175 @@
+"""Leave unchecked, with the reason, what rests on draws that the two programs may not share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyport.comparison.forms import Grid
+from pyport.comparison.result import Result, Verdict
+from pyport.comparison.sides import Sides
+from pyport.matching.columns import TracedColumn
+from pyport.matching.draws.flow import UNSEEN, Flow
+from pyport.matching.findings import Finding
+from pyport.matching.program import Program
+from pyport.trace.model import Observation
+
+PREFIX = "it depends on random draws, and "
+_NOT_GIVEN = "the port was not given R's"
+_NOT_ASKED = "the port makes no request like R's"
+_OTHER_ROW_ORDER = "the two programs draw from rows that are in another order"
+_OTHER_REQUEST = "the two programs ask for different ones"
+_ROUNDED = "the two programs round the size of a split differently"
+_POSITIONS = "positions count from 1 in R and from 0 in Python"
+_AGREEING = (Verdict.OK, Verdict.PARTIAL)
+# The first uses of drawn positions say what they are positions in.
+_MOST_USES = 5
+
+
+def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int]) -> list[Finding]:
+    """`explained` are the requests that differ in earnest."""
+    reasons = _Reasons(flows, explained)
+
+    def settled(finding: Finding) -> Finding:
+        if finding.origin or not (reason := reasons.of(finding)):
+            return finding
+        verdict = Verdict.UNCOMPARED if finding.python else finding.verdict
+        unpaired = replace(finding, result=Result(), mismatches=(), suggestion=None)
+        return replace(unpaired, verdict=verdict, note=PREFIX + reason)
+
+    return [*map(settled, findings)]
+
+
+class _Reasons:
+    def __init__(self, flows: Sides[Flow], explained: set[int]) -> None:
+        self._r, self._python = flows
+        self._sharing, self._explained = flows.python.trace.sharing, explained
+        self._doubts = {
+            number: doubt
+            for number, request in enumerate(self._sharing.requests)
+            if (doubt := request.doubt or self._of_row_order(number)) and number not in explained
+        }
+
+    def of(self, finding: Finding) -> str:
+        if not self._r.behind(finding.r):
+            return ""
+        if finding.verdict is Verdict.R_ONLY:
+            return self._of_sources(finding) if not self._sharing.is_given else ""
+        if not self._python.behind(finding.python):
+            return ""
+        if finding.verdict in _AGREEING and not finding.result.known:
+            return self._of_agreement(finding)
+        return self._of_difference(finding) if finding.verdict is Verdict.DIFFER else ""
+
+    def _of_agreement(self, finding: Finding) -> str:
+        """A few digits may agree by chance, unless they come from the same draws."""
+        assert finding.python
+        requests = [
+            self._sharing.requests[n] for n in self._python.behind(finding.python) - {UNSEEN}
+        ]
+        value = finding.python.value
+        number = value.vector.values.ravel()[:2].tolist() if isinstance(value, Grid) else []
+        if len(number) == 1 and any(number[0] in request.rounded for request in requests):
+            return _ROUNDED
+        if requests and not any(own.refusal or own.disparity for own in requests):
+            return ""
+        numbers = self._python.open_behind(finding.python)
+        if not (numbers and self._r.open_behind(finding.r)):
+            return ""
+        return self._of_requests(finding) or (
+            "" if numbers - {UNSEEN} else self._of_sources(finding)
+        )
+
+    def _of_difference(self, finding: Finding) -> str:
+        if self._are_positions(finding):
+            return _POSITIONS
+        unconfirmed = self._python.unconfirmed_behind(finding.python) if self._doubts else ()
+        if doubt := next((self._doubts[n] for n in sorted(unconfirmed) if n in self._doubts), ""):
+            return doubt
+        numbers = self._python.open_behind(finding.python)
+        if not (numbers and self._r.open_behind(finding.r)) or numbers & self._explained:
+            return ""
+        return self._of_requests(finding) or self._of_sources(finding)
+
+    def _of_requests(self, finding: Finding) -> str:
+        """Why the port kept draws of its own, where R's side does not say more."""
+        for number in sorted(self._python.open_behind(finding.python) - {UNSEEN} - self._explained):
+            request = self._sharing.requests[number]
+            if request.refusal:
+                return self._refused_in_r(finding) or request.refusal
+            if (
+                request.disparity
+                and not request.disparity.is_standard
+                and finding.verdict is Verdict.DIFFER
+            ):
+                return _OTHER_REQUEST
+        return ""
+
+    def _refused_in_r(self, finding: Finding) -> str:
+        numbers = sorted(self._r.open_behind(finding.r) - {UNSEEN})
+        return next(filter(None, (self._r.trace.sources[n].refusal for n in numbers)), "")
+
+    def _of_sources(self, finding: Finding) -> str:
+        numbers = self._r.open_behind(finding.r)
+        if UNSEEN in numbers and not self._r.trace.sources:
+            return "the recording holds none of R's; record it again"
+        if refusal := self._refused_in_r(finding):
+            return refusal
+        if numbers <= self._sharing.spent:
+            return ""
+        return self._sharing.refusal or (_NOT_ASKED if self._sharing.requests else _NOT_GIVEN)
+
+    def _are_positions(self, finding: Finding) -> bool:
+        """Whether the two are the same rows, or the same labels of folds."""
+        assert finding.r
+        assert finding.python
+        r, python = (
+            [own.content.numbers for own in flow.program.columns(side) if own.content.is_number]
+            for flow, side in ((self._r, finding.r), (self._python, finding.python))
+        )
+        laws = {
+            self._sharing.requests[n].law for n in self._python.behind(finding.python) - {UNSEEN}
+        }
+        if not (r and python and laws & {"sample", "folds"}) or (
+            finding.is_result and self._are_values(finding)
+        ):
+            return False
+        first, second = (np.sort(np.concatenate(own)) for own in (r, python))
+        if finding.r.rows:
+            first, second = first[: -len(r)], second[: -len(python)]
+        return (
+            first.shape == second.shape
+            and np.array_equal(first, second + 1)
+            and not (first % 1).any()
+        )
+
+    def _are_values(self, finding: Finding) -> bool:
+        """A single count that is out by one is a mistake, and no position."""
+        assert finding.r
+        return sum(own.size for own in self._r.program.columns(finding.r)) == 1
+
+    def _of_row_order(self, number: int) -> str:
+        """R's positions pick other rows from a table that is sorted otherwise."""
+        request, program = self._sharing.requests[number], self._python.program
+        if request.law not in ("sample", "folds") or not (steps := self._python.statement(number)):
+            return ""
+        readers = [program.trace[at] for at in program.readers[steps[-1].index][:_MOST_USES]]
+        tables = {
+            parent
+            for step in (*steps, *readers)
+            for parent in program.data_parents(step)
+            if number not in self._python.behind(parent)
+        }
+        return _OTHER_ROW_ORDER if any(_is_in_other_order(own, program) for own in tables) else ""
+
+
+def _is_in_other_order(step: Observation, program: Program) -> bool:
+    def is_reordered(column: TracedColumn) -> bool:
+        # What R drew from its table is in another order in any case.
+        equals = [e for e in program.equal_columns(column) if not e.observation.random]
+        return bool(equals) and not any(
+            column.equals(e, program.rtol, in_order=True) for e in equals
+        )
+
+    return any(
+        is_reordered(own) for own in program.columns(step) if own.size > 1 and own.content.is_number
+    )

@@ -1,0 +1,236 @@
+"""Give each request of the port's the values that R drew for it, and keep an account of that."""
+
+import pickle
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.sources.site import Site
+from pyport.trace.draws import CALLS, SEED, SIZE, Disparity, Request, Sharing
+from pyport.trace.python.draws.callers import Caller
+from pyport.trace.python.draws.offers import OTHER_LAYOUT, Fit, Offer, offer, values_of
+from pyport.trace.python.draws.piles import Ask, Pile
+
+NO_SUCH_REQUEST = "R makes no request like the port's"
+_OTHER_ORDER = "the two programs may draw in another order"
+_OTHER_COUNT = "the two programs draw different numbers of values"
+# Two requests with this many equal values, of as many kinds, come from one state of a generator.
+_TELLING = 12
+_MOST_REMEMBERED = 1000
+
+
+@dataclass
+class Account:
+    """What one call in the port has asked for so far."""
+
+    number: int
+    caller: Caller
+    function: str
+    law: str
+    pile: Pile | None = None  # the last that it drew from
+    sources: dict[int, None] = field(default_factory=dict)
+    disparity: Disparity | None = None
+    doubt: str = ""
+    refusal: str = ""
+    rounded: tuple[int, ...] = ()
+    calls: int = 0
+    first_count: int = 0
+    lacking: int = 0  # values that it asked for when R's had run out
+
+    def differs(self, disparity: Disparity) -> None:
+        if self.disparity is None or (self.disparity.is_rescaled and not disparity.is_rescaled):
+            self.disparity = replace(
+                disparity, is_later=self.calls > 1 and disparity.aspect != SEED
+            )
+
+
+class Dealer:
+    def __init__(self, sources: bytes) -> None:
+        # They come from our own parent, with the job.
+        self.piles = [Pile(*own) for own in enumerate(pickle.loads(sources)) if own[1].values.size]
+        self._accounts: dict[object, Account] = {}
+        self._seen: dict[bytes, tuple[Account, bytes]] = {}
+
+    def account(self, caller: Caller, function: str, law: str) -> Account:
+        key = caller.key, law
+        if key not in self._accounts:
+            self._accounts[key] = Account(len(self._accounts), caller, function, law)
+        return self._accounts[key]
+
+    def deal(self, ask: Ask, account: Account, own: Any) -> np.ndarray | None:
+        """R's values, row by row, and fewer if they run out. `own` are those of the generator."""
+        account.calls += 1
+        account.first_count = account.first_count or ask.count
+        piles = [pile for pile in self.piles if pile.source.law == ask.law and pile.left]
+        chosen = self.choose(account, piles, lambda pile: offer(ask, pile, account.caller))
+        is_short = chosen is None or chosen.fit is Fit.NONE
+        if is_short and (values := self._gathered(ask, account, piles)) is not None:
+            return values
+        if chosen is None:
+            self.refuse(account, ask.count)
+            return None
+        values = values_of(chosen, ask, account.caller) if chosen.can_be_given else None
+        self.take(chosen, account)
+        if values is not None:
+            self.check_seed(account, own, values)
+        return values
+
+    def choose(
+        self, account: Account, piles: Iterable[Pile], offer_of: Callable[[Pile], Offer | None]
+    ) -> Offer | None:
+        """That of the pile which the call has drawn from, or else the best of all."""
+        bound = account.pile
+        if bound and bound.left and (again := offer_of(bound)) and not again.disparities:
+            return again
+        offers = (own for own in map(offer_of, piles) if own and _may_be_meant(own, account))
+        if not (ranked := sorted(offers, key=lambda own: _rank(own, account))):
+            return None
+        best = ranked[0]
+        if bound and not bound.left and (best.fit is not Fit.WHOLE or not best.can_be_given):
+            return None
+        is_named = _is_named(best.pile, account)
+        is_passed_over = best.disparities and any(not own.disparities for own in ranked[1:])
+        is_open = is_passed_over and best.disparities[0].is_standard and not is_named
+        return replace(best, doubt=best.doubt or _OTHER_ORDER) if is_open else best
+
+    def take(self, chosen: Offer, account: Account) -> None:
+        pile = account.pile = chosen.pile
+        account.lacking += max(chosen.taken - pile.left, 0)
+        pile.order, pile.dealt = chosen.order, min(pile.dealt + chosen.taken, pile.total)
+        account.sources[pile.number] = None
+        account.doubt = account.doubt or chosen.doubt
+        for disparity in chosen.disparities[:1]:
+            account.differs(disparity)
+
+    def refuse(self, account: Account, count: int) -> None:
+        if account.pile and not account.pile.left:
+            account.lacking += count
+        else:
+            account.refusal = NO_SUCH_REQUEST
+
+    def _gathered(self, ask: Ask, account: Account, piles: list[Pile]) -> np.ndarray | None:
+        """A matrix of which R drew each column, or each row, in a call of its own."""
+        for axis in (1, 0) if len(ask.shape) == 2 and not ask.is_indivisible else ():
+            length = ask.shape[1 - axis]
+            parts = [pile for pile in piles if pile.size == pile.left == length][: ask.shape[axis]]
+            if len(parts) < ask.shape[axis]:
+                continue
+            asks = [_part(ask, axis, at) for at in range(len(parts))]
+            offers = [offer(*own, account.caller) for own in zip(asks, parts, strict=True)]
+            if all(own.can_be_given for own in offers):
+                found = [values_of(*own, account.caller) for own in zip(offers, asks, strict=True)]
+                for own in offers:
+                    self.take(replace(own, doubt=OTHER_LAYOUT), account)
+                return np.stack(found, axis).ravel()
+        return None
+
+    def check_seed(self, account: Account, own: Any, values: np.ndarray) -> None:
+        """A generator that is seeded again repeats itself, which R's values must not hide."""
+        if len(self._seen) >= _MOST_REMEMBERED:
+            return
+        first = np.asarray(own).ravel()[: 4 * _TELLING]
+        is_continuous = account.law != "sample" and first.dtype.kind == "f" and first[0] % 1 != 0
+        if first.dtype.kind not in "iuf" or not (is_continuous or len({*first}) >= _TELLING):
+            return
+        given = values[: 4 * _TELLING].tobytes()
+        earlier, given_then = self._seen.setdefault(first.tobytes(), (account, given))
+        # Two splits with one seed are a habit, and neither is the worse for it.
+        if given != given_then and (earlier is account or is_continuous):
+            account.differs(Disparity(SEED, "new values", "the same again"))
+
+    def state(self) -> list[tuple[int, np.ndarray | None]]:
+        return [(pile.dealt, pile.order) for pile in self.piles]
+
+    def restore(self, state: list[tuple[int, np.ndarray | None]]) -> None:
+        for pile, (dealt, order) in zip(self.piles, state, strict=True):
+            pile.dealt, pile.order = dealt, order
+
+    def sharing(self, site_at: Callable[[str, int], Site | None]) -> Sharing:
+        accounts = [*self._accounts.values()]
+        for pile in self.piles:
+            _settle(pile, [own for own in accounts if own.pile is pile])
+        requests = (
+            Request(
+                function=own.function,
+                law=own.law,
+                site=site_at(own.caller.file, own.caller.line),
+                name=own.caller.name,
+                sources=(*own.sources,),
+                disparity=own.disparity,
+                doubt=own.doubt,
+                refusal=own.refusal,
+                rounded=own.rounded,
+            )
+            for own in accounts
+        )
+        return Sharing((*requests,), frozenset(pile.number for pile in self.piles if not pile.left))
+
+
+def _settle(pile: Pile, accounts: list[Account]) -> None:
+    """Whether the port asked for as many values as R drew is known only at its end."""
+    if not accounts or not (pile.left or any(own.lacking for own in accounts)):
+        return
+    last, size = accounts[-1], int(pile.source.sizes[0])
+    is_alone = len(accounts) == 1 == len(last.sources)
+    asked = pile.dealt + last.lacking
+    length = pile.grid[1] if pile.grid and not pile.is_by_column else 0
+    if is_alone and last.calls == pile.calls and last.first_count != size:
+        disparity = Disparity(SIZE, size, last.first_count)
+    elif is_alone and last.first_count == size > 1:
+        disparity = Disparity(CALLS, pile.calls, last.calls)
+    elif is_alone and (pile.calls == 1 or last.calls == 1 or last.first_count == length):
+        disparity = Disparity(SIZE, pile.total, asked)
+    else:
+        # How often a loop draws may depend on what it drew, and a test may come before a draw.
+        for own in accounts:
+            own.refusal = own.refusal or _OTHER_COUNT * bool(own.lacking)
+            own.doubt = own.doubt or _OTHER_COUNT
+        return
+    if last.disparity is None or last.disparity.is_standard:
+        last.disparity, last.doubt = disparity, ""
+
+
+def _part(ask: Ask, axis: int, at: int) -> Ask:
+    parameters = {
+        name: own.reshape(ask.shape).take(at, axis) if isinstance(own, np.ndarray) else own
+        for name, own in ask.parameters.items()
+    }
+    return replace(ask, shape=(ask.shape[1 - axis],), parameters=parameters)
+
+
+def bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.rpartition("$")[2]).lower()
+
+
+def _is_named(pile: Pile, account: Account) -> bool:
+    return bool(account.caller.name) and bare(account.caller.name) == bare(pile.source.name)
+
+
+def _may_be_meant(own: Offer, account: Account) -> bool:
+    """Unless the names say so, a request that differs in two ways is for something else."""
+    ways = {
+        d.aspect if not d.is_rescaled else "scale" for d in own.disparities if not d.is_standard
+    }
+    if own.fit is Fit.NONE or (own.fit is Fit.PIECE and ways - {"replace"} and own.taken > 1):
+        ways.add(SIZE)
+    # A bootstrap or a share of other rows has another size too.
+    ways -= {SIZE} if "n" in ways and own.pile.calls == 1 == account.calls else set()
+    return len(ways) < 2 or own.pile is account.pile or _is_named(own.pile, account)
+
+
+def _rank(own: Offer, account: Account) -> tuple[object, ...]:
+    pile, first = own.pile, next(iter(own.disparities), None)
+    # A standard draw that the port goes on to scale may stand for any of R's.
+    is_scaled_later = first and first.is_standard and first.python in (0, 1)
+    return (
+        pile is not account.pile,
+        not (_is_named(pile, account) and own.fit is not Fit.NONE),
+        own.fit is Fit.NONE,
+        bool(first and not is_scaled_later) + bool(first and not first.is_standard),
+        own.fit,
+        bool(pile.dealt % pile.size) and own.fit is not Fit.WHOLE,
+        pile.moment,
+    )

@@ -1,0 +1,163 @@
+"""Where the port's generators meet the dealer. Imports nothing heavy until something is drawn.
+
+Every call is first made as it stands. So it fails where it would, and its own value says what shape
+and type R's must have.
+"""
+
+import functools
+import sys
+import threading
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Any
+
+from pyport.sources.site import Site
+from pyport.trace.draws import WHOLE_PARAMETERS, Sharing
+from pyport.trace.python.draws.callers import Caller, caller_of
+from pyport.trace.python.draws.laws import Law
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from pyport.trace.python.draws.dealer import Account, Dealer
+
+
+class Turn:
+    """One call of a generator, which has given `own`."""
+
+    def __init__(self, table: "Table", caller: Caller, function: str, own: Any) -> None:
+        self.table, self.caller, self.own = table, caller, own
+        self.function = caller.function or function
+
+    def account(self, law: str) -> "Account":
+        account = self.table.dealer.account(self.caller, self.function, law)
+        self.table.pending[account.number] = None
+        return account
+
+    def refuse(self, reason: str = "") -> Any:
+        self.account("").refusal = reason or f"R has no request like {self.function}()"
+        return self.own
+
+    def of_law(self, law: Law, shift: Any = 0) -> Any:
+        """R's values in the place of its own."""
+        import numpy as np
+
+        from pyport.trace.python.draws.piles import Ask
+
+        (name, given), own = law, np.asarray(self.own)
+        if not name:
+            return self.refuse()
+        if not own.size:
+            return self.own
+        wholes = {
+            k: np.asarray(v, float).ravel() for k, v in given.items() if k in WHOLE_PARAMETERS
+        }
+        parameters = {k: cellwise(v, own.shape) for k, v in given.items() if k not in wholes}
+        shape = (own.size,) if wholes else own.shape
+        ask = Ask(name, shape, parameters, wholes.pop("weights", None), wholes=wholes)
+        values = self.table.dealer.deal(ask, self.account(name), own)
+        if values is None:
+            return self.own
+        # R counts the failures before a success, and Python the trials.
+        return self.filled(values + (name == "geometric"), shift)
+
+    def rows(
+        self,
+        n: Any,
+        shape: tuple[int, ...],
+        replace: bool,
+        weights: Any = None,
+        population: Any = None,
+    ) -> "np.ndarray | None":
+        """R's positions in a population, from 0. Where they run out, any will do."""
+        import numpy as np
+
+        from pyport.trace.python.draws.piles import Ask
+
+        parameters = {"n": cellwise(n, shape), "replace": float(bool(replace))}
+        ask = Ask("sample", shape, parameters, weights, population)
+        if not ask.count:
+            return None
+        is_plain = isinstance(self.own, np.ndarray | list) and np.ndim(population) < 2
+        rows = self.table.dealer.deal(ask, self.account("sample"), self.own if is_plain else [""])
+        if rows is None or (len(rows) < ask.count and np.ndim(n)):
+            return None
+        spare = np.random.Generator(np.random.PCG64(len(rows))) if len(rows) < ask.count else None
+        more = spare.integers(n, size=ask.count - len(rows)) if spare else rows[:0]
+        return np.concatenate([rows, more]).reshape(shape)
+
+    def filled(self, values: "np.ndarray", shift: Any = 0) -> Any:
+        """Its own value with these in it, as far as they go."""
+        import numpy as np
+
+        own = self.own
+        if not isinstance(own, np.ndarray):
+            return type(own)(values.item(0) + shift)
+        shifts = np.broadcast_to(shift, own.shape).flat[: values.size] if np.ndim(shift) else shift
+        own.flat[: values.size] = values.ravel() + shifts
+        return own
+
+
+def cellwise(parameter: Any, shape: tuple[int, ...]) -> Any:
+    import numpy as np
+
+    if isinstance(parameter, int | float) or not np.ndim(parameter):
+        return float(parameter)
+    return np.broadcast_to(np.asarray(parameter, float), shape).ravel()
+
+
+Answer = Callable[..., Any]
+
+
+class Table:
+    """`pending` are the requests that have been made since the tracer last asked."""
+
+    def __init__(self, sources: bytes, own_modules: Container[str]) -> None:
+        self._sources, self._own_modules = sources, own_modules
+        self.pending: dict[int, None] = {}
+        self._local, self._lock = threading.local(), threading.RLock()
+
+    @functools.cached_property
+    def dealer(self) -> "Dealer":
+        from pyport.trace.python.draws.dealer import Dealer
+
+        return Dealer(self._sources)
+
+    def sharing(self, site_at: Callable[[str, int], Site | None]) -> Sharing:
+        return self.dealer.sharing(site_at)
+
+    def hooked(
+        self, original: Callable[..., Any], answer: Answer | None, users_only: bool = False
+    ) -> Callable[..., Any]:
+        """`answer` takes a Turn and the arguments, and gives the value that is to be returned."""
+        name = original.__name__
+
+        @functools.wraps(original)
+        def hook(*arguments: Any, **options: Any) -> Any:
+            # One method of a generator may call another.
+            if getattr(self._local, "is_drawing", False):
+                return original(*arguments, **options)
+            caller = caller_of(sys._getframe(1), self._own_modules)
+            self._local.is_drawing = True
+            try:
+                own = original(*arguments, **options)
+                if caller is None or (users_only and (caller.library or caller.function)):
+                    return own
+                with self._lock:
+                    return _answered(Turn(self, caller, name, own), answer, arguments, options)
+            finally:
+                self._local.is_drawing = False
+
+        return hook
+
+
+def _answered(
+    turn: Turn, answer: Answer | None, arguments: tuple[Any, ...], options: dict[str, Any]
+) -> Any:
+    if turn.caller.library and not getattr(answer, "serves_libraries", False):
+        return turn.refuse(f"the port draws inside {turn.caller.library}")
+    try:
+        return answer(turn, *arguments, **options) if answer else turn.refuse()
+    except Exception as error:  # sharing less is better than ending the run
+        return turn.refuse(
+            f"a call of {turn.function}() could not be read ({type(error).__name__})"
+        )
