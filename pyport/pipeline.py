@@ -14,6 +14,7 @@ from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.findings import Diagnosis, diagnose, roots_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
 from pyport.diagnosis.locating.roots import locate
+from pyport.diagnosis.request_fixes import fix_request
 from pyport.errors import PyportError, RCrash, RError, RTimeout
 from pyport.matching.stages import match_traces
 from pyport.report.evidence import Criteria, Evidence, digests, versions_of
@@ -95,7 +96,7 @@ def examine(runs: Runs, pair: ScriptPair, seconds: float) -> Examined:
     diagnoses = [diagnose(finding, runs.matching.graphs) for finding in locate(runs.matching)]
     first, port = next(iter(roots_of(diagnoses)), None), runs.programs.python
     origin = first.finding.origin if first and first.finding.r else None
-    if not (seconds and first and origin) or origin.random or origin.tie:
+    if not (seconds and first and origin) or origin.tie:
         return Examined(runs, diagnoses)
     if port.obstacle:
         note = f"{port.name} was not run again to try edits: {port.obstacle}."
@@ -104,7 +105,9 @@ def examine(runs: Runs, pair: ScriptPair, seconds: float) -> Examined:
     progress.doing(f"trying edits of {port.name}")
     # What is noise is measured once the edit has been made.
     rematch = partial(runs.match, runs.r, assume_noise=True)
-    outcome = find_fix(first.finding, runs.matching, Port(pair.python, port, rematch), seconds)
+    trials = Port(pair.python, port, rematch)
+    fix = fix_request(first.finding, runs.matching, trials) if origin.request else None
+    outcome = fix or find_fix(first.finding, runs.matching, trials, seconds)
     if isinstance(outcome, Fix):
         diagnoses = [without_vague_cause(d) if d is first else d for d in diagnoses]
     return Examined(runs, diagnoses, outcome)

@@ -10,6 +10,7 @@ from pyport import progress
 from pyport.comparison.result import count_of
 from pyport.comparison.sides import Sides
 from pyport.errors import PyportError
+from pyport.experiments.draws import with_rs_draws
 from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
 from pyport.matching.stages import Matching
 from pyport.runtime.worker import DIRECTIONS
@@ -96,7 +97,22 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
             notes=(*r_side.notes, *files.notes),
             r_reruns=None if r_side.is_live else (*r_side.recorded_reruns(),),
         )
+        runs = _with_draws(runs, settings)
         yield runs if is_off else _with_noise(runs)
+
+
+def _with_draws(runs: Runs, settings: Settings) -> Runs:
+    """With the port run again on R's random draws, if its results wait for them."""
+    shared = with_rs_draws(runs.r, runs.python, runs.matching, runs.programs.python, settings)
+    if shared is None:
+        return runs
+    return replace(
+        runs,
+        python=shared.python,
+        matching=runs.match(runs.r, shared.python, assume_noise=runs.assume_noise),
+        programs=Sides(runs.programs.r, shared.port),
+        notes=(*runs.notes, *shared.notes),
+    )
 
 
 def with_edit(runs: Runs, edit: Edit) -> Runs:

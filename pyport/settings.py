@@ -106,6 +106,7 @@ class Settings:
     source: tuple[str, ...] = ()
     collation: str = "C"
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
+    own_draws: bool = False  # whether the port keeps its own random numbers
     search: float = 10.0
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
@@ -199,6 +200,7 @@ _RULES: dict[str, Rule] = {
     "source": _NAMES,
     "collation": _TEXT,
     "rerun": _SWITCH,
+    "own_draws": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
     "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
     **_PAIRING_RULES,

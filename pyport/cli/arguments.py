@@ -110,6 +110,8 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     )
     again = "run a script again even if a copy of its files cannot contain it, or never"
     add("--rerun", action=argparse.BooleanOptionalAction, help=again)
+    own = "never give the port R's random draws in place of its own"
+    add("--own-draws", action="store_true", default=None, help=own)
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each script; default 300")
     add("--show-output", action="store_true", help="put what the scripts print in the report")
     add("--no-values", action="store_true", help="leave the data out of every report")

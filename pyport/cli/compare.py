@@ -72,6 +72,7 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
         timeout=options.timeout,
         recordings=options.recordings and str(options.recordings.absolute()),
         rerun=options.rerun,
+        own_draws=options.own_draws,
         search=options.search,
         pairing=settings.pairing.bounded(bounds),
         **bounds,

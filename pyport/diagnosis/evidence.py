@@ -36,7 +36,6 @@ class Context:
     words: frozenset[str] = frozenset()
     history: frozenset[str] = frozenset()
     penalised: bool = False
-    seed: str | None = None
 
 
 def close(a: Any, b: Any, rtol: float = PRECISION) -> np.ndarray:

@@ -12,6 +12,7 @@ from pyport.comparison.rules import Rules
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.diagnosis import Context, explain
+from pyport.diagnosis.requests import advice
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
 from pyport.matching.program import has_values
@@ -44,7 +45,7 @@ def diagnose(finding: Finding, graphs: tuple[Graph, Graph]) -> Diagnosis:
     walk = Walk(Rules({}, {}))
     walk.visit(origin.python_value, origin.r_value, Path(), Tolerance())
     step = explain(walk.result(), walk.mismatches, context)
-    cause = _cause_of_origin(origin, context.seed) or _main_cause(result) or _main_cause(step)
+    cause = _cause_of_origin(origin) or _main_cause(result) or _main_cause(step)
     first, *rest = (replace(found, cause=None) for found in result.differences)
     result = replace(result, differences=(replace(first, cause=cause), *rest))
     return Diagnosis(replace(finding, result=result), step, cause)
@@ -74,14 +75,11 @@ def without_vague_cause(diagnosis: Diagnosis) -> Diagnosis:
     return replace(diagnosis, finding=finding, cause=None)
 
 
-def _other_stream(origin: Origin, seed: str | None) -> str | None:
-    if origin.random and seed is None:
-        return "R drew random numbers with no seed. Call set.seed(1), and use pyport.RRandom(1)."
-    text = f"Python's random stream is not R's. Draw from pyport.RRandom({seed})."
-    return text if origin.random else None
+def _other_request(origin: Origin) -> str | None:
+    return advice(origin.request) if origin.request else None
 
 
-def _tie(origin: Origin, seed: str | None) -> str | None:
+def _tie(origin: Origin) -> str | None:
     if origin.tie is None:
         return None
     return (
@@ -91,11 +89,11 @@ def _tie(origin: Origin, seed: str | None) -> str | None:
 
 
 # These are seen in the steps, where those of CAUSES are seen in two values.
-CAUSES_IN_STEPS = {"rng-stream": _other_stream, "tie": _tie}
+CAUSES_IN_STEPS = {"other-request": _other_request, "tie": _tie}
 
 
-def _cause_of_origin(origin: Origin, seed: str | None) -> Cause | None:
-    texts = ((name, signature(origin, seed)) for name, signature in CAUSES_IN_STEPS.items())
+def _cause_of_origin(origin: Origin) -> Cause | None:
+    texts = ((name, signature(origin)) for name, signature in CAUSES_IN_STEPS.items())
     return next((Cause(name, text) for name, text in texts if text), None)
 
 
@@ -139,7 +137,6 @@ def _context(finding: Finding, origin: Origin, graphs: tuple[Graph, Graph]) -> C
         words=words(r_suspects, suspects),
         history=words(r_steps, steps) | loops,
         penalised=any(map(_is_penalised, steps)),
-        seed=graphs[0].program.trace.seed,
     )
 
 

@@ -10,7 +10,6 @@ from pyport.comparison.forms import Opaque
 from pyport.comparison.result import Result, Verdict, count_of, merged
 from pyport.errors import ConfigError
 from pyport.matching import row_order
-from pyport.matching.acceptance import with_acceptances
 from pyport.matching.assignment import Assignment, Pair, PairedBy
 from pyport.matching.beside import shown_otherwise
 from pyport.matching.borrowed import is_borrowed, is_copied
@@ -41,7 +40,7 @@ def account(assignment: Assignment, judge: Judge, options: Options) -> list[Find
                 f"only: {pattern!r} is not a result that both scripts have. "
                 "Check its spelling, or pair it with --map."
             )
-    return with_acceptances(findings, options.graphs, options.pairing.not_ported)
+    return findings
 
 
 class _Books:

@@ -8,6 +8,7 @@ from pyport.comparison.result import Result, Verdict
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import PairedBy
 from pyport.sources.site import Site
+from pyport.trace.draws import Request
 from pyport.trace.model import Observation
 
 
@@ -41,7 +42,7 @@ class Origin:
     # The steps on each side that nothing has shown to be right.
     r_suspects: tuple[Observation, ...] = ()
     python_suspects: tuple[Observation, ...] = ()
-    random: bool = False  # whether each side drew its own random numbers
+    request: Request | None = None  # for random numbers, if the difference is in that
     tie: Tie | None = None
     is_guess: bool = False  # whether another origin is much surer
 

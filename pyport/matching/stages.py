@@ -8,6 +8,7 @@ from itertools import filterfalse
 
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
+from pyport.matching.acceptance import with_acceptances
 from pyport.matching.accounting import account
 from pyport.matching.assignment import Assignment
 from pyport.matching.borrowed import is_mere_reading
@@ -15,6 +16,7 @@ from pyport.matching.candidates import by_rank
 from pyport.matching.canonical import canonical
 from pyport.matching.cells import cells_of
 from pyport.matching.dataflow import Graph, dataflow
+from pyport.matching.draws import with_draws
 from pyport.matching.findings import Finding
 from pyport.matching.judge import Judge
 from pyport.matching.options import Options
@@ -58,5 +60,6 @@ def match_traces(
     assignment = Assignment(graphs.map(cells_of))
     for candidates in by_rank(assignment, judge, options):
         assignment.assign(filterfalse(is_mere_reading, candidates))
-    findings = account(assignment, judge, options)
+    findings = with_draws(account(assignment, judge, options), graphs, options)
+    findings = with_acceptances(findings, graphs, pairing.not_ported)
     return Matching(tuple(findings), graphs, frozenset(options.unused))

@@ -73,6 +73,7 @@ def _report(report: Report) -> dict[str, Any]:
             "first_difference": next(iter(differences), None),
             "differences": differences,
             "coverage": asdict(counts) | {"uncompared": rest},
+            "given_r_draws": report.is_given_draws,
             "notes": list(report.notes),
             "diffs": list(report.diffs),
         }

@@ -165,6 +165,7 @@ class Report:
     output: Mapping[str, str] = field(default_factory=dict)
     complete: bool = True  # whether an incomplete run fails
     is_of_programs: bool = False
+    is_given_draws: bool = False  # whether the port had R's random draws in place of its own
     differences: tuple[FirstDifference, ...] = ()  # that follow from no other, the surest first
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
@@ -280,7 +281,8 @@ class Report:
     def _headline(self) -> str:
         others = [row for row in self.rows if self.is_wanting(row) and not row.is_counted]
         differing = sum(row.verdict in DIFFERING for row in others)
-        said = f"{self.verdict_name}: {self.coverage}."
+        given = ", given R's draws" * self.is_given_draws
+        said = f"{self.verdict_name}{given}: {self.coverage}."
         if differing and not self.coverage.differ:
             return f"{said} {count_of(differing, 'other variable')} differ{'s' * (differing == 1)}."
         if others and self.verdict is Status.INCOMPLETE:

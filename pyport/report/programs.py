@@ -40,6 +40,7 @@ def with_findings(
         rows=tuple(rows),
         differences=tuple(differences),
         notes=(*report.notes, *_notes(r, python)),
+        is_given_draws=python.sharing.is_given,
         inputs=r.files_read | (python.files_read - python.files_made),
     )
     return replace(report, error=_why_no_verdict(report, r))
@@ -112,7 +113,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
     # Two values of other lengths are no counterparts if the results themselves are as long.
     is_astray = is_own and all(found.kind == "values" for found in finding.result.differences)
     is_distinctive = is_alike or (any(values) and not is_astray)
-    if not origin.random and not (diagnosis.step.differences and is_distinctive):
+    if not (diagnosis.step.differences and is_distinctive):
         values, detail = _values(None, None, finding.result)
     elif detail and (origin.r.rows or origin.python.rows):
         detail = f"In a sample of its rows, {detail[0].lower()}{detail[1:]}"

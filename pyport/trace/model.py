@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pyport.comparison.forms import Form
 from pyport.sources.site import Site, Syntax
+from pyport.trace.draws import Sharing, Source
 from pyport.trace.kinds import Kind, Role
 
 
@@ -36,6 +37,7 @@ class Observation:
     caption: Caption = field(default_factory=Caption)
     unrounded: Form = None  # what a shown value was rounded from
     wording: tuple[str, ...] | None = None  # of a text file, whose value is its numbers
+    draws: tuple[int, ...] = ()  # the sources of R's that drew for it, or the port's requests
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Trace:
     packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
     modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
     only_variables: bool = False  # whether nothing was kept of what it showed or wrote
+    sources: tuple[Source, ...] = ()  # of R's random draws
+    sharing: Sharing = Sharing()  # what the port got of those  # noqa: RUF009
 
     def __getitem__(self, index: int) -> Observation:
         return self.observations[index]

@@ -95,6 +95,7 @@ class Output:
             rows=source.rows,
             syntax=source.syntax,
             random=False,
+            draws=(),
             iteration=shown.iteration or source.iteration,
         )
 

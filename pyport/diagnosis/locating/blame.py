@@ -24,19 +24,8 @@ _LIKELY, _POSSIBLE = 0.3, 0.08
 def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[Finding]]]:
     """Each with the results that it explains. The surest comes first."""
     findings = list(python.ways)
-    if drawn := [f for f in findings if _draws(r, f) and _draws(python, f)]:
-        first = [
-            min((s for f in drawn for s in _draws(side, f)), key=_moment) for side in (r, python)
-        ]
-        yield Origin(first[0], first[1], None, None, random=True), drawn
-        findings = [finding for finding in findings if finding not in drawn]
     if not findings:
         return
-    if drawn:
-        r, python = (
-            Suspects(side.graph, {f: side.ways[f] for f in findings}, side is r)
-            for side in (r, python)
-        )
     clues, surest = Clues(r, python), -inf
     for _ in range(_MOST_MISTAKES):
         candidates = [c for c in clues.candidates if not c.precedes.isdisjoint(findings)]
@@ -59,10 +48,6 @@ def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[F
 
 def _moment(observation: Observation) -> int:
     return observation.index
-
-
-def _draws(side: Suspects, finding: Finding) -> list[Observation]:
-    return [step for step in side.steps_of(side.regions[finding]) if step.random]
 
 
 def _origin(

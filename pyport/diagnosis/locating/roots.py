@@ -24,7 +24,9 @@ _MOST_CULPRITS = 8
 def locate(matching: Matching) -> list[Finding]:
     """The findings in R's order, each difference with its origin or with what it follows."""
     findings, graphs = matching.findings, matching.graphs
-    wrong = [finding for finding in findings if finding.verdict is Verdict.DIFFER]
+    wrong = [
+        finding for finding in findings if finding.verdict is Verdict.DIFFER and not finding.origin
+    ]
     for finding in findings if wrong else ():
         _settle(finding, graphs)
     columns = {
@@ -112,7 +114,7 @@ def _settle(finding: Finding, graphs: Sides[Graph]) -> None:
 def _origins(
     order: list[Finding], roots: dict[Finding, list[Finding]], sides: list["_Side"]
 ) -> dict[Finding, Origin]:
-    """Results that went wrong at one statement follow the first, and so do all random draws."""
+    """Results that went wrong at one statement follow the first."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
     if not traceable:
         return {}
@@ -127,7 +129,7 @@ def _origins(
         first = [finding for finding in explained if not roots[finding]]
         for finding in first:
             origins[finding] = origin
-            if finding is not first[0] and (origin.random or not finding.is_variable):
+            if finding is not first[0] and not finding.is_variable:
                 roots[finding] = first[:1]
     for finding in order:
         if finding not in origins and finding.r and finding.python:

@@ -23,6 +23,7 @@ from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 from pyport.trace.python import snapshots
+from pyport.trace.python.draws.installing import tables
 from pyport.trace.python.points import targets
 from pyport.trace.python.values import form_of_snapshot
 
@@ -174,7 +175,8 @@ def _overdue(*_: object) -> None:
 def _random_states() -> list[tuple[Callable[[], Any], Callable[[Any], None]]]:
     import numpy as np
 
-    return [(random.getstate, random.setstate), (np.random.get_state, np.random.set_state)]
+    shared = [(table.dealer.state, table.dealer.restore) for table in tables]
+    return [(random.getstate, random.setstate), (np.random.get_state, np.random.set_state), *shared]
 
 
 def _copied(value: Any) -> Any:

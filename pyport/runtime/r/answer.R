@@ -67,8 +67,11 @@ script_trace <- function() {
                      role = field(events, "role", ""), name = enc2utf8(field(events, "name", "")),
                      scope = enc2utf8(field(events, "scope", "")), iteration = field(events, "iteration", 0L),
                      random = field(events, "random", NA), rows = as.numeric(field(events, "rows", 0)),
+                     draw_count = lengths(lapply(events, `[[`, "draws")),
+                     draws = as.integer(unlist(lapply(events, `[[`, "draws"))),
                      read_count = lengths(lapply(events, `[[`, "reads")),
                      reads = as.integer(unlist(lapply(events, `[[`, "reads")))),
+       draws = drawn_sources(),
        points = point_table(points[used], field),
        finals = c(integer(), finals), main_finals = main_variables,
        troubles = vapply(troubles, valid_text, "", USE.NAMES = FALSE))

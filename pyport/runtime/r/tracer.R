@@ -7,7 +7,6 @@ main_variables <- integer()
 troubles <- character()
 total_spent <- 0
 shown_elements <- 0
-last_seed <- NULL
 # For each environment, by its address, the event that last gave each variable its value.
 bindings <- new.env(parent = emptyenv())
 
@@ -93,13 +92,14 @@ reads_of <- function(point, frame, env) {
   reads
 }
 
-emit <- function(point, frame, name, snapshot, reads, kind = point$kind, role = point$role, random = drew(point)) {
+emit <- function(point, frame, name, snapshot, reads, kind = point$kind, role = point$role, random = drew()) {
   # Finding what was read may observe an argument, which then comes first.
   force(reads)
   number <- length(events) + 1L
   events[[number]] <<- c(snapshot, list(
     point = point$number, kind = kind, role = role, name = name, reads = unique(as.integer(reads)), scope = frame$name,
-    iteration = if (length(frame$loops)) frame$loops[[length(frame$loops)]] else 0L, random = random
+    iteration = if (length(frame$loops)) frame$loops[[length(frame$loops)]] else 0L, random = random,
+    draws = if (random) draws$taken
   ))
   if (!is.null(point$gate)) spend(point$gate, snapshot$cost)
   number
@@ -109,13 +109,6 @@ spend <- function(gate, cost) {
   gate$spent <- gate$spent + cost
   total_spent <<- total_spent + cost
   if (gate$spent > allowance || total_spent > total_allowance) gate$open <- FALSE
-}
-
-drew <- function(point) {
-  seed <- globalenv()$.Random.seed
-  if (identical(seed, last_seed)) return(FALSE)
-  last_seed <<- seed
-  !"set.seed" %in% point$calls
 }
 
 nothing <- list(unreadable = "nothing", cost = 1)
@@ -190,7 +183,7 @@ close_statements <- function(frame, depth, outcome = NULL) {
 
 assign_targets <- function(point, frame, env, reads) {
   if (!length(point$targets)) return(integer())
-  random <- drew(point)
+  random <- drew()
   assigned <- integer()
   for (target in point$targets) {
     name <- label <- target$name

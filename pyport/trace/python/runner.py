@@ -24,9 +24,10 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
-from pyport.trace.interventions import each
+from pyport.trace.interventions import Draws, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
+from pyport.trace.python.draws.installing import share_draws
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
 from pyport.trace.python.tracer import Tracer
@@ -50,6 +51,8 @@ def main_module() -> types.ModuleType:
 def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> None:
     home, cells = job["home"], None
     tracer.edits = each(Edit, job["interventions"])
+    for draws in each(Draws, job["interventions"])[-1:]:
+        tracer.draws.table = share_draws(draws.sources, tracer.own_modules)
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -192,6 +195,7 @@ def _save_trace(
         "files_made": files.made,
         "layouts": files.layouts,
         "modules": modules - tracer.own_modules,
+        "sharing": tracer.draws.sharing(tracer.statements, tracer.points),
     }
     with open(destination, "wb") as stream:
         pickle.dump(summary, stream)

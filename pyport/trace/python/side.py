@@ -64,6 +64,7 @@ def _read(
                 event.iteration,
                 event.random,
                 event.snapshot.rows,
+                draws=event.draws,
             )
         )
     trace = Trace(
@@ -76,6 +77,7 @@ def _read(
         output=output,
         files_read=frozenset(summary["files_read"]),
         modules=frozenset(summary["modules"]),
+        sharing=summary["sharing"],
     )
     openings |= {path: [] for path in unseen_files(openings, supervisor)}
     written = [

@@ -23,7 +23,7 @@ from pyport.trace.kinds import (
 )
 from pyport.trace.layout import Layout
 from pyport.trace.python import snapshots
-from pyport.trace.python.draws import Draws
+from pyport.trace.python.draws.noticing import DrawWatch
 from pyport.trace.python.points import Point
 from pyport.trace.python.scopes import MISSING, Binding, Scope, Scopes
 from pyport.trace.python.snapshots import Snapshot, Unreadable
@@ -44,6 +44,7 @@ class Event:
     scope: str
     iteration: int
     random: bool
+    draws: tuple[int, ...]
 
 
 def _hook(method: Callable[..., None]) -> Callable[..., None]:
@@ -75,7 +76,7 @@ class Tracer:
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
         self._total_spent = self._shown_elements = 0
-        self._draws = Draws()
+        self.draws = DrawWatch()
         self._lock = threading.RLock()
         self._busy = False
 
@@ -179,7 +180,7 @@ class Tracer:
         reads = [event for _, event in scope.pending]
         reads += [] if point.role is Role.FUNCTION else self._reads(frame, scope, point)
         scope.pending, scope.showing = [], None
-        variables = frame.f_locals
+        variables, observed = frame.f_locals, tuple[int, ...]()
         for reference in (*point.assigns, *point.changes, *point.may_change):
             name, value, bindings, key = self._scopes.locate(frame, scope, variables, reference)
             old = bindings.get(key)
@@ -197,10 +198,11 @@ class Tracer:
                 if unchanged and reference in point.may_change:
                     continue
             event = self._emit(number, scope, name, snapshot, own, Kind.ASSIGNED, drawn=False)
+            observed = self.events[event].draws
             bindings[key] = Binding(event, id(value), snapshots.memory_of(value))
             if in_place and snapshots.is_mutable(value):
                 self._scopes.changed[bindings[key].memory] = event
-        self._draws.settle(point)
+        self.draws.settle(point, observed)
 
     def _reads(self, frame: FrameType, scope: Scope, point: Point) -> list[int]:
         reads = [scope.latest[number] for number in point.follows if number in scope.latest]
@@ -210,7 +212,7 @@ class Tracer:
             if position == len(point.reads):
                 variables, scope = frame.f_globals, self._scopes.module(frame.f_globals)
             name, value, bindings, key = self._scopes.locate(frame, scope, variables, reference)
-            self._draws.notice(value, point)
+            self.draws.notice(value, point)
             if key not in bindings and reference[1]:
                 # The field of a dataclass was set by no code of the user's.
                 whole = reference[0], None
@@ -365,7 +367,7 @@ class Tracer:
         """With `drawn`, the random numbers drawn so far are this event's alone."""
         point = self.points[number]
         iteration = next(reversed(scope.loops.values()), 0)
-        random = self._draws.happened(point)
+        random, requests = self.draws.happened(point), self.draws.requests()
         self.events.append(
             Event(
                 number,
@@ -377,10 +379,11 @@ class Tracer:
                 scope.name,
                 iteration,
                 random,
+                requests,
             )
         )
         if drawn:
-            self._draws.settle(point)
+            self.draws.settle(point, requests)
         if point.gate is not None:
             self._spend(point.gate, snapshot.cost)
         return len(self.events) - 1

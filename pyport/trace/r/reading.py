@@ -13,6 +13,7 @@ from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.layout import Layout
 from pyport.trace.model import Observation, Trace
+from pyport.trace.r.draws import read_sources
 from pyport.trace.r.values import Sites, form_of_crossing
 from pyport.trace.written import WrittenFile
 from pyport.values.from_r import Owner
@@ -45,6 +46,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
     places, syntaxes = _sites(table, sites), _syntaxes(table)
     values = {True: iter(parts["shown"].data), False: iter(parts["steps"].data)}
     line_ends = set()
+    draws = _split(events, "draws", "draw_count") if "draws" in events else None
     for row, reads in enumerate(_split(events, "reads", "read_count")):
         index, point, kind = len(observations), events["point"][row] - 1, Kind(events["kind"][row])
         value = next(values[kind is Kind.SHOWN])
@@ -66,6 +68,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
                 events["iteration"][row],
                 bool(events["random"][row]),
                 0 if index in final_forms else int(events["rows"][row]),
+                draws=tuple(number - 1 for number in draws[row]) if draws else (),
             )
         )
     for name in (name for name in variables if name not in finals):
@@ -85,6 +88,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         files_read=frozenset(parts["read"].data),
         signatures=dict(zip(headers.attribute("names"), headers.data, strict=True)),
         only_variables="only_variables" in parts,
+        sources=read_sources(parts.get("draws", NULL)),
     )
     return assemble(trace, line_ends, [*_written(parts["written"], offset, owner)], folder)
 
