@@ -36,10 +36,10 @@ def advice(request: Request) -> str:
         return "The port has one value fewer to draw from. In numpy the upper bound is excluded."
     if aspect == "n":
         return "The two draw from different numbers of values."
+    if request.law == "uniform":
+        return "The two have different ranges. numpy takes both ends, and scipy a width."
     if aspect in ("scale", "sdlog") and related == "square":
         return "The port gives a variance where a standard deviation is wanted."
     if aspect == "scale" and related == "reciprocal":
         return "One gives a rate where the other gives a scale, which is 1 / rate."
-    if aspect == "scale" and request.law == request.function == "uniform":
-        return "The two have different ranges. numpy takes both ends, and scipy a width."
     return _PLAIN.get(aspect, f"The two draw from different {request.law} distributions.")

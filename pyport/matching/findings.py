@@ -73,6 +73,7 @@ class Finding:
     is_input: bool = False  # a literal, or a file as read
     is_result: bool = True
     is_beside: bool = False  # numbers that only the port has, beside some that were compared
+    is_unshared: bool = False  # unchecked, since each program has its own random draws
     suggestion: Suggestion | None = None
     key: str = ""  # by which it is accepted, if it was not wholly checked
     acceptance: str = ""  # the user's reason for that

@@ -24,6 +24,7 @@ from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Suggestion
 from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
+from pyport.report.other_data import OtherData
 from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
@@ -55,6 +56,7 @@ class Row:
     is_input: bool = False
     is_result: bool = True
     is_beside: bool = False  # numbers that only the port has, beside some that were compared
+    is_unshared: bool = False  # unchecked, since each program has its own random draws
     reason: str = ""  # for pairing its two sides
     suggestion: Suggestion | None = None
     key: str = ""  # by which it is accepted, if it was not wholly checked
@@ -112,6 +114,7 @@ class FirstDifference:
     others: tuple[Site, ...]  # statements that may be the wrong one instead
     reaches: tuple[str, ...]
     outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
+    change: str = ""  # to the data, with which it shows
 
 
 class Status(IntEnum):
@@ -172,6 +175,8 @@ class Report:
     effects: Effects = field(default_factory=Effects)
     privacy: "Privacy | None" = None  # what it must leave out, under --no-values
     diffs: tuple[str, ...] = ()  # of the edits that --fix made
+    other_data: OtherData | None = None  # if nothing differs on the user's own
+    own_coverage: Coverage | None = None  # on the user's own data, where the rows are of others
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
     evidence: Evidence = field(default_factory=Evidence)
     # These are R's and Python's. A place in a program is relative to its home.
@@ -203,6 +208,11 @@ class Report:
         is_excused = row.is_unchecked and not (self.complete or self.strict)
         return self.is_wanting(row) and not is_excused
 
+    @property
+    def fails_on_draws(self) -> bool:
+        """Then it is incomplete, and so no pass, even if nothing else was compared."""
+        return any(row.is_unshared and self.fails(row) for row in self.rows)
+
     @cached_property
     def verdict(self) -> Status:
         is_compared = any(row.result.values_compared for row in self.rows)
@@ -210,7 +220,7 @@ class Report:
             return Status.NO_VERDICT
         if self.rows_with(*DIFFERING):
             return Status.DIFFER
-        if not (is_compared or self.rows_with(*COMPARED)):
+        if not (is_compared or self.rows_with(*COMPARED) or self.fails_on_draws):
             return Status.NO_VERDICT
         return Status.INCOMPLETE if any(map(self.is_wanting, self.rows)) else Status.AGREE
 
@@ -258,8 +268,15 @@ class Report:
     def conclusion(self) -> str:
         if self.summary:
             return self.summary
+        if own := self.own_coverage:
+            if own.agree == own.total > 1:
+                return f"DIFFER on other data: all {own.total:,} of R's results agree on yours."
+            return f"DIFFER on other data: on yours, {own}."
         if self.is_of_programs and self.rows:
-            return self._headline()
+            is_told = self.other_data and self.verdict in (Status.AGREE, Status.INCOMPLETE)
+            return self._headline() + (
+                f" {self.other_data.extent}" if self.other_data and is_told else ""
+            )
         if self.error:
             return "The comparison could not be made."
         counted = self.rows_with(*COMPARED, Verdict.KNOWN, Verdict.ERROR)

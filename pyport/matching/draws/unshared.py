@@ -13,7 +13,7 @@ from pyport.matching.findings import Finding
 from pyport.matching.program import Program
 from pyport.trace.model import Observation
 
-PREFIX = "it depends on random draws, and "
+_PREFIX = "it depends on random draws, and "
 _NOT_GIVEN = "the port was not given R's"
 _NOT_ASKED = "the port makes no request like R's"
 _OTHER_ROW_ORDER = "the two programs draw from rows that are in another order"
@@ -34,7 +34,7 @@ def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int
             return finding
         verdict = Verdict.UNCOMPARED if finding.python else finding.verdict
         unpaired = replace(finding, result=Result(), mismatches=(), suggestion=None)
-        return replace(unpaired, verdict=verdict, note=PREFIX + reason)
+        return replace(unpaired, verdict=verdict, note=_PREFIX + reason, is_unshared=True)
 
     return [*map(settled, findings)]
 
@@ -96,11 +96,10 @@ class _Reasons:
             request = self._sharing.requests[number]
             if request.refusal:
                 return self._refused_in_r(finding) or request.refusal
-            if (
-                request.disparity
-                and not request.disparity.is_standard
-                and finding.verdict is Verdict.DIFFER
-            ):
+            unlike = request.disparity
+            # One that was R's at first has gone astray with what it was given.
+            is_other = unlike and not (unlike.is_standard or unlike.is_later)
+            if is_other and finding.verdict is Verdict.DIFFER:
                 return _OTHER_REQUEST
         return ""
 

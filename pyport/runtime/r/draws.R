@@ -8,7 +8,8 @@ most_requests <- 2e5
 longest_population <- 1e5
 most_moments <- 64L
 
-draws <- list2env(list(sources = list(), known = list(), pending = integer(), requests = 0L, values = 0, depth = 0L), parent = emptyenv())
+draws <- list2env(list(sources = list(), known = list(), named = list(), pending = integer(), requests = 0L, calls = 0L, values = 0,
+                       depth = 0L, hooks = list()), parent = emptyenv())
 
 # For each function its law, and the code that gives that law's parameters from its arguments.
 drawers <- list(
@@ -85,32 +86,57 @@ watch_draws <- function() {
   watch_drawer("sample", "base", quote(.pyport_sample <- list(sys.call(), parent.frame())))
   watch_drawer("sample.int", "base", begin, bquote(.(end_sample)(returnValue(), n, replace, prob, sys.call(), parent.frame())))
   watch_drawer("set.seed", "base", begin, as.call(list(note_seed)))
+  draws$resting <- draws$hooks
+  # What a package draws as it loads is no part of a result.
+  for (name in c("loadNamespace", "attachNamespace")) watch_drawer(name, "base", bquote(.(begin_compound)(environment())), bquote(.(end_loading)(environment())))
+  when_loaded("parallel", function() for (name in c("mcfork", "sendCall")) watch_drawer(name, "parallel", bquote(.(note_source)("process"))))
   announce("matrix", note_matrix, quote(data), quote(if (!missing(nrow)) nrow), quote(if (!missing(ncol)) ncol), quote(byrow))
   for (package in names(compound_drawers)) local({
     package <- package
-    watch <- function(...) for (name in names(compound_drawers[[package]])) {
+    when_loaded(package, function() for (name in names(compound_drawers[[package]])) {
       begin <- bquote({
         .pyport_strata <- .(strata_arguments[[package]])
-        .pyport_began <- .(begin_compound)(environment())
+        .(begin_compound)(environment())
       })
       watch_drawer(name, package, begin, bquote(.(end_compound)(.(name), .(package), returnValue(), environment(), sys.call())))
-    }
-    if (isNamespaceLoaded(package)) watch() else setHook(packageEvent(package, "onLoad"), watch)
+    })
   })
   note_seed()
 }
 
+when_loaded <- function(package, work) {
+  if (isNamespaceLoaded(package)) work() else setHook(packageEvent(package, "onLoad"), function(...) work())
+}
+
 watch_drawer <- function(name, package, begin, end = NULL) {
-  watched <- asNamespace(package)[[name]]
+  watched <- plain <- asNamespace(package)[[name]]
   if (!is.function(watched)) return()
   exit <- if (!is.null(end)) call("on.exit", end, add = TRUE)
   body(watched) <- call("{", begin, exit, keeping_exit(body(watched), exit))
+  draws$hooks[[name]] <- list(name = name, package = package, plain = plain, watched = watched)
+  install_drawer(name, package, watched)
+}
+
+install_drawer <- function(name, package, drawer) {
   attached <- paste0("package:", package)
   for (home in c(asNamespace(package), if (attached %in% search()) as.environment(attached))) {
     unlockBinding(name, home)
-    assign(name, watched, envir = home)
+    assign(name, drawer, envir = home)
     lockBinding(name, home)
   }
+}
+
+# A statement that has made too many requests runs on at full speed, and none of its draws are kept.
+rest_draws <- function() {
+  for (source in draws$named) give_up(source)
+  for (hook in draws$resting) install_drawer(hook$name, hook$package, hook$plain)
+}
+
+# Before each top-level statement. A call is another source under each, which may use it for another end.
+resume_draws <- function() {
+  if (draws$calls > most_requests) for (hook in draws$resting) install_drawer(hook$name, hook$package, hook$watched)
+  draws$calls <- 0L
+  draws$known <- draws$named <- list()
 }
 
 note_seed <- function() draws$seed <- .GlobalEnv$.Random.seed
@@ -124,8 +150,13 @@ note_unseen <- function() {
   seed <- .GlobalEnv$.Random.seed
   # Compiled code often sets the generator up and draws nothing. Its position is then at the end.
   is_only_seeded <- is.null(seed) || (is.null(draws$seed) && identical(seed[2L], 624L))
-  if (!is_only_seeded) draws$pending <- union(draws$pending, source_of(NULL, "", "", baseenv())$number)
+  if (!is_only_seeded) note_source(if (draws$calls > most_requests) "budget" else "compiled")
   note_seed()
+}
+
+# For draws of which nothing is known but why.
+note_source <- function(refusal) {
+  if (tracing || refusal != "process") draws$pending <- union(draws$pending, source_of(refusal, refusal, "", baseenv())$number)
 }
 
 # The sources that have drawn since this was last asked are left in `draws$taken`.
@@ -152,6 +183,7 @@ end_request <- function(name, law, value, parameters, call, from) {
   if (!size) return()
   source <- source_of(call, name, law, from)
   if (!source$number %in% draws$pending) draws$pending <- c(draws$pending, source$number)
+  if ((draws$calls <- draws$calls + 1L) == most_requests + 1L) rest_draws()
   if (nzchar(source$refusal)) return()
   runs <- length(source$sizes)
   is_same <- runs && size == source$sizes[[runs]] && identical(parameters, source$parameters[[runs]])
@@ -183,18 +215,12 @@ put <- function(source, name, at, value) {
 give_up <- function(source) {
   draws$values <- draws$values - source$cost
   draws$requests <- draws$requests - source$count
-  list2env(c(empty_source, refusal = "budget"), source)
+  if (!nzchar(source$refusal)) list2env(c(empty_source, refusal = "budget"), source)
 }
 
 empty_source <- list(count = 0L, cost = 0, values = list(), parameters = list(), sizes = integer(), repeats = integer(), moments = integer())
 
-# A call is another source under each top-level statement, which may use a function for another end.
 source_of <- function(call, name, law, from) {
-  if (!identical(draws$statement, script$statement$first)) {
-    draws$statement <- script$statement$first
-    draws$known <- list()
-    draws$named <- list()
-  }
   for (known in draws$known) if (identical(known$call, call)) return(known$source)
   new_source(call, name, law, from)
 }
@@ -206,8 +232,8 @@ new_source <- function(call, name, law, from) {
   key <- paste(attr(call, "srcref")[1L], text)
   if (is.null(source <- draws$named[[key]])) {
     package <- if (isNamespace(topenv(from))) getNamespaceName(topenv(from))[[1L]] else "base"
-    refusal <- if (!nzchar(law)) "compiled" else if (package %in% drawing_packages) "" else "package"
-    given <- if (!is.null(plain) && package == "base") attempt(as.list(match.call(get(name, asNamespace("stats")), plain))[-1L])
+    refusal <- if (!nzchar(law)) name else if (package %in% drawing_packages) "" else "package"
+    given <- if (!is.null(plain) && package == "base") attempt(as.list(match.call(draws$hooks[[name]]$plain, plain))[-1L])
     source <- list2env(c(empty_source, list(
       number = length(draws$sources) + 1L, law = law, text = text, package = package, refusal = refusal,
       arguments = vapply(given, code_text, ""), rows = if (package == "boot") boot_replicates(from) else 0L, by_row = FALSE
@@ -251,12 +277,21 @@ begin_compound <- function(env) {
   for (name in intersect(c("data", "mu", "Sigma"), names(env))) env[[name]]
   begin_request()
   draws$depth <- draws$depth + 1L
+  env$.pyport_began <- TRUE
 }
 
-end_compound <- function(name, package, value, env, call) {
-  if (is.null(env$.pyport_began)) return()
+# Whether it had begun, and had not ended before.
+leave_compound <- function(env) {
+  if (is.null(env$.pyport_began)) return(FALSE)
   env$.pyport_began <- NULL
   draws$depth <- draws$depth - 1L
+  TRUE
+}
+
+end_loading <- function(env) if (leave_compound(env) && !draws$depth) note_seed()
+
+end_compound <- function(name, package, value, env, call) {
+  if (!leave_compound(env)) return()
   drawer <- compound_drawers[[package]][[name]]
   request <- if (tracing && !is.null(value)) attempt(drawer$read(value, env))
   if (is.null(request)) return()

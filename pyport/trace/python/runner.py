@@ -24,12 +24,13 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
-from pyport.trace.interventions import Draws, each
+from pyport.trace.interventions import Draws, Inputs, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.draws.installing import share_draws
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
+from pyport.trace.python.revising import Reviser
 from pyport.trace.python.tracer import Tracer
 
 _OWN_PATH, _OWN_MODULES = [*sys.path], {*sys.modules}
@@ -53,6 +54,8 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
     tracer.edits = each(Edit, job["interventions"])
     for draws in each(Draws, job["interventions"])[-1:]:
         tracer.draws.table = share_draws(draws.sources, tracer.own_modules)
+    for inputs in each(Inputs, job["interventions"]):
+        tracer.intervene = Reviser(inputs) if inputs.loaded or inputs.shift else None
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -175,6 +178,9 @@ def _save_trace(
     if os.getpid() != pid:
         return
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
+    unreached = tracer.unreached()
+    pending = tracer.intervene.pending if isinstance(tracer.intervene, Reviser) else []
+    tracer.troubles += [f"{loaded.name} was not given other data" for loaded in pending]
     tracer.stop()
     modules = {name.partition(".")[0] for name in [*sys.modules]} - _OWN_MODULES
     sys.path[:] = _OWN_PATH
@@ -189,6 +195,7 @@ def _save_trace(
         "variables": variables,
         "main_variables": tracer.main_variables,
         "thinned": thinned,
+        "unreached": unreached,
         "troubles": tracer.troubles,
         "lost": sorted(tracer.lost),
         "files_read": files.read,

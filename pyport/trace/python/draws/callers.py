@@ -6,7 +6,6 @@ It is read from frames and their bytecode, which are there also when the source 
 import dis
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 from types import CodeType, FrameType
 
@@ -32,6 +31,9 @@ class Caller:
     library: str  # that draws for itself, if one does
 
 
+_known: dict[tuple[object, ...], tuple[Caller, list[CodeType]]] = {}
+
+
 def caller_of(frame: FrameType | None, own_modules: Container[str]) -> Caller | None:
     """None for a draw that is no part of the program, as while a library is imported."""
     function = library = ""
@@ -45,18 +47,31 @@ def caller_of(frame: FrameType | None, own_modules: Container[str]) -> Caller | 
         frame = frame.f_back
     if frame is None:
         return Caller((library,), "", 0, "", frozenset(), function, library or "a thread")
-    places: list[tuple[object, str]] = []
-    above: FrameType | None = frame
-    while above and len(places) < _DEPTH and above.f_globals.get("__name__") in own_modules:
-        places.append(_place(above.f_code, above.f_lasti))
-        above = above.f_back
-    name = next((own for _, own in places if own), "")
-    code = frame.f_code
-    key = (library, *(position for position, _ in places))
-    return Caller(key, code.co_filename, frame.f_lineno, name, _words(code), function, library)
+    frames = [frame]
+    while (above := frames[-1].f_back) and len(frames) < _DEPTH:
+        if above.f_globals.get("__name__") not in own_modules:
+            break
+        frames.append(above)
+    # Hashing code is slow. It is kept with its caller, so that no other can come to have its id.
+    seen = (function, library, *[(id(own.f_code), own.f_lasti) for own in frames])
+    if seen not in _known:
+        _known[seen] = _caller(frames, function, library), [own.f_code for own in frames]
+    return _known[seen][0]
 
 
-@cache
+def _caller(frames: list[FrameType], function: str, library: str) -> Caller:
+    places, code = [_place(own.f_code, own.f_lasti) for own in frames], frames[0].f_code
+    return Caller(
+        key=(library, *(position for position, _ in places)),
+        file=code.co_filename,
+        line=frames[0].f_lineno,
+        name=next((name for _, name in places if name), ""),
+        words=frozenset([*code.co_names, *(c for c in code.co_consts if isinstance(c, str))]),
+        function=function,
+        library=library,
+    )
+
+
 def _place(code: CodeType, offset: int) -> tuple[object, str]:
     """Its place in the source, which both bodies of a loop share, and the name that it assigns."""
     position = code.co_filename, next(islice(code.co_positions(), offset // 2, None))
@@ -70,8 +85,3 @@ def _place(code: CodeType, offset: int) -> tuple[object, str]:
             break
         constant = instruction.argval if instruction.opname == "LOAD_CONST" else None
     return position, ""
-
-
-@cache
-def _words(code: CodeType) -> frozenset[str]:
-    return frozenset([*code.co_names, *(own for own in code.co_consts if isinstance(own, str))])

@@ -11,6 +11,7 @@ import numpy as np
 from pyport.sources.site import Site
 from pyport.trace.draws import CALLS, SEED, SIZE, Disparity, Request, Sharing
 from pyport.trace.python.draws.callers import Caller
+from pyport.trace.python.draws.comparing import disparities
 from pyport.trace.python.draws.offers import OTHER_LAYOUT, Fit, Offer, offer, values_of
 from pyport.trace.python.draws.piles import Ask, Pile
 
@@ -73,6 +74,8 @@ class Dealer:
             self.refuse(account, ask.count)
             return None
         values = values_of(chosen, ask, account.caller) if chosen.can_be_given else None
+        if chosen.disparities and account.calls == 1:
+            self._doubt_order(ask, account)
         self.take(chosen, account)
         if values is not None:
             self.check_seed(account, own, values)
@@ -91,10 +94,17 @@ class Dealer:
         best = ranked[0]
         if bound and not bound.left and (best.fit is not Fit.WHOLE or not best.can_be_given):
             return None
-        is_named = _is_named(best.pile, account)
-        is_passed_over = best.disparities and any(not own.disparities for own in ranked[1:])
-        is_open = is_passed_over and best.disparities[0].is_standard and not is_named
-        return replace(best, doubt=best.doubt or _OTHER_ORDER) if is_open else best
+        return best
+
+    def _doubt_order(self, ask: Ask, account: Account) -> None:
+        """If an earlier call took what this one asks for, to scale it, the two may be swapped."""
+        for other in self._accounts.values():
+            pile = other.pile
+            is_scaled = other is not account and other.disparity and other.disparity.is_standard
+            if not (is_scaled and pile and pile.source.law == ask.law) or _is_named(pile, other):
+                continue
+            if not disparities(ask, pile, np.arange(min(ask.count, pile.total))):
+                other.doubt = account.doubt = _OTHER_ORDER
 
     def take(self, chosen: Offer, account: Account) -> None:
         pile = account.pile = chosen.pile
