@@ -9,6 +9,7 @@ from pyport import progress
 from pyport.comparison.result import DIFFERING, Verdict
 from pyport.diagnosis.findings import Diagnosis, roots_of, without_vague_cause
 from pyport.diagnosis.fixes import Fix, NoFix, Port, find_fix
+from pyport.diagnosis.request_fixes import fix_request
 from pyport.errors import PyportError
 from pyport.locating import diagnoses_of
 from pyport.matching.candidates.earlier import Place, place_of
@@ -79,7 +80,7 @@ class Examiner:
         seconds = self._settings.search * (self._settings.rerun is not False)
         first, port = next(iter(roots_of(diagnoses)), None), runs.programs.python
         origin = first.finding.origin if first and first.finding.r else None
-        if not (seconds and first and origin) or origin.random or origin.tie:
+        if not (seconds and first and origin) or origin.tie:
             return examined
         if port.obstacle:
             note = f"{port.name} was not run again to try edits: {port.obstacle}."
@@ -89,7 +90,8 @@ class Examiner:
         # What is noise is measured once the edit has been made.
         rematch = partial(runs.match, runs.r, assume_noise=True)
         trials = Port(self.pair.python, port, rematch, partial(self._holds, examined))
-        outcome = find_fix(first.finding, runs.matching, trials, seconds)
+        fix = fix_request(first.finding, runs.matching, trials) if origin.request else None
+        outcome = fix or find_fix(first.finding, runs.matching, trials, seconds)
         if isinstance(outcome, Fix):
             diagnoses = [without_vague_cause(d) if d is first else d for d in diagnoses]
         return replace(examined, diagnoses=diagnoses, outcome=outcome)

@@ -107,6 +107,7 @@ class Settings:
     source: tuple[str, ...] = ()
     collation: str = "C"
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
+    own_draws: bool = False  # whether the port keeps its own random numbers
     search: float = 10.0
     other_data: str = "similar"
     budget: float = 300.0  # the seconds for runs on other data, and for those with R's values
@@ -203,6 +204,7 @@ _RULES: dict[str, Rule] = {
     "source": _NAMES,
     "collation": _TEXT,
     "rerun": _SWITCH,
+    "own_draws": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
     "other_data": (f"one of {', '.join(OTHER_DATA)}", lambda value: value in OTHER_DATA),
     "budget": ("a number of seconds", is_tolerance),

@@ -140,7 +140,9 @@ class Search:
         r, python = self._first.matching.graphs.map(lambda graph: graph.program)
         has_stream = any("RRandom" in step.syntax.words for step in python.trace.observations)
         is_given = bool(python.trace.borrowed) and not python.drawn
-        return bool(r.trace.seed and r.drawn) and (has_stream or is_given)
+        return bool(r.trace.seed and r.drawn) and (
+            has_stream or is_given or python.trace.sharing.is_given
+        )
 
     @cached_property
     def _trials(self) -> Trials:

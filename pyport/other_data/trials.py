@@ -11,6 +11,7 @@ from pathlib import Path
 from pyport.comparison.result import DIFFERING
 from pyport.comparison.sides import Sides
 from pyport.errors import NotRecorded, PortFailure, PyportError
+from pyport.experiments.draws import draws_of
 from pyport.experiments.inputs.changes import Variant
 from pyport.experiments.inputs.data_sets import DataSet
 from pyport.experiments.inputs.making import inputs_for, name_of
@@ -20,7 +21,7 @@ from pyport.running import Runs, with_noise
 from pyport.sources.site import Site
 from pyport.system.layers import remove
 from pyport.system.threads import side_by_side
-from pyport.trace.interventions import Inputs
+from pyport.trace.interventions import Draws, Inputs, each
 from pyport.trace.model import Trace
 from pyport.trace.run import Program, run
 
@@ -118,6 +119,8 @@ class Trials:
                 files={**inputs.files, **self._lent(dict(r.result().lent), own.python.borrowed)},
             )
         program = own.programs.python.under(inputs)
+        if each(Draws, program.standing):
+            program = program.without(Draws).under(draws_of(r.result()))
         return program, run(program)
 
     def _lent(self, contents: Mapping[str, bytes], paths: Collection[str]) -> dict[str, str]:

@@ -27,12 +27,13 @@ _SAFE_NOTES = re.compile(
     r"|the rows come in another order|it holds no values|the port only reads this file"
     r"|the port copies it from R's file|(a figure|an? (R|Python) \w+) cannot be read"
     r"|only the first [\d,]+ values that it showed were observed"
+    r"|it depends on random draws, and .*"
 )
 _SAFE_RUN_NOTES = re.compile(
     r"(The recording holds|Steps were|Large steps|Departures from|Recorded|The edit at) .*"
     r"|(They have no data|Recording again|To try gaps|Only \d+ of \d+ data)[\w ,:()-]*\.?"
     r"|Neither was run on other data: (it used|this system|--no-rerun) ?.*"
-    r"|.* was run \d more times, .*|.* was not run again [\w ]+: (it used|this system) .*"
+    r"|.* was run \d more times?, .*|.* was not run again [\w ]+: (it used|this system) .*"
 )
 _SAFE_ERRORS = re.compile(
     r"(No result agrees|No variable could be|Only \w+ were compared|Nothing was accepted"

@@ -46,6 +46,7 @@ def with_findings(
         rows=tuple(rows),
         differences=tuple(differences),
         notes=(*report.notes, *_notes(r, python)),
+        is_given_draws=python.sharing.is_given,
         inputs=r.files_read | (python.files_read - python.files_made),
     )
     return replace(report, error=_why_no_verdict(report, r))
@@ -78,7 +79,7 @@ def with_failure(report: Report, failure: str, place: Site | None) -> Report:
 
 
 def _why_no_verdict(report: Report, r: Trace) -> str | None:
-    if report.rows_with(*DIFFERING):
+    if report.rows_with(*DIFFERING) or report.fails_on_draws:
         return None
     compared = [row for row in report.rows if row.result.values_compared]
     if any(row.is_counted for row in compared):
@@ -126,6 +127,7 @@ def _row(finding: Finding) -> Row:
         is_input=finding.is_input and finding.verdict not in DIFFERING,
         is_result=finding.is_result,
         is_beside=finding.is_beside,
+        is_unshared=finding.is_unshared,
         reason=finding.reason,
         suggestion=finding.suggestion,
         key=finding.key,
@@ -144,7 +146,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
     # Two values of other lengths are no counterparts if the results themselves are as long.
     is_astray = is_own and all(found.kind == "values" for found in finding.result.differences)
     is_distinctive = is_alike or (any(values) and not is_astray)
-    if not origin.random and not (diagnosis.step.differences and is_distinctive):
+    if not (diagnosis.step.differences and is_distinctive):
         values, detail = _values(None, None, finding.result)
     elif detail and (origin.r.rows or origin.python.rows):
         detail = f"In a sample of its rows, {detail[0].lower()}{detail[1:]}"
@@ -163,6 +165,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
         tuple(step.site for step in origin.others),
         tuple(dict.fromkeys(map(_described, finding.reaches))),
         is_bounded=origin.is_bounded,
+        is_substituted=origin.substitute is not None,
     )
 
 

@@ -148,10 +148,11 @@ def _certainty(first: FirstDifference) -> list[str]:
     if isinstance(first.outcome, Fix) or not first.r_place:
         return []
     if first.is_proved:
-        return ["Proved: what goes into this line agrees, and with R's value here it goes on as R."]
+        then = ", and with R's value here, later ones do too" * first.is_substituted
+        return [f"Proved: all that goes into this line agrees{then}."]
     if not first.others:
         return ["Suspected: no run with R's value has confirmed this line."]
-    how = "A run shows that it is this line or" if first.is_bounded else "It may also be"
+    how = "It is this line or" if first.is_bounded else "It may also be"
     return [
         f"Suspected. {how} one of these, which R has no value to check against:",
         *(f"  {place}   {_code(place)}" for place in first.others),

@@ -26,19 +26,8 @@ def find_origins(
 ) -> Iterator[tuple[Origin, list[Finding]]]:
     """Each with the results that it explains. With no `trial`, dataflow alone gives the range."""
     findings = list(python.ways)
-    if drawn := [f for f in findings if _draws(r, f) and _draws(python, f)]:
-        first = [
-            min((s for f in drawn for s in _draws(side, f)), key=_moment) for side in (r, python)
-        ]
-        yield Origin(first[0], first[1], None, None, random=True), drawn
-        findings = [finding for finding in findings if finding not in drawn]
     if not findings:
         return
-    if drawn:
-        r, python = (
-            Suspects(side.graph, {f: side.ways[f] for f in findings}, side is r)
-            for side in (r, python)
-        )
     signs, guesses = Signs(r, python), counterparts(r, python)
     candidates = [own for own in candidates_of(python) if not signs.is_cleared(own)]
     behind = {finding: python.behind(python.regions[finding]) for finding in findings}
@@ -103,10 +92,6 @@ def _bound(
 
 def _moment(observation: Observation) -> int:
     return observation.index
-
-
-def _draws(side: Suspects, finding: Finding) -> list[Observation]:
-    return [step for step in side.steps_of(side.regions[finding]) if step.random]
 
 
 def _origin(

@@ -24,9 +24,10 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
-from pyport.trace.interventions import Inputs, Substitute, each
+from pyport.trace.interventions import Draws, Inputs, Substitute, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
+from pyport.trace.python.draws.installing import share_draws
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
 from pyport.trace.python.revising import Reviser
@@ -51,6 +52,8 @@ def main_module() -> types.ModuleType:
 def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> None:
     home, cells = job["home"], None
     tracer.edits = each(Edit, job["interventions"])
+    for draws in each(Draws, job["interventions"])[-1:]:
+        tracer.draws.table = share_draws(draws.sources, tracer.own_modules)
     for inputs in each(Inputs, job["interventions"]):
         tracer.interveners += [Reviser(inputs)] if inputs.loaded or inputs.shift else []
     if (substitutes := each(Substitute, job["interventions"])) or job["paused"]:
@@ -205,6 +208,7 @@ def _save_trace(
         "files_made": files.made,
         "layouts": files.layouts,
         "modules": modules - tracer.own_modules,
+        "sharing": tracer.draws.sharing(tracer.statements, tracer.points),
     }
     with open(destination, "wb") as stream:
         pickle.dump(summary, stream)

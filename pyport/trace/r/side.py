@@ -21,6 +21,7 @@ from pyport.sources.notebooks import NOTEBOOK
 from pyport.system.supervisor import Supervisor
 from pyport.trace.interventions import Inputs, Intervention, Rounding, each
 from pyport.trace.model import Trace
+from pyport.trace.r.draws import without_many_draws
 from pyport.trace.r.other_data import inputs_request, without_data
 from pyport.trace.r.reading import read_trace
 from pyport.trace.r.request import interpreter_for, script_request
@@ -158,7 +159,10 @@ class RSide:
 
 def _as_recorded(reply: Node, inputs: Inputs | None) -> Node:
     answer = reply.fields().get("value")
-    return record({"value": without_data(answer, inputs.results)}) if inputs and answer else reply
+    if not answer:
+        return reply
+    answer = without_many_draws(answer)
+    return record({"value": without_data(answer, inputs.results) if inputs else answer})
 
 
 def _record_command(pair: ScriptPair) -> str:
