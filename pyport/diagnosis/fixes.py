@@ -4,8 +4,11 @@ import contextlib
 import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
+from pyport.comparison.forms import Model, Opaque
 from pyport.comparison.result import DIFFERING, Cause, Verdict
+from pyport.diagnosis.defaults import default_edits
 from pyport.diagnosis.search.patterns import effective_call, related
 from pyport.diagnosis.search.planning import task_for
 from pyport.diagnosis.search.task import Hit, Task, Tried, Way
@@ -19,11 +22,11 @@ from pyport.sources.r_syntax import Call, parts_of
 from pyport.sources.site import Site
 from pyport.system.child import Child
 from pyport.trace.kinds import Kind
-from pyport.trace.model import Trace
+from pyport.trace.model import Observation, Trace
 from pyport.trace.python.process import start_python
 from pyport.trace.run import Program, run
 
-_MOST_PROOFS = 3
+_MOST_PROOFS, _MOST_DEFAULTS = 3, 2
 _SEARCHER = "pyport.diagnosis.search.child"
 
 
@@ -68,7 +71,10 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
         key=lambda hit: (-hit.gain.score, hit.variant.is_guess, [*Way].index(hit.variant.way))
     )
     fixes = []
-    for hit in hits[:_MOST_PROOFS]:
+    for hit in (
+        *hits[:_MOST_PROOFS],
+        *islice(default_edits(finding, matching.graphs, port.script), _MOST_DEFAULTS),
+    ):
         try:
             after = port.match(run(port.program, hit.edit))
         except PyportError:
@@ -112,14 +118,15 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
     agreeing[1], wrong[1] = agreeing[1] | excused, wrong[1] - excused
     if not agreeing[0].isdisjoint(wrong[1]) or len(agreeing[1]) < len(agreeing[0]):
         return None
+    lines = hit.site.line + len(hit.edit.imports), hit.site.last_line + hit.edit.growth
+    site = Site(hit.site.file, *lines, hit.site.cell)
+    # A fit holds R's numbers among many, and cannot stand where they stood.
+    if _objects(after, site) - _objects(before, hit.site):
+        return None
     is_partial = finding.observation.index not in agreeing[1]
     if is_partial:
         # A second mistake may lie beyond it. Then the statement itself must have come right.
-        lines = hit.site.line + len(hit.edit.imports), hit.site.last_line + hit.edit.growth
-        was, now = (
-            _lacking(before, hit.site),
-            _lacking(after, Site(hit.site.file, *lines, hit.site.cell)),
-        )
+        was, now = _lacking(before, hit.site), _lacking(after, site)
         if now >= was or not hit.gain.is_telling or finding.observation.index not in wrong[1]:
             return None
     cause = Cause(hit.variant.way.value, hit.variant.why)
@@ -143,16 +150,23 @@ def _no_fix(task: Task, tried: list[Tried]) -> NoFix:
     return NoFix(count, is_exhausted, (in_r, python), note.replace("`", ""))
 
 
-def _lacking(matching: Matching, site: Site) -> int:
-    """How many columns of what a statement last gave are nowhere in R."""
-    python = matching.graphs[1].program
+def _given(matching: Matching, site: Site) -> list[Observation]:
+    """What a statement of the port last assigned, showed or returned under each name."""
+    steps = matching.graphs.python.program.trace.observations
     own = (
-        s
-        for s in python.trace.observations
-        if s.site.unit == site.unit and site.line <= s.site.line <= site.last_line
+        s for s in steps if s.site.unit == site.unit and site.line <= s.site.line <= site.last_line
     )
-    last = {
-        observation.name: observation for observation in own if observation.kind is not Kind.STEP
-    }
-    columns = (column for observation in last.values() for column in python.columns(observation))
+    return [*{step.name: step for step in own if step.kind is not Kind.STEP}.values()]
+
+
+def _objects(matching: Matching, site: Site) -> set[tuple[Kind, str]]:
+    """Which of those are fits and the like, as opposed to plain numbers or tables."""
+    steps = (step for step in _given(matching, site) if isinstance(step.value, Model | Opaque))
+    return {(step.kind, step.name if step.kind is Kind.ASSIGNED else "") for step in steps}
+
+
+def _lacking(matching: Matching, site: Site) -> int:
+    """How many of their columns are nowhere in R."""
+    python = matching.graphs.python.program
+    columns = (column for step in _given(matching, site) for column in python.columns(step))
     return sum(not python.reproduced(column) for column in columns)

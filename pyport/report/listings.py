@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyport.files import read_text
 from pyport.report.marks import Statement
 from pyport.settings import Script
-from pyport.sources.notebooks import NOTEBOOK, read_notebook
+from pyport.sources.notebooks import cells_of
 from pyport.sources.site import Site
 from pyport.trace.model import Trace
 
@@ -56,9 +55,3 @@ def failing_line(failure: str, script: Script) -> Site | None:
     code = dict(cells_of(path)).get(cell or None, "") if path.is_file() else ""
     file = Path(os.path.relpath(path, script.home)).as_posix()
     return Site(file, line, line, cell or None, "".join(code.split("\n")[line - 1 : line]))
-
-
-def cells_of(path: Path) -> list[tuple[int | None, str]]:
-    if path.suffix.lower() == NOTEBOOK:
-        return [(cell.number, cell.code) for cell in read_notebook(path).cells]
-    return [(None, read_text(path, "replace"))]

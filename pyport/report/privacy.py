@@ -8,9 +8,10 @@ from pyport.comparison.reshaping import plain_values
 from pyport.comparison.sides import Sides
 from pyport.matching.program import reads_a_file
 from pyport.matching.vocabulary import meaning
-from pyport.report.listings import cells_of, files_of
+from pyport.report.listings import files_of
 from pyport.settings import Script
 from pyport.sources.masking import Privacy, names_in, words_of
+from pyport.sources.notebooks import cells_of
 from pyport.sources.tokens import tokens_of
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Trace

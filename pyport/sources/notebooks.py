@@ -74,3 +74,9 @@ def _parsed(path: Path) -> Any:
             "restore it from version control."
         ) from None
     return notebook
+
+
+def cells_of(path: Path) -> list[tuple[int | None, str]]:
+    if path.suffix.lower() == NOTEBOOK:
+        return [(cell.number, cell.code) for cell in read_notebook(path).cells]
+    return [(None, read_text(path, "replace"))]

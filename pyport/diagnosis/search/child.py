@@ -7,37 +7,46 @@ import pickle
 import sys
 import time
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from asttokens import LineNumbers
-
-from pyport.diagnosis.search.code import Code, span_of
+from pyport.diagnosis.search.code import Code
 from pyport.diagnosis.search.gains import Gains
+from pyport.diagnosis.search.guesses import guesses
 from pyport.diagnosis.search.imports import Imports
+from pyport.diagnosis.search.insertions import insertions
 from pyport.diagnosis.search.options import effective_call, option_pairs, single_options
+from pyport.diagnosis.search.places import Place, code_of, edit_of, joined, statement_at
 from pyport.diagnosis.search.rewrites import recipe_options, recipe_rewrites
-from pyport.diagnosis.search.task import Hit, Suspect, Task, Tried, Variant
+from pyport.diagnosis.search.task import Hit, RStatement, Task, Tried, Variant
 from pyport.diagnosis.search.translation import Translator
 from pyport.diagnosis.search.trials import Guard, TrialRunner
-from pyport.diagnosis.search.typos import omissions, typos
+from pyport.diagnosis.search.typos import typos
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.trace.python import runner, watching
 from pyport.trace.python.tracer import Tracer
 
+_MOST_PAIRED, _FOUNDED_KINDS = 4, 2
+
 
 @dataclass
-class _Place:
-    suspect: Suspect
-    statement: ast.stmt
-    later: list[ast.stmt]
-    code: str  # of its file or cell
-    tree: ast.Module
-    turns: int = 0
+class _Trials:
+    """What the variants of one statement are made and judged with."""
+
+    place: Place
+    code: Code
+    runner: TrialRunner
+    gains: Gains
+    imports: Imports
+    translator: Translator
+    met: set[str]
+    founded: list[Variant] = field(default_factory=list)  # that R's code calls for, and that ran
 
 
 class _Search(Tracer):
@@ -46,18 +55,18 @@ class _Search(Tracer):
     def __init__(self, task: Task, stream: BinaryIO) -> None:
         super().__init__()
         self._task, self._stream, self._guard = task, stream, Guard()
-        self._places: list[_Place] = []
+        self._places: list[Place] = []
         self._left, self._spare_seconds = len(task.suspects), 0.0
         self.probe = self._add_probes
 
     def _add_probes(self, tree: ast.Module, code: str, unit: Site, search: ast.expr) -> None:
         probes = []
         for suspect in (s for s in self._task.suspects if s.site.unit == unit.unit):
-            if found := _statement_at(tree, suspect.site.line):
+            if found := statement_at(tree, suspect.site.line):
                 block, at = found
                 later = [ast.parse(ast.unparse(statement)).body[0] for statement in block[at + 1 :]]
                 probes.append((block, block[at], len(self._places)))
-                self._places.append(_Place(suspect, block[at], later, code, tree))
+                self._places.append(Place(suspect, block[at], later, code, tree, block[at + 1 :]))
         for block, statement, number in probes:
             call = ast.Call(ast.Attribute(search, "reach", ast.Load()), [ast.Constant(number)], [])
             block.insert(block.index(statement), ast.copy_location(ast.Expr(call), statement))
@@ -76,33 +85,87 @@ class _Search(Tracer):
         if is_found or not self._left:
             os._exit(0)
 
-    def _search(self, place: _Place, scope: dict[str, Any], deadline: float) -> bool:
+    def _search(self, place: Place, scope: dict[str, Any], deadline: float) -> bool:
         """Whether an edit here gives the result itself."""
-        if (code := _code_of(place)) is None:
+        if not (trials := self._trials(place, scope, deadline)):
             return False
+        kinds = _variants(trials, self._task.lacking)
+        variants = _Budget(kinds, deadline)
+        best = self._best(
+            trials, variants, partial(edit_of, place, trials.code, imports=trials.imports)
+        )
+        if not (best and best.gain.has_result):
+            best = self._with_another(trials, deadline) or best
+        call = effective_call(trials.code, trials.runner.callees)
+        self._send(Tried(place.suspect.site, len(trials.met) - 1, call, not variants.is_cut))
+        return bool(best and best.gain.has_result and not best.variant.is_guess)
+
+    def _trials(self, place: Place, scope: dict[str, Any], deadline: float) -> "_Trials | None":
+        if (code := code_of(place)) is None:
+            return None
         runner = TrialRunner(code, place.later, scope, self._guard)
         if (baseline := runner.baseline(max(deadline - time.monotonic(), 0.1))) is None:
-            return False
-        gains, imports = Gains(self._task, baseline), Imports(scope, place.code, place.tree)
+            return None
+        imports = Imports(scope, place.code, place.tree)
         translator = Translator(self._task.names, scope, imports.names, code)
-        variants = _Budget(_variants(code, runner, place.suspect, translator), deadline)
-        met, best = {code.text}, None
-        for variant in (variant for variant in variants if variant.code not in met):
-            met.add(variant.code)
+        return _Trials(
+            place, code, runner, Gains(self._task, baseline), imports, translator, {code.text}
+        )
+
+    def _best(
+        self, trials: "_Trials", variants: "_Budget", edit: Callable[[Variant], Edit]
+    ) -> Hit | None:
+        best = None
+        for variant in (variant for variant in variants if variant.text not in trials.met):
+            trials.met.add(variant.text)
             with variants.paused():
-                libraries = imports.values(variant.libraries)
-            gain = gains.of(runner.run(variant.code, libraries) or (), variant)
+                libraries = trials.imports.values(variant.libraries)
+            columns = trials.runner.run(variant.text, libraries)
+            if columns and not (variant.is_guess or variant.checked or variant.before):
+                trials.founded.append(variant)
+            gain = trials.gains.of(columns or (), variant)
             if gain and (best is None or gain.score > best.gain.score):
-                if variant.checked and not runner.admits(variant.checked, libraries):
-                    met.discard(variant.code)  # another recipe may call for the same edit
+                if variant.checked and not trials.runner.admits(variant.checked, libraries):
+                    trials.met.discard(variant.text)  # another recipe may call for the same edit
                     continue
-                best = Hit(place.suspect.site, _edit(place, code, variant, imports), variant, gain)
+                best = Hit(trials.place.suspect.site, edit(variant), variant, gain)
                 self._send(best)
                 if gain.has_result or gain.has_counterpart:
                     break
-        call = effective_call(code, runner.callees)
-        self._send(Tried(place.suspect.site, len(met) - 1, call, not variants.is_cut))
-        return bool(best and best.gain.has_result and not best.variant.is_guess)
+        return best
+
+    def _with_another(self, first: "_Trials", deadline: float) -> Hit | None:
+        """A well-founded variant of this statement, with one of a later suspect in its block."""
+        place, block = first.place, first.place.later
+        following = {own.lineno: at for at, own in enumerate(place.following)}
+        others = [
+            p for p in self._places if p.tree is place.tree and p.statement.lineno in following
+        ]
+        for variant, other in product(first.founded[:_MOST_PAIRED], others):
+            libraries = first.imports.values(variant.libraries)
+            between = block[: following[other.statement.lineno]]
+            scope = time.monotonic() < deadline and first.runner.scope_after(
+                variant.text, libraries, between
+            )
+            if not (scope and (second := self._trials(other, scope, deadline))):
+                continue
+            one = edit_of(place, first.code, variant, first.imports)
+
+            def both(own: Variant, one: Edit = one, second: _Trials = second) -> Edit:
+                return joined(
+                    one, edit_of(second.place, second.code, own, second.imports), place.code
+                )
+
+            founded = (
+                replace(own, why=f"{variant.why} {own.why}")
+                for _, kind in islice(_variants(second, ()), _FOUNDED_KINDS)
+                for own in kind
+            )
+            hit = self._best(second, _Budget(iter([(1.0, founded)]), deadline), both)
+            if hit and hit.gain.has_result:
+                self._send(hit := replace(hit, site=place.suspect.site))
+                return hit
+        return None
 
     def _send(self, message: Hit | Tried) -> None:
         pickle.dump(message, self._stream)
@@ -139,64 +202,20 @@ class _Budget:
 
 
 def _variants(
-    code: Code, runner: TrialRunner, suspect: Suspect, translator: Translator
+    trials: _Trials, lacking: Sequence[RStatement]
 ) -> Iterator[tuple[float, Iterator[Variant]]]:
     """The best founded come first."""
-    originals, callees = suspect.originals, runner.callees
+    code, translator, scope = trials.code, trials.translator, trials.runner.names
+    originals, callees = trials.place.suspect.originals, trials.runner.callees
     yield 0.5, recipe_options(code, callees, originals, translator)
     yield 0.3, (v for v in typos(code, originals, translator) if not v.is_guess)
     yield 0.4, (v for v in recipe_rewrites(code, originals[:1], translator) if not v.is_guess)
-    yield 0.6, single_options(code, callees)
+    yield 0.5, single_options(code, callees)
+    yield 0.3, insertions(code, scope, lacking, translator)
     yield 0.3, typos(code, originals, translator)
-    yield 0.3, omissions(code, runner.names)
+    yield 0.4, guesses(code, scope)
     yield 0.5, recipe_rewrites(code, originals, translator)
     yield 1.0, option_pairs(code, callees)
-
-
-def _statement_at(tree: ast.Module, line: int) -> tuple[list[ast.stmt], int] | None:
-    """The innermost one, by its block and its place there."""
-    found = None
-    for node in ast.walk(tree):
-        for block in (getattr(node, part, None) for part in ("body", "orelse", "finalbody")):
-            if isinstance(block, list):
-                holders = (at for at, s in enumerate(block) if s.lineno <= line <= s.end_lineno)
-                found = next(((block, at) for at in holders), found)
-    is_definition = found and isinstance(found[0][found[1]], ast.FunctionDef | ast.ClassDef)
-    return None if is_definition else found
-
-
-def _lines_of(place: _Place) -> tuple[str, str, str]:
-    """The statement's text, with what stands before it and after it in its lines."""
-    code = place.code
-    start, end = span_of(place.statement, LineNumbers(code))
-    return code[:start].rpartition("\n")[2], code[start:end], code[end:].partition("\n")[0]
-
-
-def _code_of(place: _Place) -> Code | None:
-    """None for an `elif`, and for what IPython has rewritten."""
-    try:
-        before, text, _ = _lines_of(place)
-        if hasattr(place.statement, "body") and not before.strip():
-            text = text.replace(f"\n{before}", "\n")
-        return Code(text)
-    except (SyntaxError, ValueError, IndexError):
-        return None
-
-
-def _edit(place: _Place, code: Code, variant: Variant, imports: Imports) -> Edit:
-    before, text, after = _lines_of(place)
-    variant = imports.with_own_names(variant)
-    changed = variant.code if code.text == text else variant.code.replace("\n", f"\n{before}")
-    old, new = ((before + own + after).split("\n") for own in (text, changed))
-    line = place.statement.lineno
-    while len(old) > 1 < len(new) and old[-1].rstrip() == new[-1].rstrip():
-        del old[-1], new[-1]
-    while len(old) > 1 < len(new) and old[0] == new[0]:
-        del old[0], new[0]
-        line += 1
-    site, statements = place.suspect.site, imports.statements(variant.libraries)
-    import_line = imports.line_before(place.statement.lineno)
-    return Edit(site.file, site.cell, line, "\n".join(old), "\n".join(new), statements, import_line)
 
 
 def _main(job: dict[str, Any], destination: str) -> None:

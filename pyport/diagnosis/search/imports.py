@@ -50,7 +50,11 @@ class Imports:
                 if id(found) in own and node.value not in changes:
                     changes[node] = own[id(found)]
         text = code.replaced(changes)
-        used = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+        used = {
+            node.id
+            for node in ast.walk(ast.parse(f"{variant.before}\n{text}"))
+            if isinstance(node, ast.Name)
+        }
         kept = frozenset(name for name in variant.libraries if self.names[name] in used)
         return replace(variant, code=text, libraries=kept)
 

@@ -17,7 +17,7 @@ from pyport.sources.r_syntax import Call, Expression, parse_r
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
-_MOST_STEPS, _MOST_TARGETS = 400, 150
+_MOST_STEPS, _MOST_TARGETS, _MOST_LACKING = 400, 150, 6
 _MOST_SUSPECTS, _MOST_ORIGINALS, _MOST_BEHIND = 8, 4, 12
 _RTOL, _ITERATIVE_RTOL = 1e-8, 1e-5
 
@@ -32,7 +32,27 @@ def task_for(finding: Finding, graphs: tuple[Graph, Graph], seconds: float) -> T
         _targets(finding, origin, steps, graphs[0].program),
         _names(steps, graphs[0].program),
         max(_ITERATIVE_RTOL if is_iterative else _RTOL, graphs[0].program.rtol),
+        _lacking(steps, graphs[0].program),
     )
+
+
+def _lacking(steps: Sequence[Observation], r: Program) -> tuple[RStatement, ...]:
+    """The earliest first. A sort gives the port's values, in another order."""
+    statements = statements_of(r, True)
+    own = (
+        s
+        for s in sorted(steps, key=lambda step: step.index)
+        if s.index in statements and s.site.line
+    )
+    lacking = (
+        statements[s.index] for s in own if not all(_has_in_order(c, r) for c in r.columns(s))
+    )
+    parsed = (
+        found
+        for statement in [*dict.fromkeys(lacking)][:_MOST_LACKING]
+        for found in _parsed(statement)
+    )
+    return (*{found.code: found for found in parsed}.values(),)
 
 
 def _has_in_order(column: TracedColumn, program: Program) -> bool:

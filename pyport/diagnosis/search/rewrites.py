@@ -154,7 +154,8 @@ def _is_replaceable(node: ast.AST, code: Code) -> bool:
         return False
     if isinstance(node, ast.Call) and isinstance(parent, ast.Expr):
         return called(node) not in ("print", "display") and not called(node).startswith("to_")
-    is_value = isinstance(parent, ast.Assign | ast.Return) and isinstance(node, ast.Name)
+    is_whole = isinstance(parent, ast.Assign | ast.Return | ast.For)
+    is_value = is_whole and isinstance(node, ast.Name | ast.Constant | ast.List | ast.Tuple)
     return is_value or isinstance(node, _REPLACEABLE)
 
 

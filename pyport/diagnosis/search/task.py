@@ -58,6 +58,7 @@ class Task:
     targets: tuple[Target, ...]
     names: Names
     rtol: float
+    lacking: tuple[RStatement, ...] = ()  # R's statements whose values the port does not have
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,11 @@ class Variant:
     libraries: frozenset[str] = frozenset()
     is_rewrite: bool = False
     checked: str = ""  # the same with a check of each recipe in it, if it has any
+    before: str = ""  # a statement that is to go before it
+
+    @property
+    def text(self) -> str:
+        return f"{self.before}\n{self.code}" if self.before else self.code
 
 
 @dataclass(frozen=True)

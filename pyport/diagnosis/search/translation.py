@@ -70,6 +70,16 @@ class Translator:
             islice(self._translated(code, stand_ins), 4 * _MOST), key=lambda p: p.guesses
         )[:_MOST]
 
+    def within(self, name: str, in_r: str) -> "Translator":
+        """For code of R's on its variable `in_r`, which is taken to be the port's `name`."""
+        inner = copy(self)
+        inner._frames = [name] if name in self._frames else self._frames
+        inner._variables = (
+            {**self._variables, bare(in_r): name} if not self.column_name(in_r) else self._variables
+        )
+        inner.names = replace(self.names, aliases={**self.names.aliases, in_r: ()})
+        return inner
+
     def filled(
         self, template: str, holes: Mapping[str, Sequence[Python]], recipe: Recipe | None = None
     ) -> Iterator[Python]:

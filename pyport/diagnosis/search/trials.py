@@ -93,7 +93,7 @@ class TrialRunner:
     def run(self, text: str, libraries: dict[str, Any]) -> list[TracedColumn] | None:
         """None if it fails, or gives nothing that was not met before."""
         try:
-            step = _Step(ast.parse(text).body[0])
+            step = _Step(_block(text))
         except (SyntaxError, ValueError):
             return None
         scope, copied = self._scope(libraries), set[str]()
@@ -114,12 +114,20 @@ class TrialRunner:
         scope, copied, check = self._scope(libraries), set[str](), Check(checked)
         scope[NAME], limit = check, self._limit
         self._limit += _CHECKING_SECONDS
-        steps = _Step(ast.parse(checked).body[0]), *self._later
+        steps = _Step(_block(checked)), *self._later
         has_run = all(self._run(step, scope, copied) is not None for step in steps)
         self._limit = limit
         if not (has_run and check.has_passed):
             self._met.discard(self._last)
         return has_run and check.has_passed
+
+    def scope_after(
+        self, text: str, libraries: dict[str, Any], between: Sequence[ast.stmt]
+    ) -> dict[str, Any] | None:
+        """The variables once a variant has run, and the statements after it."""
+        scope, copied = self._scope(libraries), set[str]()
+        steps = map(_Step, (_block(text), *between))
+        return scope if all(self._run(step, scope, copied) is not None for step in steps) else None
 
     def _note_callee(self, place: tuple[int, int], function: Any) -> Any:
         self.callees.setdefault(place, function)
@@ -166,6 +174,11 @@ class TrialRunner:
             self._guard.is_on = False
             if is_main:
                 signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _block(text: str) -> ast.stmt:
+    statements = ast.parse(text).body
+    return ast.If(ast.Constant(True), statements, []) if statements[1:] else statements[0]
 
 
 def _overdue(*_: object) -> None:

@@ -2,12 +2,8 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
-from typing import Any, TypeGuard
-
-import numpy as np
-import pandas as pd
 
 from pyport.diagnosis.search.checking import conditions_of
 from pyport.diagnosis.search.code import Code, literal
@@ -57,7 +53,6 @@ _SIBLINGS = [
 _SKIPPING = {"mean", "median", "sum", "std", "var", "min", "max", "quantile", "percentile", "prod"}
 _ARGUMENT_TERMS = ("offset", "strata", "cluster")
 _SHARED_ARGUMENTS = {"offset", "strata", "weights", "alternative", "method", "df", "scale"}
-_NEAR = (-1, 1)
 
 
 def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -> Iterator[Variant]:
@@ -85,37 +80,6 @@ def _names_in(part: Expression, translator: Translator) -> Iterator[str]:
     if isinstance(part, Symbol):
         yield from (own.text for own in translator.translations(part))
     yield translator.column_name(deparse(part).strip('"')) or ""
-
-
-def omissions(code: Code, scope: Mapping[str, Any]) -> Iterator[Variant]:
-    """What R's code may not show: a stage too many, a count off by one, a like variable."""
-    for node in code.nodes:
-        match node:
-            case ast.Call(ast.Attribute(owner, name)) if not isinstance(
-                code.parents[node], ast.Expr
-            ):
-                text = code.replaced({node: code.of(owner)})
-                yield Variant(text, Way.TYPO, f"R has no step like {name}.", is_guess=True)
-            case ast.Name(name, ast.Load()) if _is_array(own := scope.get(name)):
-                alike = (n for n, v in scope.items() if type(v) is type(own) and n[0] != "_")
-                for other in [n for n in alike if n != name and scope[n].shape == own.shape][-8:]:
-                    why = f"It needs {other}, not {name}."
-                    yield Variant(code.replaced({node: other}), Way.TYPO, why, is_guess=True)
-            case ast.Constant(int(number)) if not isinstance(number, bool) and abs(number) < 100:
-                for step in _NEAR:
-                    text = code.replaced({node: str(number + step)})
-                    yield Variant(text, Way.TYPO, f"{number} is off by one.", is_guess=True)
-    if isinstance(code.tree, ast.Expr) and isinstance(call := code.tree.value, ast.Call):
-        owner = call.func
-        while isinstance(owner, ast.Attribute):
-            owner = owner.value
-        if isinstance(owner, ast.Name) and owner is not call.func:
-            why = "This gives a new value, and leaves the old one as it is."
-            yield Variant(f"{owner.id} = {code.text}", Way.TYPO, why, is_guess=True)
-
-
-def _is_array(value: object) -> TypeGuard[np.ndarray | pd.Series | pd.DataFrame]:
-    return isinstance(value, np.ndarray | pd.Series | pd.DataFrame)
 
 
 # The new text, what it replaces, what R has, and whether that is a guess.
