@@ -19,7 +19,8 @@ from pyport.settings import ScriptPair, Settings
 def accept(report: Report, pair: ScriptPair, settings: Settings, reason: str) -> Report:
     """The report as it is once all that was unchecked has been recorded as not ported."""
     keys = [*dict.fromkeys(row.key for row in report.rows if row.key and row.is_unchecked)]
-    if report.error or not keys:
+    # On other data, the rows are not those of the user's own.
+    if report.error or report.own_coverage or not keys:
         return report
     if not any(row.is_counted and row.result.values_compared for row in report.rows):
         error = "Nothing was accepted, since none of R's results was compared. Port one first."

@@ -13,6 +13,7 @@ from pyport.diagnosis.request_fixes import fix_request
 from pyport.errors import PyportError
 from pyport.locating import diagnoses_of
 from pyport.matching.candidates.earlier import Place, place_of
+from pyport.matching.findings import Finding
 from pyport.matching.stages import Matching
 from pyport.report.other_data import OtherData
 from pyport.running import Runs, with_edit
@@ -34,6 +35,7 @@ class Examined:
     outcome: Fix | NoFix | None = None  # of the search for a fix of the first difference
     other_data: OtherData | None = None
     failure: str = ""  # of the port alone, on other data
+    unported: Sequence[Finding] = ()  # results that R has only on other data
 
 
 class Examiner:
@@ -67,7 +69,7 @@ class Examiner:
         searched = self._search.search(own)
         own, summary = searched.own, searched.summary
         if not (trial := searched.difference):
-            return Examined(own, own, other_data=summary)
+            return Examined(own, own, other_data=summary, unported=searched.unported)
         if folder := settings.save_data:
             self._search.save(trial, folder)
             summary = replace(

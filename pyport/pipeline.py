@@ -104,13 +104,10 @@ def _described(blank: Report, pair: ScriptPair, examined: Examined, extras: Extr
     if examined.failure:
         report = with_failure(report, examined.failure, failing_line(examined.failure, pair.python))
     if other := examined.other_data:
-        own = other.change and with_findings(
-            blank,
-            [Diagnosis(f, Result(), None) for f in examined.own.matching.findings],
-            examined.own.r,
-            examined.own.python,
-        )
-        report = with_other_data(report, other, own.coverage if own else None)
+        own = examined.own
+        plain = [Diagnosis(finding, Result(), None) for finding in own.matching.findings]
+        coverage = with_findings(blank, plain, own.r, own.python).coverage if other.change else None
+        report = with_other_data(report, other, coverage, examined.unported)
     if Extra.EVIDENCE in extras and (criteria := blank.evidence.criteria):
         criteria = replace(criteria, is_noise_measured=not runs.assume_noise)
         report = replace(report, evidence=_evidence(pair, runs.r, runs.python, criteria))
@@ -124,7 +121,7 @@ def _described(blank: Report, pair: ScriptPair, examined: Examined, extras: Extr
     if Extra.PRIVACY in extras:
         from pyport.report.privacy import privacy_of  # it needs Pygments
 
-        sides = Sides(pair.r, pair.python), Sides(runs.r, runs.python)
+        sides = Sides(pair.r, pair.python), Sides(examined.own.r, examined.own.python)
         report = replace(report, privacy=privacy_of(*sides))
     idle = runs.matching.unused_options & {*pair.pairing.tolerances, *pair.pairing.known}
     if idle and report.verdict in (Status.AGREE, Status.INCOMPLETE):

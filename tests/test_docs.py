@@ -13,6 +13,7 @@ import pytest
 from pyport.diagnosis import CAUSES
 from pyport.diagnosis.findings import CAUSES_IN_STEPS
 from pyport.diagnosis.search.task import Way
+from pyport.diagnosis.typed_in import TYPED_IN
 from pyport.settings import load_settings
 
 ROOT = Path(__file__).parent.parent
@@ -31,7 +32,7 @@ def pages_with(*languages):
 
 @pytest.fixture
 def shell(tmp_path):
-    for example in ("migration", "trial"):
+    for example in ("migration", "trial", "fees"):
         without_settings = shutil.ignore_patterns("pyproject.toml", "out")
         source = ROOT / "examples" / example
         shutil.copytree(source, tmp_path, ignore=without_settings, dirs_exist_ok=True)
@@ -107,4 +108,4 @@ def test_every_cause_is_in_the_manual():
     listed = re.findall(
         r"^\| `([\w-]+)`", (REFERENCE / "why-ports-differ.md").read_text(), re.MULTILINE
     )
-    assert sorted(listed) == sorted([*CAUSES, *CAUSES_IN_STEPS, *Way])
+    assert sorted(listed) == sorted([*CAUSES, *CAUSES_IN_STEPS, TYPED_IN, *Way])

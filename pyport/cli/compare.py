@@ -103,6 +103,8 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
             "Give two scripts, as in `pyport compare analysis.R analysis.py`, or list pairs "
             "under [[tool.pyport.pairs]] in pyproject.toml."
         )
+    if options.save_data and len(pairs) > 1:
+        raise ConfigError("--save-data is for one pair. Give the two programs that differ.")
     return settings, [
         ScriptPair(
             _script(pair.r, sides[0] if sides else (), options.r_args, options.cwd),

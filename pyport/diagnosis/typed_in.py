@@ -16,6 +16,7 @@ from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 from pyport.values.vectors import label_text
 
+TYPED_IN = "typed-in"
 _MOST_BEHIND = 200
 _LONGEST_LIST = 12
 
@@ -48,10 +49,10 @@ def typed_in(
                 text = f"{label_text(literal)} is typed in. It is {what}{where} on your data."
                 if step.site != origin.python.site:
                     origin = replace(origin, python=step, shows_at=origin.shows_at or origin.python)
-                return replace(finding, origin=replace(origin, others=())), Cause("typed-in", text)
+                return replace(finding, origin=replace(origin, others=())), Cause(TYPED_IN, text)
     if _is_constant(origin.python, python.program) and not _is_constant(origin.r, r.program):
         return finding, Cause(
-            "typed-in", "The port's value is typed in, and R's varies with the data."
+            TYPED_IN, "The port's value is typed in, and R's varies with the data."
         )
     return finding, None
 

@@ -10,12 +10,13 @@ from pyport.comparison.result import DIFFERING, Verdict
 from pyport.experiments.inputs.changes import Variant
 from pyport.experiments.inputs.similar import SIMILAR
 from pyport.experiments.rounding import could_be_noise
-from pyport.matching.candidates.earlier import Earlier, place_of
+from pyport.matching.candidates.earlier import Earlier, place_of, places_of
 from pyport.matching.canonical.pairs import descendants
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
 from pyport.matching.stages import Matching
 from pyport.running import Match
+from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace
 
 
@@ -74,6 +75,24 @@ def judged(
         return replace(finding, result=replace(finding.result, differences=(*kept,)))
 
     return replace(matching, findings=(*map(counted, matching.findings),))
+
+
+def unported(matching: Matching, own: Matching, earlier: Earlier) -> list[Finding]:
+    """R's results from a branch that the port does not take, or that today's data don't reach."""
+    r, python = matching.graphs.map(lambda graph: graph.program.trace)
+    now, then = (
+        {place_of(step, trace) for step in trace.observations if step.kind is not Kind.STEP}
+        for trace in (python, own.graphs.python.program.trace)
+    )
+    partners = (places_of(pair.sides) for pair in earlier.pairs)
+    deserted = {places.r for places in partners if places.python in then - now}
+    lone = (f for f in matching.findings if f.verdict is Verdict.R_ONLY and f.is_result)
+    return [
+        replace(finding, note="R has it on other data, and the port does not")
+        for finding in lone
+        if (place := place_of(finding.observation, r)) in deserted
+        or (place not in earlier.places and now <= then)
+    ]
 
 
 def _gaps(step: Observation, program: Program) -> int:

@@ -18,6 +18,7 @@ from pyport.experiments.inputs.joins import Join, joins_among
 from pyport.experiments.inputs.making import save
 from pyport.experiments.inputs.similar import similar
 from pyport.matching.candidates.earlier import Place
+from pyport.matching.findings import Finding
 from pyport.other_data.judging import earlier_pairs
 from pyport.other_data.trials import Trial, Trials
 from pyport.report.other_data import OtherData, Outcome, Tried
@@ -41,6 +42,7 @@ class Searched:
     own: Runs
     summary: OtherData
     difference: Trial | None = None
+    unported: Sequence[Finding] = ()
 
 
 class Search:
@@ -73,7 +75,8 @@ class Search:
             unreached=_unreached(own, trials),
             notes=(*notes,),
         )
-        return Searched(own, summary, difference)
+        unported = {finding.key: finding for trial in trials for finding in trial.unported}
+        return Searched(own, summary, difference, [*unported.values()])
 
     def record(self, own: Runs) -> None:
         """R's answers, for the replays of a port that is right by then."""

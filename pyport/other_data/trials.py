@@ -16,7 +16,8 @@ from pyport.experiments.inputs.changes import Variant
 from pyport.experiments.inputs.data_sets import DataSet
 from pyport.experiments.inputs.making import inputs_for, name_of
 from pyport.matching.candidates.earlier import Earlier, Place, place_of
-from pyport.other_data.judging import judged
+from pyport.matching.findings import Finding
+from pyport.other_data.judging import judged, unported
 from pyport.running import Runs, with_noise
 from pyport.sources.site import Site
 from pyport.system.layers import remove
@@ -37,6 +38,7 @@ class Trial:
     inputs: Inputs | None = None
     is_recorded: bool = True
     unreached: Sides[tuple[Site, ...]] | None = None  # if both ended
+    unported: Sequence[Finding] = ()  # results that R has here, and the port has no code for
 
     @property
     def wrong(self) -> set[Place]:
@@ -102,7 +104,8 @@ class Trials:
         match = partial(own.match, earlier=earlier, required=None)
         match = partial(judged, match, own.matching, trial.variant)
         matching = match(runs.r, runs.python, assume_noise=runs.assume_noise)
-        trial = replace(trial, runs=(runs := replace(runs, match=match, matching=matching)))
+        runs = replace(runs, match=match, matching=matching)
+        trial = replace(trial, runs=runs, unported=unported(matching, own.matching, earlier))
         return (
             replace(trial, runs=replace(with_noise(runs), notes=own.notes))
             if trial.wrong
@@ -111,7 +114,7 @@ class Trials:
 
     def _port(self, own: Runs, inputs: Inputs, r: Future[Trace]) -> tuple[Program, Trace]:
         """It waits for R only if it needs something of R's."""
-        if r.done() and (failure := r.exception()):
+        if (r.done() or not own.r_side.is_live) and (failure := r.exception()):
             raise failure
         if own.python.borrowed:
             inputs = replace(

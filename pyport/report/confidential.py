@@ -26,6 +26,7 @@ _SAFE_NOTES = re.compile(
     r"compared by [\d, of]+ rows, and by totals"
     r"|the rows come in another order|it holds no values|the port only reads this file"
     r"|the port copies it from R's file|(a figure|an? (R|Python) \w+) cannot be read"
+    r"|R has it on other data, and the port does not"
     r"|only the first [\d,]+ values that it showed were observed"
     r"|it depends on random draws, and .*"
 )

@@ -52,11 +52,14 @@ def with_findings(
     return replace(report, error=_why_no_verdict(report, r))
 
 
-def with_other_data(report: Report, other: OtherData, own: Coverage | None) -> Report:
+def with_other_data(
+    report: Report, other: OtherData, own: Coverage | None, unported: Sequence[Finding]
+) -> Report:
     """`own` is the coverage on the user's data, if the report is of others."""
     change = other.change.sentence if other.change else ""
     return replace(
         report,
+        rows=(*report.rows, *map(_row, unported)),
         other_data=other,
         own_coverage=own,
         differences=(*(replace(first, change=change) for first in report.differences),),

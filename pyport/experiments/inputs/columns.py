@@ -135,7 +135,7 @@ class DataColumn:
         """As opposed to a key, a time, or a number that names a group."""
         if not self.is_number or len(self.levels) < 3 or self.is_time:
             return False
-        if self.is_balanced or (len(self.levels) <= MOST_LEVELS and self.counts.mean() >= 2):
+        if len(self.levels) <= MOST_LEVELS and self.counts.mean() >= 2:
             return False
         if self.is_unique and self.is_regular and self.is_monotone:
             return False
@@ -143,6 +143,7 @@ class DataColumn:
             return True
         # A code fills the runs of rows that belong together, or a range with no number left out.
         is_in_runs = (np.diff(self.codes) >= 0).all() and self.counts.mean() >= 2
+        is_in_runs = is_in_runs or self.is_balanced
         is_numbering = self.is_unique and np.ptp(self.levels) < len(self.levels)
         is_named = self.is_named_as_key and not self.name.isdecimal()
         return not (is_named or is_in_runs or is_numbering or (self.is_unique and self.is_monotone))

@@ -97,6 +97,7 @@ def _units(data: DataSet, aims: Aims, share: float, random: np.random.RandomStat
     ]
     firsts = np.unique(members, return_index=True)[1]
     factors = [DataColumn(c.name, c.values[firsts]) for c in factors] if subject else factors
+    factors = [column for column in factors if not column.is_unique]
     is_kept = np.isin(members[firsts], members[named])
     gaps = [c.codes[firsts] < 0 for c in data.columns if (c.codes < 0).any()]
     chosen = _chosen(factors, is_kept, gaps, aims, share, random)

@@ -1,0 +1,108 @@
+"""Locating by substitution, and the edits that go beyond one statement, beside live R."""
+
+from pathlib import Path
+
+import pytest
+
+RUNS = ("--budget", "60")
+DATA = "g,x\n" + "".join(f"{'abc'[k % 3]},{(k * 37 % 101) / 7:.3f}\n" for k in range(40))
+READ_R, READ = (
+    "d <- read.csv('d.csv')\n",
+    "import numpy as np, pandas as pd\nd = pd.read_csv('d.csv')\n",
+)
+
+
+@pytest.fixture(autouse=True)
+def data(cli):
+    Path("d.csv").write_text(DATA)
+
+
+def lines(run):
+    return [(own["python_location"]["line"], own["proved"]) for own in run.json["differences"]]
+
+
+def test_a_mistake_behind_another_is_listed_too(pair):
+    code = "x <- c(2.5, 4.1, 7.7, 1.3)\ns <- sd(x)\nz <- (x - mean(x)) / s\ntop <- max(z) * 1.96\nprint(top + s)"
+    port = "import numpy as np\nx = np.array([2.5, 4.1, 7.7, 1.3])\ns = x.std()\nz = (x - x.mean()) / s\ntop = z.max() * {}\nprint(top + s)"
+    assert lines(pair(code, port.format(1.69), *RUNS)) == [(3, True), (5, True)]
+    assert lines(pair(code, port.format(1.96), *RUNS)) == [(3, True)]
+    assert lines(pair(code, port.format(1.69), "--no-rerun")) == [(3, False)]
+
+
+def test_a_hundred_statements_take_one_start_and_few_forks(pair):
+    """The port works in other units for a while, so R's value helps only from the change back."""
+    steps = range(1, 101)
+    code = "v0 <- 1.2345\n" + "".join(f"v{k} <- v{k - 1} * 1.01 + {k}\n" for k in steps)
+    wrong = [f"v{k} = v{k - 1} * 1.01 + {k + (k == 70)}\n" for k in steps]
+    wrong[:40] = [f"v{k} = v{k - 1} * 1.01 + {k * 100}\n" for k in steps[:40]]
+    wrong[40] = "v41 = v40 / 100 * 1.01 + 41\n"
+    run = pair(code, "v0 = 123.45\n" + "".join(wrong), *RUNS, "--ignore", "v0,v?,v1?,v2?,v3?,v40")
+    assert lines(run) == [(71, True)]
+
+
+WRONG = {
+    "a default argument": (
+        "fence <- function(x, k = 1.5) mean(x) + k * sd(x)\nprint(fence(d$x))",
+        "def fence(x, k=2.5):\n    return x.mean() + k * x.std()\nprint(fence(d.x))",
+        "def fence(x, k=1.5):",
+    ),
+    "an attribute": (
+        "rate <- 0.035\ngrown <- d$x * (1 + rate)^3\nprint(sum(grown))",
+        "class Fund:\n    def __init__(self):\n        self.rate = 0.053\n    def grow(self, x):\n        return x * (1 + self.rate) ** 3\nprint(Fund().grow(d.x).sum())",
+        "        self.rate = 0.035",
+    ),
+    "a missing filter": (
+        "d <- d[d$x > 3, ]\nm <- mean(d$x)\ns <- sd(d$x)",
+        "m = d.x.mean()\ns = d.x.std()",
+        'd = d[d["x"] > 3]\nm = d.x.mean()',
+    ),
+    "a missing sort": (
+        "d <- d[order(d$g, -d$x), ]\nrun <- sum(cumsum(d$x))",
+        "run = d.x.cumsum().sum()",
+        'd = d.sort_values(["g", "x"], ascending=[True, False], ignore_index=True)\nrun = d.x.cumsum().sum()',
+    ),
+    "an elif": (
+        "total <- 0\nfor (x in d$x) {\n  if (x > 12) {\n    total <- total + 1\n  } else if (x > 5) {\n    total <- total + x\n  }\n}\nprint(total)",
+        "total = 0\nfor x in d.x:\n    if x > 12:\n        total += 1\n    elif x > 6:\n        total += x\nprint(total)",
+        "    elif x > 5:",
+    ),
+    "two statements": (
+        "print(sum(d$x[d$x >= 4 & d$x <= 11]) / 7)",
+        "low = d.x[d.x >= 3]\nprint(low[low <= 12].sum() / 7)",
+        "low = d.x[d.x >= 4]\nprint(low[low <= 11].sum() / 7)",
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("code", "port", "new"),
+    [
+        pytest.param(*own, id=name, marks=[pytest.mark.heavy] * (name != "a missing filter"))
+        for name, own in WRONG.items()
+    ],
+)
+def test_it_is_fixed(code, port, new, pair):
+    run = pair(READ_R + code, READ + port, *RUNS, "--search", "20")
+    assert run.json["first_difference"]["fix"]["new"] == new, run.text
+
+
+@pytest.mark.heavy
+def test_ddof_in_a_long_column(pair):
+    Path("d.csv").write_text("x\n" + "".join(f"{(k * 37 % 1009) / 7:.3f}\n" for k in range(500)))
+    run = pair(
+        READ_R + "d$z <- (d$x - mean(d$x)) / sd(d$x)",
+        READ + "d['z'] = (d.x - d.x.mean()) / np.std(d.x)",
+        "--search",
+        "20",
+    )
+    assert "ddof=1" in run.json["first_difference"]["fix"]["new"]
+
+
+@pytest.mark.heavy
+def test_an_edit_that_is_right_only_today_is_no_fix(pair):
+    """`<` and `<=` are alike on these data, so only other data show that one edit is too few."""
+    code, port = "print(sum(d$x[d$x <= 5]))", "print(d.x[d.x < 4].sum())"
+    fix = pair(READ_R + code, READ + port, "--other-data", "similar", "--search", "20").json[
+        "first_difference"
+    ]["fix"]
+    assert fix is None or "<= 5" in fix["new"]
