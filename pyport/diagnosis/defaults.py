@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from pyport.diagnosis.search.code import literal
-from pyport.diagnosis.search.task import Gain, Hit, Variant, Way
+from pyport.diagnosis.search.task import UNTRIED, Hit, Variant, Way
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding
 from pyport.matching.vocabulary import bare
@@ -16,7 +16,6 @@ from pyport.sources.site import Site
 from pyport.trace.kinds import Role
 
 _MOST_BEHIND = 400
-_UNTRIED = Gain(0, has_result=False, has_counterpart=False, is_telling=True)
 
 
 def default_edits(finding: Finding, graphs: tuple[Graph, Graph], script: Script) -> Iterator[Hit]:
@@ -110,4 +109,4 @@ def _hit(site: Site, code: str, name: str, node: ast.Constant, value: object) ->
         new, Way.TYPO, f"R has {literal(value)} for {name}, not {literal(node.value)}."
     )
     site = Site(site.file, site.line, site.line, site.cell, old)
-    return Hit(site, Edit(site.file, site.cell, site.line, old, new), variant, _UNTRIED)
+    return Hit(site, Edit(site.file, site.cell, site.line, old, new), variant, UNTRIED)

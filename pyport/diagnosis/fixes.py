@@ -2,6 +2,7 @@
 
 import contextlib
 import pickle
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,7 +12,7 @@ from pyport.comparison.result import DIFFERING, Cause, Verdict
 from pyport.diagnosis.defaults import default_edits
 from pyport.diagnosis.search.patterns import effective_call, related
 from pyport.diagnosis.search.planning import task_for
-from pyport.diagnosis.search.task import Hit, Task, Tried, Way
+from pyport.diagnosis.search.task import UNTRIED, Hit, Task, Tried, Way
 from pyport.errors import PyportError
 from pyport.experiments.rounding import could_be_noise
 from pyport.matching.findings import Finding
@@ -26,7 +27,7 @@ from pyport.trace.model import Observation, Trace
 from pyport.trace.python.process import start_python
 from pyport.trace.run import Program, run
 
-_MOST_PROOFS, _MOST_DEFAULTS = 3, 2
+_MOST_PROOFS, _MOST_DEFAULTS, _MOST_UNTRIED = 3, 2, 6
 _SEARCHER = "pyport.diagnosis.search.child"
 
 
@@ -70,11 +71,13 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
     hits.sort(
         key=lambda hit: (-hit.gain.score, hit.variant.is_guess, [*Way].index(hit.variant.way))
     )
-    fixes = []
-    for hit in (
-        *hits[:_MOST_PROOFS],
-        *islice(default_edits(finding, matching.graphs, port.script), _MOST_DEFAULTS),
-    ):
+    tried = [hit for hit in hits if hit.gain != UNTRIED][:_MOST_PROOFS]
+    defaults = islice(default_edits(finding, matching.graphs, port.script), _MOST_DEFAULTS)
+    untried = [*defaults, *(hit for hit in hits if hit.gain == UNTRIED)][:_MOST_UNTRIED]
+    fixes, deadline = [], time.monotonic() + seconds
+    for hit in (*tried, *untried):
+        if hit in untried[1:] and time.monotonic() > deadline:
+            break
         try:
             after = port.match(run(port.program, hit.edit))
         except PyportError:

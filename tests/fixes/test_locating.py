@@ -8,7 +8,7 @@ RUNS = ("--budget", "60")
 DATA = "g,x\n" + "".join(f"{'abc'[k % 3]},{(k * 37 % 101) / 7:.3f}\n" for k in range(40))
 READ_R, READ = (
     "d <- read.csv('d.csv')\n",
-    "import numpy as np, pandas as pd\nd = pd.read_csv('d.csv')\n",
+    'import numpy as np, pandas as pd\nd = pd.read_csv("d.csv")\n',
 )
 
 
@@ -54,12 +54,12 @@ WRONG = {
     "a missing filter": (
         "d <- d[d$x > 3, ]\nm <- mean(d$x)\ns <- sd(d$x)",
         "m = d.x.mean()\ns = d.x.std()",
-        'd = d[d["x"] > 3]\nm = d.x.mean()',
+        'd = pd.read_csv("d.csv")\nd = d[d["x"] > 3]',
     ),
     "a missing sort": (
         "d <- d[order(d$g, -d$x), ]\nrun <- sum(cumsum(d$x))",
         "run = d.x.cumsum().sum()",
-        'd = d.sort_values(["g", "x"], ascending=[True, False], ignore_index=True)\nrun = d.x.cumsum().sum()',
+        'd = pd.read_csv("d.csv")\nd = d.sort_values(["g", "x"], ascending=[True, False], ignore_index=True)',
     ),
     "an elif": (
         "total <- 0\nfor (x in d$x) {\n  if (x > 12) {\n    total <- total + 1\n  } else if (x > 5) {\n    total <- total + x\n  }\n}\nprint(total)",

@@ -22,17 +22,17 @@ from pyport.diagnosis.search.insertions import insertions
 from pyport.diagnosis.search.options import effective_call, option_pairs, single_options
 from pyport.diagnosis.search.places import Place, code_of, edit_of, joined, statement_at
 from pyport.diagnosis.search.rewrites import recipe_options, recipe_rewrites
-from pyport.diagnosis.search.task import Hit, RStatement, Task, Tried, Variant
+from pyport.diagnosis.search.task import UNTRIED, Hit, RStatement, Task, Tried, Variant
 from pyport.diagnosis.search.translation import Translator
 from pyport.diagnosis.search.trials import Guard, TrialRunner
-from pyport.diagnosis.search.typos import typos
+from pyport.diagnosis.search.typos import evident_typos, typos
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.trace.python import runner, watching
 from pyport.trace.python.tracer import Tracer
 
-_MOST_PAIRED, _FOUNDED_KINDS = 4, 2
+_MOST_PAIRED, _FOUNDED_KINDS, _MOST_UNTRIED = 4, 2, 3
 
 
 @dataclass
@@ -96,11 +96,13 @@ class _Search(Tracer):
         )
         if not (best and best.gain.has_result):
             best = self._with_another(trials, deadline) or best
+        if place.suspect.is_inner and not best:
+            self._send_untried(trials)
         call = effective_call(trials.code, trials.runner.callees)
         self._send(Tried(place.suspect.site, len(trials.met) - 1, call, not variants.is_cut))
         return bool(best and best.gain.has_result and not best.variant.is_guess)
 
-    def _trials(self, place: Place, scope: dict[str, Any], deadline: float) -> "_Trials | None":
+    def _trials(self, place: Place, scope: dict[str, Any], deadline: float) -> _Trials | None:
         if (code := code_of(place)) is None:
             return None
         runner = TrialRunner(code, place.later, scope, self._guard)
@@ -113,7 +115,7 @@ class _Search(Tracer):
         )
 
     def _best(
-        self, trials: "_Trials", variants: "_Budget", edit: Callable[[Variant], Edit]
+        self, trials: _Trials, variants: "_Budget", edit: Callable[[Variant], Edit]
     ) -> Hit | None:
         best = None
         for variant in (variant for variant in variants if variant.text not in trials.met):
@@ -121,7 +123,9 @@ class _Search(Tracer):
             with variants.paused():
                 libraries = trials.imports.values(variant.libraries)
             columns = trials.runner.run(variant.text, libraries)
-            if columns and not (variant.is_guess or variant.checked or variant.before):
+            if columns and not (
+                variant.is_guess or variant.checked or variant.text != variant.code
+            ):
                 trials.founded.append(variant)
             gain = trials.gains.of(columns or (), variant)
             if gain and (best is None or gain.score > best.gain.score):
@@ -134,7 +138,21 @@ class _Search(Tracer):
                     break
         return best
 
-    def _with_another(self, first: "_Trials", deadline: float) -> Hit | None:
+    def _send_untried(self, trials: _Trials) -> None:
+        place, code = trials.place, trials.code
+        for variant in islice(
+            evident_typos(code, place.suspect.originals, trials.translator), _MOST_UNTRIED
+        ):
+            self._send(
+                Hit(
+                    place.suspect.site,
+                    edit_of(place, code, variant, trials.imports),
+                    variant,
+                    UNTRIED,
+                )
+            )
+
+    def _with_another(self, first: _Trials, deadline: float) -> Hit | None:
         """A well-founded variant of this statement, with one of a later suspect in its block."""
         place, block = first.place, first.place.later
         following = {own.lineno: at for at, own in enumerate(place.following)}
@@ -210,7 +228,10 @@ def _variants(
     yield 0.5, recipe_options(code, callees, originals, translator)
     yield 0.3, (v for v in typos(code, originals, translator) if not v.is_guess)
     yield 0.4, (v for v in recipe_rewrites(code, originals[:1], translator) if not v.is_guess)
-    yield 0.5, single_options(code, callees)
+    yield 0.4, single_options(code, callees)
+    if isinstance(code.tree, ast.Assign) and (made := trials.runner.scope_after(code.text, {}, ())):
+        later = Translator(translator.names, made, trials.imports.names, code)
+        yield 0.3, insertions(code, made, lacking, later, is_after=True)
     yield 0.3, insertions(code, scope, lacking, translator)
     yield 0.3, typos(code, originals, translator)
     yield 0.4, guesses(code, scope)

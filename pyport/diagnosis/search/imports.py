@@ -52,7 +52,7 @@ class Imports:
         text = code.replaced(changes)
         used = {
             node.id
-            for node in ast.walk(ast.parse(f"{variant.before}\n{text}"))
+            for node in ast.walk(ast.parse(replace(variant, code=text).text))
             if isinstance(node, ast.Name)
         }
         kept = frozenset(name for name in variant.libraries if self.names[name] in used)

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,49 +14,54 @@ from pyport.diagnosis.search.task import RStatement, Variant, Way
 from pyport.diagnosis.search.translation import Python, Translator
 from pyport.sources.r_syntax import Call, Constant, Expression, Symbol, call, deparse, parts_of
 
-_CASTS = {"as.numeric": "pd.to_numeric(x, errors='coerce')", "as.character": "x.astype(str)"}
-_CASTS |= {"factor": "x.astype('category')", "as.factor": "x.astype('category')"}
+_CASTS = {"as.numeric": 'pd.to_numeric(x, errors="coerce")', "as.character": "x.astype(str)"}
+_CASTS |= {"factor": 'x.astype("category")', "as.factor": 'x.astype("category")'}
+_ARRAYS = (pd.DataFrame, pd.Series, np.ndarray)
 _MOST_TRANSLATIONS = 2
 # A template of a statement, in which `d` is the variable, and the code of R's for its holes.
 _Step = tuple[str, Mapping[str, Expression]]
 
 
 def insertions(
-    code: Code, scope: Mapping[str, Any], lacking: Sequence[RStatement], translator: Translator
+    code: Code,
+    scope: Mapping[str, Any],
+    lacking: Sequence[RStatement],
+    translator: Translator,
+    is_after: bool = False,
 ) -> Iterator[Variant]:
-    """Each goes before the statement, and changes a table or a vector that this reads."""
-    read = (node.id for node in code.nodes if isinstance(node, ast.Name))
-    for name in (
-        own
-        for own in dict.fromkeys(read)
-        if isinstance(scope.get(own), pd.DataFrame | pd.Series | np.ndarray)
-    ):
-        is_table = isinstance(scope[name], pd.DataFrame)
-        for original in lacking:
-            for part in (
-                part for part in [*parts_of(original.code)][::-1] if isinstance(part, Call)
-            ):
-                inner = translator.within(name, _owner(part))
-                for template, holes in _of_table(part, inner) if is_table else _of_vector(part):
-                    filled = {
-                        hole: inner.translations(own)[:_MOST_TRANSLATIONS]
-                        for hole, own in holes.items()
-                    }
-                    for python in inner.filled(template, {"d": [Python(name)], **filled}):
-                        why = f"R has a step that the port lacks: {_shortened(part)}."
-                        variant = Variant(
-                            code.text,
-                            Way.TYPO,
-                            why + conditions_of(python.recipes),
-                            bool(python.guesses),
-                            original.site,
-                        )
-                        yield replace(
-                            variant,
-                            libraries=python.libraries,
-                            before=python.text,
-                            checked=python.checked and f"{python.checked}\n{code.text}",
-                        )
+    """Each changes a table or a vector before the statement reads it, or after it has made it."""
+    use = ast.Store if is_after else ast.Load
+    names = (n.id for n in code.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, use))
+    arrays = (n for n in dict.fromkeys(names) if isinstance(scope.get(n), _ARRAYS))
+    parts = [
+        (own, part)
+        for own in lacking
+        for part in [*parts_of(own.code)][::-1]
+        if isinstance(part, Call)
+    ]
+    for name, (original, part) in product(arrays, parts):
+        for python in _translated(part, name, scope[name], translator):
+            why = f"R has a step that the port lacks: {_shortened(part)}."
+            checked = [python.checked, code.text][:: -1 if is_after else 1]
+            yield Variant(
+                code.text,
+                Way.TYPO,
+                why + conditions_of(python.recipes),
+                bool(python.guesses),
+                original.site,
+                python.libraries,
+                checked=python.checked and "\n".join(checked),
+                before=python.text * (not is_after),
+                after=python.text * is_after,
+            )
+
+
+def _translated(part: Call, name: str, value: Any, translator: Translator) -> Iterator[Python]:
+    inner = translator.within(name, _owner(part))
+    steps = _of_table(part, inner) if isinstance(value, pd.DataFrame) else _of_vector(part)
+    for template, holes in steps:
+        filled = {hole: inner.translations(own)[:_MOST_TRANSLATIONS] for hole, own in holes.items()}
+        yield from inner.filled(template, {"d": [Python(name)], **filled})
 
 
 def _shortened(part: Call) -> str:

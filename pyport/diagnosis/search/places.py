@@ -60,6 +60,7 @@ def edit_of(place: Place, code: Code, variant: Variant, imports: Imports) -> Edi
     changed = changed if chain + code.text == text else changed.replace("\n", f"\n{before}")
     changed = f"{variant.before}\n{before}{changed}" if variant.before else changed
     old, new = ((before + own + after).split("\n") for own in (text, changed))
+    new += [before + variant.after] * bool(variant.after)
     line = place.statement.lineno
     while len(old) > 1 < len(new) and old[-1].rstrip() == new[-1].rstrip():
         del old[-1], new[-1]

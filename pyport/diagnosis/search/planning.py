@@ -120,6 +120,7 @@ def _suspects(
                 1 if is_header else max(turn, 1),
                 tuple({o.code: o for o in originals}.values())[:_MOST_ORIGINALS],
                 share * seconds,
+                bool(step.iteration or step.scope),
             )
         )
     return tuple(suspects)

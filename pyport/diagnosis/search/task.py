@@ -32,6 +32,7 @@ class Suspect:
     turn: int
     originals: tuple[RStatement, ...]
     seconds: float
+    is_inner: bool = False  # in a loop or a function, where one turn may not show what an edit does
 
 
 @dataclass(frozen=True)
@@ -74,10 +75,11 @@ class Variant:
     is_rewrite: bool = False
     checked: str = ""  # the same with a check of each recipe in it, if it has any
     before: str = ""  # a statement that is to go before it
+    after: str = ""
 
     @property
     def text(self) -> str:
-        return f"{self.before}\n{self.code}" if self.before else self.code
+        return "\n".join(filter(None, [self.before, self.code, self.after]))
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,10 @@ class Gain:
     has_result: bool
     has_counterpart: bool
     is_telling: bool  # enough to stand by itself, where the result goes on differing
+
+
+# Of an edit that only a run of the whole port can judge.
+UNTRIED = Gain(0, has_result=False, has_counterpart=False, is_telling=True)
 
 
 @dataclass(frozen=True)

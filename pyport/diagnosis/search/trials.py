@@ -70,6 +70,7 @@ class TrialRunner:
         self._states = [(own, own[0]()) for own in _random_states()]
         self._limit, self._met = 0.0, set[tuple[float, ...]]()
         self._last: tuple[float, ...] = ()
+        self._is_long = False
 
     def baseline(self, seconds: float) -> list[TracedColumn] | None:
         """What the statement gives as it stands. None if it cannot be run by itself."""
@@ -79,6 +80,7 @@ class TrialRunner:
         if (columns := self._run(step, scope, set())) is None:
             return None
         self._met.add(_fingerprint(columns))
+        self._is_long = _are_long(columns)
         own_seconds, copied = time.monotonic() - started, set(step.reads)
         self._limit, started = _FOLLOWING_SECONDS, time.monotonic()
         for at, later in enumerate(self._later):
@@ -100,7 +102,9 @@ class TrialRunner:
         if (columns := self._run(step, scope, copied)) is None:
             return None
         self._last = _fingerprint(columns)
-        if columns and self._last in self._met:
+        # What later statements sum up must not become their sum.
+        is_summed = self._later and self._is_long and not _are_long(columns)
+        if is_summed or (columns and self._last in self._met):
             return None
         self._met.add(self._last)
         for later in self._later:
@@ -206,6 +210,10 @@ def _columns(value: Any) -> list[TracedColumn]:
     snapshot = snapshots.collected(snapshots.take(value, {"__main__"}, whole=True, copied=False))
     form = form_of_snapshot(snapshot.value)
     return traced_columns(Observation(0, Site("", 0, 0), Kind.STEP, "", form))
+
+
+def _are_long(columns: list[TracedColumn]) -> bool:
+    return any(column.size > 1 for column in columns)
 
 
 def _fingerprint(all_columns: list[TracedColumn]) -> tuple[float, ...]:

@@ -73,6 +73,23 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
     yield from of_kind(_columns)
 
 
+def evident_typos(
+    code: Code, originals: Sequence[RStatement], translator: Translator
+) -> Iterator[Variant]:
+    """Those that replace a constant, an operator or a function that R's statements have nowhere."""
+    parts = [part for original in originals for part in parts_of(original.code)]
+    in_r = {OPERATORS.get(str(part.function)) for part in parts if isinstance(part, Call)}
+    found = (
+        own
+        for kind in (_constants, _operators, _functions)
+        for own in kind(code, parts, translator)
+    )
+    # R's likeliest statement comes first, and so does its constant.
+    for text, old, has, is_guess in found:
+        if not (is_guess or old in in_r):
+            yield Variant(text, Way.TYPO, f"R's statement has {has}.")
+
+
 def _names_in(part: Expression, translator: Translator) -> Iterator[str]:
     """The port's names for a variable or a column of R's."""
     if isinstance(part, Call) and part.function == "$":
