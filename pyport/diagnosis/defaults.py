@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
 from pyport.diagnosis.search.code import literal
 from pyport.diagnosis.search.task import UNTRIED, Hit, Variant, Way
@@ -39,12 +40,8 @@ def default_edits(finding: Finding, graphs: tuple[Graph, Graph], script: Script)
                 for own in named.get(bare(name), ())
                 if isinstance(own, str) == isinstance(node.value, str)
             ]
-            near = (
-                sorted(lacking, key=lambda number: abs(number - node.value)) if is_foreign else []
-            )  # type: ignore[operator]
-            for rank, value in enumerate(
-                [] if node.value in namesakes else [*namesakes, *near[:1]]
-            ):
+            near = _nearest(node.value, lacking) if is_foreign else []
+            for rank, value in enumerate([] if node.value in namesakes else [*namesakes, *near]):
                 found.append(
                     (
                         not namesakes,
@@ -53,6 +50,10 @@ def default_edits(finding: Finding, graphs: tuple[Graph, Graph], script: Script)
                     )
                 )
     return (hit for *_, hit in sorted(found, key=lambda own: own[:2]))
+
+
+def _nearest(value: Any, numbers: set[float]) -> list[float]:
+    return sorted(numbers, key=lambda number: abs(number - value))[:1]
 
 
 def _named_constants(codes: set[str]) -> dict[str, list[object]]:

@@ -19,6 +19,7 @@ from pyport.experiments.inputs.making import save
 from pyport.experiments.inputs.similar import similar
 from pyport.matching.candidates.earlier import Place
 from pyport.matching.findings import Finding
+from pyport.other_data.accidents import accident
 from pyport.other_data.judging import earlier_pairs
 from pyport.other_data.trials import Trial, Trials
 from pyport.report.other_data import OtherData, Outcome, Tried
@@ -60,6 +61,7 @@ class Search:
         deadline, notes = time.monotonic() + self._budget, [*self._found.notes]
         trials = self._similar(own, deadline)
         own, trials = self._paired_again(own, trials)
+        trials = _without_accidents(trials)
         if self._level == "hard" and not any(trial.differs for trial in trials):
             trials += self._hard(own, deadline, notes)
         elif len(trials) < _SIMILAR_SETS:
@@ -86,6 +88,7 @@ class Search:
     def holds(self, edited: Runs, results: Collection[Place]) -> int | None:
         """On how many other data sets an edited port gives these results. None if not on all."""
         trials = [] if self._obstacle else self._similar(edited, time.monotonic() + self._budget)
+        trials = _without_accidents(trials)
         if any(trial.failure or not trial.wrong.isdisjoint(results) for trial in trials):
             return None
         return sum(trial.runs is not None for trial in trials)
@@ -232,6 +235,20 @@ class Search:
             if found := next(smaller, None):
                 trial, batches = found, _batches(found.variant.smaller())
         return trial
+
+
+def _without_accidents(trials: list[Trial]) -> list[Trial]:
+    """What differs on every data set is no accident."""
+    ended = [trial.wrong for trial in trials if trial.runs]
+    if ended and set.intersection(*ended):
+        return trials
+    found = (
+        accident(trial.runs.matching) if trial.runs and trial.wrong else "" for trial in trials
+    )
+    return [
+        replace(t, runs=None, dropped=why) if why else t
+        for t, why in zip(trials, found, strict=True)
+    ]
 
 
 def _batches(variants: Sequence[Variant]) -> Iterator[Sequence[Variant]]:

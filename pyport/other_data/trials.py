@@ -2,11 +2,12 @@
 
 import os
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from pyport.comparison.result import DIFFERING
 from pyport.comparison.sides import Sides
@@ -52,49 +53,54 @@ class Trial:
         return bool(self.failure or self.wrong)
 
 
+class _Started(NamedTuple):
+    inputs: Inputs  # of the port
+    r: Future[Trace]
+
+
 class Trials:
-    """R runs once on each variant that is `kept`, however often the port does."""
+    """R runs once on each variant, however often the port does."""
 
     def __init__(self, data_sets: Sequence[DataSet], scratch: str, own: Runs) -> None:
         self._data_sets, self._scratch, self._r = data_sets, scratch, own.programs.r
-        results = (f.r.name for f in own.matching.findings if f.r and f.is_result)
-        self._for_r = {"lent": own.python.borrowed, "results": frozenset(results)}
+        self._results = {f.r.name for f in own.matching.findings if f.r and f.is_result}
+        self._borrowed = own.python.borrowed
         self._troubles = {*own.r.troubles, *own.python.troubles}
-        self._kept: dict[str, tuple[Sides[Inputs], Future[Trace]]] = {}
+        self._started: dict[str, _Started] = {}
+        self._for_r: dict[str, Inputs] = {}
 
     def run(self, variants: Sequence[Variant], own: Runs, earlier: Earlier | None) -> list[Trial]:
         """With no `earlier` pairs to compare, only R runs, for a recording."""
-        started: list[Trial | tuple[Sides[Inputs], Future[Trace]]] = []
+        started, refused = dict[Variant, _Started](), dict[Variant, Trial]()
         with side_by_side() as pool:
             for variant in variants:
                 try:
-                    if (name := name_of(variant, self._data_sets)) not in self._kept:
-                        inputs = inputs_for(variant, self._data_sets, self._scratch)
-                        in_r = replace(inputs.r, **self._for_r)  # type: ignore[arg-type]
-                        self._kept[name] = (
-                            Sides(in_r, inputs.python),
-                            pool.submit(run, self._r, in_r),
-                        )
-                    started.append(self._kept[name])
+                    started[variant] = self._start(variant, pool)
                 except PyportError as error:
-                    started.append(Trial(variant, dropped=str(error)))
-            ports = [
-                None
-                if isinstance(s, Trial) or not earlier
-                else pool.submit(self._port, own, s[0].python, s[1])
-                for s in started
-            ]
-            wait([*filter(None, ports), *(s[1] for s in started if not isinstance(s, Trial))])  # type: ignore[misc]
+                    refused[variant] = Trial(variant, dropped=str(error))
+            ports = {v: pool.submit(self._port, own, *s) for v, s in started.items() if earlier}
+            wait(ports.values())
+            wait(begun.r for begun in started.values())
         return [
-            begun if isinstance(begun, Trial) else self._trial(variant, own, earlier, *begun, port)
-            for variant, begun, port in zip(variants, started, ports, strict=True)
+            refused.get(v) or self._trial(v, own, earlier, started[v], ports.get(v))
+            for v in variants
         ]
+
+    def _start(self, variant: Variant, pool: Executor) -> _Started:
+        if (name := name_of(variant, self._data_sets)) not in self._started:
+            inputs = inputs_for(variant, self._data_sets, self._scratch)
+            self._for_r[name] = replace(inputs.r, lent=self._borrowed, results=self._results)
+            self._started[name] = _Started(
+                inputs.python, pool.submit(run, self._r, self._for_r[name])
+            )
+        return self._started[name]
 
     def released(self, trial: Trial) -> Trial:
         """Without its traces and its files, which may be large."""
-        inputs, _ = self._kept.pop(name_of(trial.variant, self._data_sets), (None, None))
-        for stand_in in inputs.r.files.values() if inputs else ():
-            remove(os.path.dirname(stand_in))
+        if trial.inputs and self._started.pop(trial.inputs.name, None):
+            del self._for_r[trial.inputs.name]
+            for stand_in in trial.inputs.files.values():
+                remove(os.path.dirname(stand_in))
         return replace(trial, runs=None, inputs=None)
 
     def compared(self, trial: Trial, own: Runs, earlier: Earlier) -> Trial:
@@ -104,6 +110,11 @@ class Trials:
         match = partial(own.match, earlier=earlier, required=None)
         match = partial(judged, match, own.matching, trial.variant)
         matching = match(runs.r, runs.python, assume_noise=runs.assume_noise)
+        if not any(
+            f.is_result and (f.result.values_compared or f.verdict in DIFFERING)
+            for f in matching.findings
+        ):
+            return replace(trial, runs=None, dropped="no result could be compared")
         runs = replace(runs, match=match, matching=matching)
         trial = replace(trial, runs=runs, unported=unported(matching, own.matching, earlier))
         return (
@@ -116,17 +127,16 @@ class Trials:
         """It waits for R only if it needs something of R's."""
         if (r.done() or not own.r_side.is_live) and (failure := r.exception()):
             raise failure
-        if own.python.borrowed:
-            inputs = replace(
-                inputs,
-                files={**inputs.files, **self._lent(dict(r.result().lent), own.python.borrowed)},
-            )
+        if self._borrowed:
+            inputs = replace(inputs, files={**inputs.files, **self._lent(r.result())})
         program = own.programs.python.under(inputs)
         if each(Draws, program.standing):
             program = program.without(Draws).under(draws_of(r.result()))
         return program, run(program)
 
-    def _lent(self, contents: Mapping[str, bytes], paths: Collection[str]) -> dict[str, str]:
+    def _lent(self, r: Trace) -> dict[str, str]:
+        """A stand-in for each of R's files that the port reads."""
+        contents, paths = dict(r.lent), self._borrowed
         if lacking := {*paths} - contents.keys():
             raise PyportError(f"the port cannot be given R's {os.path.relpath(min(lacking))}")
         stand_ins = {path: Path(tempfile.mkdtemp(dir=self._scratch), "lent") for path in paths}
@@ -139,13 +149,12 @@ class Trials:
         variant: Variant,
         own: Runs,
         earlier: Earlier | None,
-        inputs: Sides[Inputs],
-        in_r: Future[Trace],
+        started: _Started,
         port: Future[tuple[Program, Trace]] | None,
     ) -> Trial:
-        trial = Trial(variant, inputs=inputs.python)
+        trial = Trial(variant, inputs=started.inputs)
         try:
-            r = in_r.result()
+            r = started.r.result()
         except NotRecorded:
             return replace(trial, dropped="it is not in the recording", is_recorded=False)
         except PyportError as error:
@@ -163,7 +172,7 @@ class Trials:
         if troubles := {*python.troubles} - self._troubles:
             return replace(trial, dropped=min(troubles))
         r = replace(r, environment=own.r.environment, packages=own.r.packages)
-        programs = Sides(self._r.under(inputs.r), program)
+        programs = Sides(self._r.under(self._for_r[started.inputs.name]), program)
         runs = replace(own, r=r, python=python, programs=programs, r_reruns=None)
         trial = replace(trial, runs=runs, unreached=Sides(r.unreached, python.unreached))
         return self.compared(trial, own, earlier)

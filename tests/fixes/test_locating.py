@@ -67,9 +67,9 @@ WRONG = {
         "    elif x > 5:",
     ),
     "two statements": (
-        "print(sum(d$x[d$x >= 4 & d$x <= 11]) / 7)",
-        "low = d.x[d.x >= 3]\nprint(low[low <= 12].sum() / 7)",
-        "low = d.x[d.x >= 4]\nprint(low[low <= 11].sum() / 7)",
+        "print(Reduce('+', d$x[d$x >= 4]) / Reduce('+', d$x[d$x <= 11]))",
+        "high = d.x[d.x >= 3].sum()\nprint(high / d.x[d.x <= 12].sum())",
+        "high = d.x[d.x >= 4].sum()\nprint(high / d.x[d.x <= 11].sum())",
     ),
 }
 

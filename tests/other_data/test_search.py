@@ -7,6 +7,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from pyport.matching.stages import match_traces
+from pyport.other_data.accidents import accident
+from pyport.running import files_for, running
+from pyport.settings import Script, ScriptPair, load_settings
+from pyport.sources.project import with_folders
+
 FEES = Path(__file__).parents[2] / "examples" / "fees"
 SIMILAR, HARD = ("--other-data", "similar"), ("--other-data", "hard")
 READ_R, READ = "d <- read.csv('d.csv')\n", "import pandas as pd\nd = pd.read_csv('d.csv')\n"
@@ -189,3 +195,27 @@ def test_a_slow_pair_gets_what_fits_its_budget(pair, data):
     )
     assert run.status == 0
     assert "Only 0 of 3 data sets fitted the budget of 1 s" in run.text
+
+
+@pytest.mark.parametrize(
+    ("in_r", "in_python", "said"),
+    [
+        ("fee <- round(d$x / 100, 1)", "fee = (d.x / 100).round(1)", "fell on a half"),
+        (
+            "top <- names(which.max(table(d$g)))",
+            "top = d.g.value_counts().idxmax()",
+            "equal values",
+        ),
+    ],
+    ids=["half", "order"],
+)
+@pytest.mark.heavy
+def test_a_tie_that_arose_by_chance_is_no_difference(in_r, in_python, said, cli):
+    """R rounds 0.15 to 0.1 and numpy to 0.2. Of equal counts, R takes "a" and pandas "b"."""
+    Path("d.csv").write_text("g,x\nb,15\na,21\nb,32\na,47\n")
+    Path("a.R").write_text(READ_R + in_r)
+    Path("a.py").write_text(READ + in_python)
+    pair = with_folders(ScriptPair(Script((Path("a.R"),)), Script((Path("a.py"),))))
+    settings = load_settings(Path.cwd())
+    with files_for(pair, settings) as files, running(pair, settings, match_traces, files) as runs:
+        assert said in accident(runs.matching)

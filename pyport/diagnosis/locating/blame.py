@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 
 from pyport.comparison.forms import Grid
-from pyport.diagnosis.locating.bounding import Bound, Trial, bounds_of, earliest_that_helps
+from pyport.diagnosis.locating.bounding import Bound, Trial, find_bound
 from pyport.diagnosis.locating.candidates import Candidate, candidates_of
 from pyport.diagnosis.locating.counterparts import Counterpart, counterparts
 from pyport.diagnosis.locating.signs import Signs
@@ -34,7 +34,7 @@ def find_origins(
     for _ in range(_MOST_MISTAKES):
         open_columns = set[TracedColumn]().union(*map(behind.__getitem__, findings))
         own = [guess for guess in guesses if guess.python in open_columns]
-        bound, is_sure = _bound(own, findings, r, python, trial)
+        bound = find_bound(own, findings, r, python, trial)
         columns = python.behind(guess.python for guess in bound.columns)
         reached = [
             f for f in findings if any(g.python in behind[f] for g in bound.columns)
@@ -47,51 +47,9 @@ def find_origins(
         ]
         if suspects:
             origin = _origin(signs, bound, suspects, own, reached[0])
-            yield replace(origin, is_bounded=is_sure, substitute=bound.substitute), reached
+            yield replace(origin, is_bounded=bound.is_sure, substitute=bound.substitute), reached
         if not (findings := [finding for finding in findings if finding not in reached]):
             return
-
-
-def _bound(
-    guesses: Sequence[Counterpart],
-    findings: Sequence[Finding],
-    r: Suspects,
-    python: Suspects,
-    trial: Trial | None,
-) -> tuple[Bound, bool]:
-    """The earliest step that is known or taken to be wrong, and whether it is known."""
-    bounds = bounds_of(guesses, r, python) if trial else []
-    proved = trial and earliest_that_helps(bounds, findings, r, python, trial)
-    tried = {bound.step for bound in bounds}
-    evident = [
-        guess
-        for guess in guesses
-        if guess.is_evident
-        and (python.is_lacking(guess.python) or guess.python in python.ends)
-        # A fit can be given no other value. Anything else that is wrong has shown it by now.
-        and (
-            not proved
-            or (
-                guess.python.observation not in tried
-                and guess.python in python.behind(own.python for own in proved.columns)
-            )
-        )
-    ]
-    step = min((guess.python.observation for guess in evident), key=_moment, default=None)
-    if proved and not (step and step.index < proved.step.index):
-        return proved, True
-    if step:
-        columns = [guess for guess in evident if guess.python.observation is step]
-        return Bound(columns, proved.substitute if proved else None), bool(trial) and any(
-            own.python in python.ends for own in columns
-        )
-    finding = min(findings, key=lambda f: min(way[-1].observation.index for way in python.ways[f]))
-    in_r = r.ways[finding][0][-1]
-    return Bound([Counterpart(in_r, way[-1], 0) for way in python.ways[finding]]), bool(trial)
-
-
-def _moment(observation: Observation) -> int:
-    return observation.index
 
 
 def _origin(

@@ -1,7 +1,7 @@
 """Find the earliest step at which R's value helps, by running the port with it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyport.comparison.result import DIFFERING
 from pyport.diagnosis.locating.counterparts import Counterpart
@@ -27,13 +27,46 @@ class Bound:
 
     columns: Sequence[Counterpart]
     substitute: Substitute | None = None
+    is_sure: bool = False
 
     @property
     def step(self) -> Observation:
         return self.columns[0].python.observation
 
 
-def bounds_of(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
+def find_bound(
+    guesses: Sequence[Counterpart],
+    findings: Sequence[Finding],
+    r: Suspects,
+    python: Suspects,
+    trial: Trial | None,
+) -> Bound:
+    """The earliest step that is known to be wrong, or with no `trial` taken to be."""
+    bounds = _bounds(guesses, r, python) if trial else []
+    proved = _earliest_that_helps(bounds, findings, r, python, trial) if trial else None
+    wrong = [
+        g
+        for g in guesses
+        if g.is_evident and (python.is_lacking(g.python) or g.python in python.ends)
+    ]
+    if proved:
+        # What lies before it has been tried, but for fits, which can be given no other value.
+        before, tried = python.behind(g.python for g in proved.columns), {b.step for b in bounds}
+        wrong = [g for g in wrong if g.python in before and g.python.observation not in tried]
+        wrong = [g for g in wrong if g.python.observation.index < proved.step.index]
+    if wrong:
+        step = min((g.python.observation for g in wrong), key=lambda step: step.index)
+        columns = [guess for guess in wrong if guess.python.observation is step]
+        is_result = any(guess.python in python.ends for guess in columns)
+        return Bound(columns, proved.substitute if proved else None, bool(trial) and is_result)
+    if proved:
+        return replace(proved, is_sure=True)
+    first = min(findings, key=lambda f: min(way[-1].observation.index for way in python.ways[f]))
+    ends = [Counterpart(r.ways[first][0][-1], way[-1], 0) for way in python.ways[first]]
+    return Bound(ends, is_sure=bool(trial))
+
+
+def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
     """What may be tried, in the order of the port. `counterparts` have the likeliest first."""
     by_steps: dict[tuple[Observation, Observation], dict[TracedColumn, Counterpart]] = {}
     for own in counterparts:
@@ -50,7 +83,7 @@ def bounds_of(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects
     return sorted(bounds, key=lambda bound: bound.step.index)
 
 
-def earliest_that_helps(
+def _earliest_that_helps(
     bounds: Sequence[Bound],
     findings: Sequence[Finding],
     r: Suspects,
@@ -62,15 +95,9 @@ def earliest_that_helps(
     for count in range(_MOST_RUNS):
         if not untried:
             break
-        later = [bound for bound in untried if bound.step.index > failed]
-        evident = (bound for bound in untried if any(own.is_evident for own in bound.columns))
-        bound = (
-            next(evident, untried[0])
-            if not count
-            else later[len(later) // 2]
-            if later
-            else untried[0]
-        )
+        later = [bound for bound in untried if bound.step.index > failed] if count else []
+        evident = (own for own in untried if not count and any(g.is_evident for g in own.columns))
+        bound = later[len(later) // 2] if later else next(evident, untried[0])
         untried.remove(bound)
         assert bound.substitute
         assert bounds[0].substitute

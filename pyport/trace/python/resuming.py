@@ -63,7 +63,7 @@ class Resumed:
             paused=(pause, other.fileno()),
         )
         other.close()
-        self._can_fork = self._receive() and self._supervisor is not None
+        self._can_fork = bool(self._receive()) and self._supervisor is not None
         self._pause, self._output = pause, self._child.take_output()
         self._rewind = self._supervisor.checkpoint() if self._supervisor else lambda: False
 
