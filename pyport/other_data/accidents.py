@@ -34,8 +34,12 @@ def _accident(origin: Origin, r: Graph, python: Graph) -> str:
         return f"a value fell on a threshold at {origin.python.site}, to within its last bit"
     if all(own & _ROUNDERS for own in calls) and _differ_by_last_digit(origin):
         return f"a value fell on a half, which the two round otherwise at {origin.python.site}"
-    ranked = (step for step in steps[0] if step.syntax.calls & _RANKERS)
-    if calls[1] & _RANKERS and any(_has_ties(step, r) for step in ranked):
+    ties = (
+        _has_ties(step, graph, origin)
+        for graph, own in zip((r, python), steps, strict=True)
+        for step in own
+    )
+    if all(own & _RANKERS for own in calls) and any(ties):
         return f"equal values arose, which the two put in another order at {origin.python.site}"
     return ""
 
@@ -60,15 +64,15 @@ def _differ_by_last_digit(origin: Origin) -> bool:
     return bool(is_last and np.allclose(gaps, 10.0**-digits, rtol=1e-6))
 
 
-def _has_ties(step: Observation, r: Graph) -> bool:
-    """Whether it ranks computed numbers that the port has too, some of which are equal."""
-    program = r.program
-    sources = (own for own in (step, *program.data_parents(step)) if not program.is_input(own))
-    columns = (column for source in sources for column in program.columns(source))
+def _has_ties(step: Observation, graph: Graph, origin: Origin) -> bool:
+    """Whether it ranks computed numbers, of which some are equal, and which are not in doubt."""
+    program = graph.program
+    sources = (step, *program.data_parents(step)) if step.syntax.calls & _RANKERS else ()
     return any(
         column.content.is_number
-        and r.origin(column).observation.index not in program.inputs
+        and not program.is_input(graph.origin(column).observation)
         and not np.diff(column.ordered).all()
-        and program.equal_columns(column)
-        for column in columns
+        and (program.equal_columns(column) or source.site == origin.python.site)
+        for source in sources
+        for column in program.columns(source)
     )

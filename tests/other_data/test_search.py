@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from pyport import R
 from pyport.matching.stages import match_traces
 from pyport.other_data.accidents import accident
 from pyport.running import files_for, running
@@ -121,8 +122,9 @@ LOADED = {
     ("in_r", "in_python", "column"),
     [pytest.param(*own, id=name, marks=pytest.mark.heavy) for name, own in LOADED.items()],
 )
-def test_tables_are_varied_where_they_are_loaded(in_r, in_python, column, pair, r, tmp_path):
-    r.eval(f"write.csv(mtcars, '{tmp_path}/cars.csv'); saveRDS(mtcars, '{tmp_path}/cars.rds')")
+def test_tables_are_varied_where_they_are_loaded(in_r, in_python, column, pair, tmp_path):
+    with R() as r:
+        r.eval(f"write.csv(mtcars, '{tmp_path}/cars.csv'); saveRDS(mtcars, '{tmp_path}/cars.rds')")
     code, today = f"{in_r}\nm <- mean(d${column})", 5.5 if column == "x" else 20.090625
     right = pair(code, f"{in_python}\nm = d.{column}.mean()", *SIMILAR)
     assert (right.status, right.json["other_data"]["agreed"]) == (0, 3), right.text
