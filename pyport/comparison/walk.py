@@ -8,6 +8,8 @@ import numpy as np
 
 from pyport.comparison import elements, keys, models, normalising
 from pyport.comparison.essentials import essential_fields
+from pyport.comparison.figures.model import Figure
+from pyport.comparison.figures.panels import compare_figures
 from pyport.comparison.forms import TEST, Form, Grid, Items, Model, Opaque, Table, describe
 from pyport.comparison.known import excess, measured
 from pyport.comparison.labels import Match, match_labels, same_levels
@@ -16,6 +18,7 @@ from pyport.comparison.paths import Path, element_path
 from pyport.comparison.reshaping import same_container, table_rows
 from pyport.comparison.result import ALL_DIGITS, Difference, KnownDifference, Result
 from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import NUMBERS, Vector
@@ -128,10 +131,20 @@ class Walk:
             self._items(python, r, path, tolerance)
         elif isinstance(python, Model) and isinstance(r, Model) and python.family == r.family:
             self._models(python, r, path, tolerance)
+        elif isinstance(python, Figure) and isinstance(r, Figure):
+            self._add(compare_figures(Sides(r, python), path, tolerance))
         elif isinstance(python, Opaque) and isinstance(r, Opaque):
             self._leave_out(f"{path.code or 'value'} ({r.description})", r.hides_values)
         elif python is not None or r is not None:
             self._mismatch(python, r, path, "type")
+
+    def _add(self, result: Result) -> None:
+        self._differences += result.differences
+        self._values += result.values_compared
+        self._converged += result.converged
+        self._digits = min(self._digits, result.digits)
+        self._uncompared += dict.fromkeys(result.uncompared + result.unchecked)
+        self._unchecked += dict.fromkeys(result.unchecked)
 
     def _keep_mismatch(
         self,

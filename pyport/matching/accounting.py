@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pyport.comparison.figures.model import is_read
 from pyport.comparison.forms import Opaque
 from pyport.comparison.result import Result, Verdict, count_of, merged
 from pyport.errors import ConfigError
@@ -14,9 +15,10 @@ from pyport.matching.acceptance import with_acceptances
 from pyport.matching.assignment import Assignment, Pair, PairedBy
 from pyport.matching.beside import shown_otherwise
 from pyport.matching.borrowed import is_borrowed, is_copied
+from pyport.matching.candidates.drawn import at_the_layer
 from pyport.matching.cells import Cells
 from pyport.matching.findings import Finding, Suggestion
-from pyport.matching.judge import Judge, Outcome, Whole
+from pyport.matching.judge import Assembled, Judge, Outcome, Whole
 from pyport.matching.options import Options, any_match
 from pyport.matching.vocabulary import key, meaning, name_of
 from pyport.sources.site import Site
@@ -135,7 +137,7 @@ class _Books:
         is_slight = (
             bool(result.unchecked) and pair.evidence.by is PairedBy.VALUE and not cells.variable
         )
-        return Finding(
+        finding = Finding(
             name_of(cells.observation, None) if is_slight else _name(pair),
             _verdict(result),
             cells.observation,
@@ -151,6 +153,9 @@ class _Books:
             is_result=cells.is_result,
             suggestion=suggestion,
         )
+        if isinstance(pair.scope, Assembled):
+            return at_the_layer(finding, pair.scope, python.graph.program.trace)
+        return finding
 
     def _is_in_part(self, cells: Cells, pairs: list[Pair]) -> bool:
         if not (cells.is_result and self._assignment.is_open(cells)):
@@ -199,7 +204,11 @@ class _Books:
         if namesake and not namesake.evidence.is_doubtful:
             verdict, python = Verdict.UNCOMPARED, namesake.sides.python.observation
             note = "; ".join(namesake.outcome.notes) or "it holds no values"
-        elif isinstance(observation.value, Opaque) and cells.is_result:
+        elif (
+            isinstance(observation.value, Opaque)
+            and cells.is_result
+            and not is_read(observation.value)
+        ):
             verdict, note = Verdict.UNCOMPARED, f"{observation.value.description} cannot be read"
         elif is_borrowed(observation, program := cells.graph.program):
             # Data that R made up or copied are an input of the port. What R computed, it must too.

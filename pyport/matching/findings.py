@@ -79,6 +79,7 @@ class Finding:
     r_step: Observation | None = None
     python_step: Observation | None = None
     origin: Origin | None = None
+    assembled: Form = None  # of a figure: the port's panels that stand for R's
     reaches: tuple[Observation, ...] = ()  # Python's results that differ for the same reason
 
     @property

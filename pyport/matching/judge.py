@@ -55,7 +55,14 @@ class Lacking:
     message: str
 
 
-Scope = Whole | Columns | Lacking | Sides[Cell]
+@dataclass(frozen=True)
+class Assembled:
+    """The port's value as it was put together for R's, from one result or several."""
+
+    python: Form
+
+
+Scope = Whole | Columns | Lacking | Assembled | Sides[Cell]
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,9 @@ class Judge:
             difference = Difference(name, "shape", scope.message)
             known = rules.accepted(difference, Path(name))
             return Outcome(Result(known=(known,)) if known else Result((difference,), digits=0))
+        if isinstance(scope, Assembled):
+            name = name_of(sides.r.observation, sides.python.observation)
+            return self._forms(Sides(sides.r.observation.value, scope.python), name, rules)
         r, python = sides.r.double, sides.python.double
         if not (r is None or python is None or rules or sides.r.observation.wording) and (
             digits := digits_agreed(python, r, self.tolerance)

@@ -39,9 +39,11 @@ def addressed(program: Program, name: str) -> list[Observation]:
     if name in program.variables:
         return [program.variables[name]]
     steps = [step for step in program.trace.observations if name in addresses(step)]
-    outputs = [step for step in steps if step.kind in (Kind.SHOWN, Kind.WRITTEN)]
+    outputs = [step for step in steps if step.kind in (Kind.SHOWN, Kind.WRITTEN, Kind.DRAWN)]
     assigned = [step for step in steps if step.kind is not Kind.STEP]
     fits = [step for step in steps if isinstance(step.value, Model)]
+    # A statement that shows a figure is addressed for that.
+    outputs = [step for step in outputs if step.kind is Kind.DRAWN] or outputs
     return outputs or assigned[-1:] or fits[-1:]
 
 

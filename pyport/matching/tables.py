@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pyport.comparison.figures.model import Figure, as_form
 from pyport.comparison.forms import TEST, Form, Grid, Items, Labels, Model, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
@@ -167,6 +168,7 @@ def _main_field(model: Model) -> Form:
 
 def columns_of(form: Form, prefix: str = "") -> Iterator[Column]:
     """Every vector in a value, however it is nested."""
+    form = as_form(form.panels) if isinstance(form, Figure) else form
     if isinstance(form, Model):
         parts = [*{**form.fields, **form.details}.items()]
         # For a correlation, scipy's statistic is R's estimate.

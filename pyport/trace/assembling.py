@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyport.comparison.forms import Opaque
 from pyport.runtime.outputs import READABLE, suffix_of
-from pyport.trace.figures import with_figures
+from pyport.trace.figures import Drawing, renumbered, with_figures
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.renderings import with_renderings_read
@@ -17,7 +17,11 @@ from pyport.trace.written import PICTURES, WrittenFile, read_written
 
 
 def assemble(
-    traced: Trace, line_ends: Collection[int], written: Sequence[WrittenFile], folder: Path
+    traced: Trace,
+    line_ends: Collection[int],
+    written: Sequence[WrittenFile],
+    folder: Path,
+    drawings: Sequence[Drawing] | None = None,
 ) -> Trace:
     """`line_ends` are the shown observations after which the output goes on in a new line."""
     raw, origins = with_renderings_read(traced.observations)
@@ -36,10 +40,11 @@ def assemble(
         observations[places[index]] = replace(
             observations[places[index]], value=as_rounded(raw[index], raw)
         )
+    drawn = {file for _, figure in drawings or () for file in figure.files}
     files = [
         replace(file, writers=file.writers or _likely_writers(file.path, raw))
         for file in written
-        if file.path.suffix.lower() not in PICTURES
+        if file.path.suffix.lower() not in PICTURES and os.path.abspath(file.path) not in drawn
     ]
     for file in sorted(files, key=lambda file: max(file.writers, default=0)):
         everyone = _writers(observations, [places[at] for at in file.writers])
@@ -76,8 +81,10 @@ def assemble(
         for file in written
         if file.path.suffix.lower() in PICTURES and file.writers
     ]
-    is_python = any(step.syntax.is_python for step in raw)
-    return trace if is_python else with_figures(trace, pictures)
+    placed = drawings and [
+        (places[at], renumbered(own, places.__getitem__)) for at, own in drawings
+    ]
+    return with_figures(trace, placed, pictures, folder)
 
 
 def _likely_writers(path: Path, steps: Sequence[Observation]) -> list[int]:

@@ -1,67 +1,182 @@
-"""The statements of an R program that draw. Each figure is a result, of which nothing is read."""
+"""Add a program's figures to its trace: each is a result, made of a step for each drawing statement."""
 
-import re
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
-from pyport.comparison.forms import Opaque
+import numpy as np
+
+from pyport.comparison.figures.model import Figure, Layer, Panel, as_form
+from pyport.comparison.forms import Model, Opaque
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
+from pyport.trace.spotting import drawing_statements, widgets
 
-# These give numbers too, and draw unless they are told not to.
-_WITH_VALUES = {"hist", "barplot", "boxplot", "acf", "pacf", "ccf", "qqnorm", "heatmap", "corrplot"}
-_TOLD_NOT_TO = re.compile(r"\bplot(\.it)? *= *F(ALSE)?\b")
-_STARTS = {"pairs", "image", "contour", "persp", "curve", "pie", "dotchart", "stripchart", "stars"}
-_STARTS |= {"ggsave", "grid.arrange", "filled.contour", *_WITH_VALUES}
-_PLOT = re.compile(r"(?i)plot(\.\w+)?$|^plot")
-_LAYERS = {"lines", "points", "abline", "text", "arrows", "segments", "polygon", "rect", "legend"}
-_LAYERS |= {"axis", "rug", "qqline", "matlines", "mtext", "title"}
-_OBJECT = re.compile(r"an R (gg|trellis|patchwork|plotly|gtable|htmlwidget)")
-FIGURE = Opaque("a figure", hides_values=True)
+# A figure, with the observation of the statement that showed or saved it.
+Drawing = tuple[int, Figure]
+UNREAD = Opaque("a figure", hides_values=True)
+# Objects of these libraries are built by one statement, and drawn by another.
+_PLOT_OBJECTS = ("an R gg", "an R patchwork", "a Python ggplot", "a Python Figure")
+_PLOT_OBJECTS += tuple(
+    f"a Python {kind}Chart" for kind in ("", "Layer", "Facet", "HConcat", "VConcat")
+)  # type: ignore[assignment]
 
 
-def with_figures(trace: Trace, pictures: Sequence[tuple[str, int]] = ()) -> Trace:
-    """`pictures` are the files that it drew in, each with the observation that opened it."""
-    figures = [*_drawn(trace)]
+def with_figures(
+    trace: Trace,
+    drawings: Sequence[Drawing] | None,
+    pictures: Sequence[tuple[str, int]],
+    folder: Path,
+) -> Trace:
+    """`pictures` are the files of images that it wrote, each with the observation that opened it.
+
+    An older recording has no `drawings`. Its figures are told from its code, and stay unread.
+    """
+    observations = [*trace.observations]
+
+    def add(like: Observation, **changes: object) -> int:
+        own = replace(like, index=len(observations), role=Role.VALUE, rows=0, unrounded=None)
+        observations.append(replace(own, **changes))  # type: ignore[arg-type]
+        return own.index
+
+    named = [
+        (at, replace(own, files=tuple(_near(f, folder) for f in own.files)))
+        for at, own in drawings or ()
+    ]
+    for at, figure in _distinct(named):
+        name = figure.files[0] if figure.files else trace[at].syntax.text or trace[at].name
+        figure, steps = _with_steps(trace, figure, name, add)
+        # It is known by the statement that first drew in it, and not by the one that saved it.
+        first = observations[steps[0]] if steps else trace[at]
+        add(first, kind=Kind.DRAWN, name=name, value=figure, reads=(at, *steps), random=False)
+    if not any(step.syntax.is_python for step in trace.observations):
+        unread = [*(drawing_statements if drawings is None else widgets)(trace)]
+        begun = [own.index for own in unread] + [at for at, _ in named]
+        files = {file for _, figure in named for file in figure.files}
+        for own in (*unread, *_unclaimed(trace, [p for p in pictures if p[0] not in files], begun)):
+            add(own, kind=Kind.DRAWN, value=UNREAD)
+    return replace(trace, observations=tuple(observations))
+
+
+def _near(file: str, folder: Path) -> str:
+    return Path(os.path.relpath(file, folder)).as_posix()
+
+
+def _unclaimed(
+    trace: Trace, pictures: Sequence[tuple[str, int]], begun: list[int]
+) -> Iterator[Observation]:
+    """A function that is not known to draw may have drawn in a file all the same."""
     openings = sorted(at for _, at in pictures)
     for name, at in pictures:
-        # A function that is not known to draw may have drawn in a file all the same.
         end = next((later for later in openings if later > at), len(trace.observations))
-        if not any(at <= figure.index < end for figure in figures):
-            figures.append(replace(trace[at], name=name, reads=(at,)))
-    first = len(trace.observations)
-    drawn = (
-        replace(figure, index=at, kind=Kind.DRAWN, role=Role.VALUE, value=FIGURE, rows=0)
-        for at, figure in enumerate(figures, first)
+        if not any(at <= start < end for start in begun):
+            yield replace(trace[at], name=name, reads=(at,))
+
+
+def _distinct(drawings: list[Drawing]) -> list[Drawing]:
+    """One that is shown and then saved, or saved in two formats, is one figure."""
+    kept: list[Drawing] = []
+    for at, figure in drawings:
+        same = next((k for k, (_, own) in enumerate(kept) if _are_one(own, figure)), None)
+        if same is None:
+            kept.append((at, figure))
+            continue
+        first, own = kept[same]
+        pictured = own if own.panels[0].picture else figure
+        kept[same] = first, replace(pictured, files=(*dict.fromkeys(own.files + figure.files),))
+    return kept
+
+
+def _are_one(first: Figure, second: Figure) -> bool:
+    stems = [{PurePosixPath(file).stem for file in own.files} for own in (first, second)]
+    if not first.panels or (all(stems) and stems[0] != stems[1]):
+        return False
+    outlines = [
+        [
+            (
+                p.title,
+                [(a.scale, a.labels, a.title) for a in p.axes],
+                [(o.mark, o.group, o.is_flipped, len(o)) for o in p.layers],
+            )
+            for p in own.panels
+        ]
+        for own in (first, second)
+    ]
+    return (
+        outlines[0] == outlines[1]
+        and any(map(len, first.layers()))
+        and all(
+            np.array_equal(a.columns[name], b.columns.get(name, ()), equal_nan=True)
+            for a, b in zip(first.layers(), second.layers(), strict=True)
+            for name in a.columns
+        )
     )
-    return replace(trace, observations=(*trace.observations, *drawn))
 
 
-def _drawn(trace: Trace) -> Iterator[Observation]:
-    """One for each statement, with all that went into the figure and its later layers."""
-    read = {at for step in trace.observations for at in step.reads}
-    statements: dict[object, Observation] = {}
-    last = None
-    for step in trace.observations:
-        if step.syntax.is_python or step.role is Role.FUNCTION or step.kind is Kind.SHOWN:
-            continue
-        if _starts_figure(step, step.index in read, trace):
-            last = step.site
-            statements.setdefault(last, replace(step, name=step.syntax.text or step.name, reads=()))
-        elif last is None or _LAYERS.isdisjoint(step.syntax.calls) or step.kind is not Kind.STEP:
-            continue
-        statements[last] = replace(statements[last], reads=(*statements[last].reads, step.index))
-    return iter(statements.values())
+def _with_steps(
+    trace: Trace, figure: Figure, name: str, add: Callable[..., int]
+) -> tuple[Figure, list[int]]:
+    """Each statement that had a hand in it gets a step, whose value is what that statement drew."""
+    events = [layer.step for layer in figure.layers()]
+    events += [at for p in figure.panels for at in (p.legend_step, *(a.step for a in p.axes))]
+    steps = {-1: -1}
+    for at in sorted({*events} - {-1}):
+        own = [replace(p, layers=tuple(o for o in p.layers if o.step == at)) for p in figure.panels]
+        maker = _maker(trace, trace[at])
+        # Jitter is undone, so its draws reach nothing that is compared.
+        is_random = trace[at].random and maker is trace[at] and not _JITTERS & maker.syntax.calls
+        reads = (
+            *dict.fromkeys(
+                (*maker.reads, *trace[at].reads, *[at] * (is_random or not trace[at].random))
+            ),
+        )
+        steps[at] = add(
+            maker, kind=Kind.STEP, name=name, value=as_form(own), reads=reads, random=is_random
+        )
+    figure = renumbered(figure, steps.__getitem__)
+    return replace(figure, is_iterative=_is_iterative(trace, [*steps][1:])), [*steps.values()][1:]
 
 
-def _starts_figure(step: Observation, is_read: bool, trace: Trace) -> bool:
-    calls = step.syntax.calls
-    if _TOLD_NOT_TO.search(step.syntax.text) and "plot" not in calls:
-        return False
-    if calls & _WITH_VALUES or "plot" in calls:
-        return True
-    if step.kind is not Kind.STEP or is_read or step.role not in (Role.VALUE, Role.EFFECT):
-        return False
-    values = (step.value, *(trace[at].value for at in step.reads if calls <= {"print"}))
-    is_object = any(isinstance(v, Opaque) and _OBJECT.match(v.description) for v in values)
-    return is_object or any(call in _STARTS or _PLOT.search(call) for call in calls)
+_JITTERS = {"stripplot", "catplot", "stripchart", "geom_jitter", "position_jitter"}
+
+
+def _maker(trace: Trace, step: Observation) -> Observation:
+    """The statement that gave a plot object its data, if this one only draws that."""
+    pending = [step]
+    for own in pending:
+        parents = [trace[at] for at in own.reads if trace[at].role is Role.VALUE]
+        if any(p.value is not None and not isinstance(p.value, Opaque) for p in parents):
+            return own
+        pending += [
+            parent
+            for parent in parents[::-1]
+            if isinstance(parent.value, Opaque)
+            and parent.value.description.startswith(_PLOT_OBJECTS)
+            and parent not in pending
+        ]
+    return step
+
+
+def _is_iterative(trace: Trace, steps: list[int]) -> bool:
+    pending, met = [*steps], {*steps}
+    for at in pending:
+        if isinstance(value := trace[at].value, Model) and value.iterative:
+            return True
+        pending += [source for source in trace[at].reads if source not in met]
+        met.update(trace[at].reads)
+    return False
+
+
+def renumbered(figure: Figure, place: Callable[[int], int]) -> Figure:
+    """With each of its statements at another place in the trace."""
+
+    def moved(at: int) -> int:
+        return at if at < 0 else place(at)
+
+    def panel(own: Panel) -> Panel:
+        layers: list[Layer] = [replace(layer, step=moved(layer.step)) for layer in own.layers]
+        x, y = (replace(axis, step=moved(axis.step)) for axis in own.axes)
+        return replace(own, layers=(*layers,), axes=(x, y), legend_step=moved(own.legend_step))
+
+    return replace(figure, panels=tuple(map(panel, figure.panels)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pyport.matching.assignment import Assignment, Pair
+from pyport.matching.candidates.drawn import figures
 from pyport.matching.candidates.equal import EqualValues
 from pyport.matching.candidates.lacking import lacking_rows
 from pyport.matching.candidates.named import Names
@@ -15,6 +16,7 @@ def by_rank(assignment: Assignment, judge: Judge, options: Options) -> Iterator[
     """Each rank is looked for only among what those before it have left."""
     names, values = Names(assignment, judge, options), EqualValues(assignment, judge)
     yield names.mapped()
+    yield figures(assignment, judge, options)
     yield names.agreeing()
     yield values.distinctive()
     yield values.in_context()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from pyport.comparison.figures.model import Figure
 from pyport.comparison.forms import Table
 from pyport.comparison.sides import Sides
 from pyport.errors import ConfigError
@@ -38,6 +39,8 @@ class Names:
         for names in given.items():
             found = (addressed(graph.program, n) for graph, n in zip(graphs, names, strict=True))
             for observations in zip(*found, strict=False):
+                if all(isinstance(own.value, Figure) for own in observations):
+                    continue  # these are paired panel by panel
                 sides = Sides(*map(self._assignment.step, map(Cells, observations, graphs)))
                 yield self._pair(sides, Evidence(PairedBy.MAP, "the map pairs them"))
 

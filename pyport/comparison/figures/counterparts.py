@@ -1,0 +1,111 @@
+"""Marks that look the same and are made in different ways, such as a histogram drawn as bars."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyport.comparison.figures.model import Layer, Mark, Panel, joined
+from pyport.comparison.figures.tally import SIDES, Tally
+from pyport.comparison.sides import Sides, in_order
+
+
+def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
+    """Each side's marks as the other has them, where it has none of their own kind."""
+    for side in (0, 1):
+        own, other = panels[side], panels[1 - side]
+        for change in (_bins_as_bars, _segments_as_rules, _segments_as_lines, _as_polygons):
+            own = replace(own, layers=tuple(change(own, other)))
+        if own.of(Mark.POINT) and not other.of(Mark.POINT) and _are_on_lines(own):
+            own = _without(own, Mark.POINT)
+            tally.note(f"the markers on {SIDES[side]}'s lines")
+        if own.of(Mark.DENSITY) and not other.of(Mark.DENSITY) and _has_spare_curves(other, own):
+            tally.leave(f"{SIDES[side]}'s density, which the other side draws as a plain line")
+            own, other = _without(own, Mark.DENSITY), _without(other, Mark.LINE, Mark.RIBBON)
+            own = _without(own, Mark.LINE, Mark.RIBBON)
+        panels = in_order(side, own, other)
+    if any("quantiles" in layer.choices for layer in panels.r.layers):
+        tally.note("the line that each library draws through the quantiles")
+        return panels.map(lambda panel: _without(panel, Mark.LINE))
+    return panels
+
+
+def _without(panel: Panel, *marks: Mark) -> Panel:
+    return replace(panel, layers=tuple(own for own in panel.layers if own.mark not in marks))
+
+
+def _has_spare_curves(panel: Panel, other: Panel) -> bool:
+    return len(panel.of(Mark.LINE, Mark.RIBBON)) > len(other.of(Mark.LINE, Mark.RIBBON))
+
+
+def _as(layer: Layer, mark: Mark, **columns: np.ndarray) -> Layer:
+    own = {f"own {name}": values for name, values in columns.items()}
+    return replace(layer, mark=mark, columns=columns | own, given=None)
+
+
+def _bins_as_bars(panel: Panel, other: Panel) -> list[Layer]:
+    """Bars that have a width are bins to a histogram. Otherwise a bin is a bar at its middle."""
+    layers = []
+    for layer in panel.layers:
+        own = layer.columns
+        if layer.mark is Mark.BIN and other.of(Mark.BAR) and not other.of(Mark.BIN):
+            middles = (own["left"] + own["right"]) / 2
+            layer = _as(layer, Mark.BAR, x=middles, base=np.zeros(len(layer)), y=own["y"])
+        layers.append(layer)
+    return layers
+
+
+def _segments_as_rules(panel: Panel, other: Panel) -> list[Layer]:
+    """A level segment, or a level line, of any length stands for a reference line."""
+    layers = []
+    for layer in panel.layers:
+        own, rule = layer.columns, None
+        if layer.mark is Mark.INTERVAL:
+            rule = replace(_as(layer, Mark.RULE, y=own["x"]), is_flipped=not layer.is_flipped)
+        elif layer.mark is Mark.LINE and len(layer):
+            for name in (name for name in ("x", "y") if not np.ptp(own[name])):
+                rule = replace(_as(layer, Mark.RULE, y=own[name][:1]), is_flipped=name == "x")
+        is_wanted = rule and _count(other, rule) > _count(panel, rule)
+        layers.append(
+            rule if rule and is_wanted and _count(other, layer) < _count(panel, layer) else layer
+        )
+    return layers
+
+
+def _count(panel: Panel, like: Layer) -> int:
+    own = [layer for layer in panel.of(like.mark) if layer.is_flipped == like.is_flipped]
+    return len(own) if like.mark is Mark.LINE else sum(map(len, own))
+
+
+def _segments_as_lines(panel: Panel, other: Panel) -> list[Layer]:
+    """Among sloping segments, one that happens to be level is a line like the rest."""
+    if other.of(Mark.INTERVAL) or len(other.of(Mark.LINE)) <= len(panel.of(Mark.LINE)):
+        return [*panel.layers]
+    layers = [layer for layer in panel.layers if layer.mark is not Mark.INTERVAL]
+    for layer in panel.of(Mark.INTERVAL):
+        for x, low, high in zip(*(layer.columns[n] for n in ("x", "low", "high")), strict=True):
+            ends = np.array([x, x]), np.array([low, high])
+            x, y = ends[:: -1 if layer.is_flipped else 1]
+            layers.append(replace(_as(layer, Mark.LINE, x=x, y=y), is_flipped=False))
+    return layers
+
+
+def _as_polygons(panel: Panel, other: Panel) -> list[Layer]:
+    """A band between two levels is a rectangle, if the other side has one."""
+    layers = []
+    for layer in panel.layers:
+        own = layer.columns
+        is_level = layer.mark is Mark.RIBBON and not (np.ptp(own["low"]) or np.ptp(own["high"]))
+        if is_level and len(other.of(Mark.SPAN)) > len(panel.of(Mark.SPAN)):
+            ends = {"left": np.array([-np.inf]), "right": np.array([np.inf])}
+            layer = _as(layer, Mark.SPAN, **ends, low=own["low"][:1], high=own["high"][:1])
+        layers.append(layer)
+    return layers
+
+
+def _are_on_lines(panel: Panel) -> bool:
+    """Whether its points only mark the corners of its lines."""
+    points, corners = (
+        joined([layer.columns["x"] + 1j * layer.columns["y"] for layer in panel.of(mark)])
+        for mark in (Mark.POINT, Mark.LINE)
+    )
+    return bool(corners.size and np.isin(points[~np.isnan(points)], corners).all())

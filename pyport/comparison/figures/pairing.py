@@ -1,0 +1,273 @@
+"""Which of the port's panels stands for each of R's, whatever figures the two are in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import product
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from pyport.comparison.figures.axes import label_key
+from pyport.comparison.figures.model import Figure, Mark, Panel, drawn_columns, joined
+from pyport.comparison.figures.panels import NO_PANEL, compare_panels
+from pyport.comparison.figures.tally import Tally
+from pyport.comparison.paths import Path
+from pyport.comparison.sides import Sides
+from pyport.comparison.tolerance import Tolerance
+
+# Marks that one program may draw where the other draws their like.
+_FAMILIES = {Mark.BIN: Mark.BAR, Mark.RIBBON: Mark.LINE, Mark.OUTLIER: Mark.BOX}
+_MINOR = {Mark.RULE, Mark.SPAN, Mark.UNREAD}
+# Words that libraries put on axes and in titles by themselves, and words that say nothing.
+_COMMON = {"of", "the", "by", "and", "in", "vs", "per", "for", "on", "to", "a", "x", "y", "df", "d"}
+_COMMON |= {"count", "frequency", "density", "histogram", "index", "plot", "value", "factor"}
+_LANGUAGES = {"r", "py", "python", "port"}
+
+
+class Reason(IntEnum):
+    """Why two panels are taken for one, the strongest last."""
+
+    NONE = 0
+    LIKENESS = 1  # only enough for a suggestion
+    WORDS = 2
+    SOME_DATA = 3
+    DATA = 4
+    FILE = 5
+    MAP = 6
+
+
+@dataclass(frozen=True)
+class Partner:
+    """`figure` has a panel for each of R's, taken from the port's figures at `sources`."""
+
+    figure: Figure
+    sources: tuple[int, ...]
+    reason: Reason
+
+
+@dataclass(frozen=True, eq=False)
+class _Place:
+    """A panel, with what it is known by."""
+
+    figure: Figure
+    number: int  # of its figure
+    panel: Panel
+    turn: int  # among all panels of its program
+
+    @cached_property
+    def marks(self) -> frozenset[Mark]:
+        return frozenset(_FAMILIES.get(own.mark, own.mark) for own in self.panel.layers) - _MINOR
+
+    @cached_property
+    def stems(self) -> set[tuple[str, ...]]:
+        stems = (_words(PurePosixPath(file).stem) for file in self.figure.files)
+        return {tuple(word for word in own if word not in _LANGUAGES) for own in stems}
+
+    @cached_property
+    def titles(self) -> list[set[str]]:
+        """Of the panel, and of each axis."""
+        texts = self.panel.title, *(axis.title for axis in self.panel.axes)
+        return [{*_words(text)} - _COMMON for text in texts]
+
+    @cached_property
+    def data(self) -> set[object]:
+        """Its categories and its columns, each by something that an equal one has too."""
+        found: set[object] = set()
+        for axis in (axis for axis in self.panel.axes if axis.is_discrete):
+            found.add(frozenset(map(label_key, axis.labels.values())) - {""})
+        for own in [[layer] for layer in self.panel.layers[:20]] + [[*self.panel.layers]]:
+            for values in map(joined, drawn_columns(own, self.panel.axes).values()):
+                sizes = np.abs(values[np.isfinite(values)])
+                # Any two figures may count along an axis.
+                if sizes.size > 1 and (sizes.max() > sizes.size or (sizes % 0.5).any()):
+                    found.add(f"{sizes.sum() * np.pi:.7g}")
+        return found - {frozenset()}
+
+    def is_titled(self, facet: tuple[str, ...]) -> bool:
+        title = " ".join(self.panel.facet) or self.panel.title
+        parts = {label_key(part) for part in (*re.split(r"[=|:,]", title), *self.panel.facet)}
+        own = f" {' '.join(_words(title))} "
+        return bool(facet) and all(
+            label_key(value) in parts
+            or (not self.panel.facet and "=" not in title and f" {' '.join(_words(value))} " in own)
+            for value in facet
+        )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def partners(
+    figures: Sides[Sequence[Figure]], mapped: set[tuple[int, int]], tolerance: Tolerance
+) -> dict[int, Partner]:
+    """By the place of R's figure. `mapped` are the places of figures that the user has paired."""
+    places = figures.map(lambda own: [*_places(own)])
+    taken = _Pairing(places, mapped, tolerance).taken()
+    found, used = {}, {python for python, _ in taken.values()}
+    for number in dict.fromkeys(r.number for r in taken):
+        own = [r for r in places.r if r.number == number]
+        best = max(taken[r][1] for r in own if r in taken)
+        kept = {
+            r: taken[r][0]
+            for r in own
+            if r in taken and (taken[r][1] > Reason.LIKENESS or best is Reason.LIKENESS)
+        }
+        panels = [kept[r].panel if r in kept else NO_PANEL for r in own]
+        sources = tuple(dict.fromkeys(python.number for python in kept.values()))
+        if len(sources) == 1 and len(kept) > 1 and all(r.panel.facet for r in own):
+            like = next(iter(kept.values())).marks
+            further = (p for p in places.python if p.number in sources and p not in used)
+            panels += [python.panel for python in further if python.marks == like]
+        figure = replace(figures.python[sources[0]], panels=tuple(panels))
+        found[number] = Partner(figure, sources, best)
+    return found
+
+
+def _places(figures: Sequence[Figure]) -> Iterator[_Place]:
+    panels = ((figure, at, panel) for at, figure in enumerate(figures) for panel in figure.panels)
+    readable = (
+        own
+        for own in panels
+        if any(o.mark is not Mark.UNREAD for o in own[2].layers) or len(own[0].panels) > 1
+    )
+    return (_Place(*own, turn) for turn, own in enumerate(readable))
+
+
+class _Pairing:
+    def __init__(
+        self, places: Sides[list[_Place]], mapped: set[tuple[int, int]], tolerance: Tolerance
+    ) -> None:
+        self._places, self._mapped, self._tolerance = places, mapped, tolerance
+        self._taken: dict[_Place, tuple[_Place, Reason]] = {}
+        self._used: set[_Place] = set()
+        self._agreed: dict[tuple[_Place, _Place], bool] = {}
+
+    def taken(self) -> dict[_Place, tuple[_Place, Reason]]:
+        """Each rank of evidence is looked for among the panels that those before it have left."""
+        for reason, is_meant in ((Reason.MAP, self._is_mapped), (Reason.FILE, _have_one_file)):
+            self._take(
+                reason, lambda r, p, meant=is_meant: meant(r, p) and p.is_titled(r.panel.facet)
+            )
+            self._take(reason, lambda r, p, meant=is_meant: meant(r, p) and self._agree(r, p))
+            self._take(reason, lambda r, p, meant=is_meant: meant(r, p) and _have_as_many(r, p))
+        self._take(Reason.DATA, lambda r, p: p.is_titled(r.panel.facet) and self._agree(r, p))
+        self._take(Reason.DATA, lambda r, p: not self._is_anothers(r, p) and self._agree(r, p))
+        self._take(Reason.MAP, self._is_mapped)
+        self._take(Reason.FILE, lambda r, p: _have_one_file(r, p) and bool(r.marks & p.marks))
+        self._take(
+            Reason.SOME_DATA,
+            lambda r, p: (
+                p.is_titled(r.panel.facet)
+                and bool(r.marks & p.marks)
+                and (
+                    self._are_in_paired_figures(r, p)
+                    or self._is_anothers(r, p)
+                    or bool(r.data & p.data)
+                    or _share_words(r, p)
+                )
+            ),
+        )
+        self._take(Reason.SOME_DATA, self._share_data)
+        self._take(Reason.WORDS, lambda r, p: r.marks == p.marks and self._are_worded_alike(r, p))
+        self._take(
+            Reason.SOME_DATA,
+            lambda r, p: (
+                r.marks == p.marks and _have_as_many(r, p) and self._are_in_paired_figures(r, p)
+            ),
+        )
+        # R may draw one thing twice, where the port draws it once.
+        self._used.clear()
+        self._take(Reason.DATA, lambda r, p: not r.panel.facet and self._agree(r, p))
+        self._used = {python for python, _ in self._taken.values()}
+        self._take(
+            Reason.LIKENESS,
+            lambda r, p: bool(r.marks & p.marks and (r.data & p.data or self._is_in_turn(r, p))),
+        )
+        return self._taken
+
+    def _take(self, reason: Reason, test) -> None:  # type: ignore[no-untyped-def]
+        free = Sides(
+            [r for r in self._places.r if r not in self._taken],
+            [python for python in self._places.python if python not in self._used],
+        )
+        for r, python in sorted((pair for pair in product(*free) if test(*pair)), key=self._rank):
+            if r not in self._taken and python not in self._used:
+                self._taken[r] = python, reason
+                self._used.add(python)
+
+    def _rank(self, pair: tuple[_Place, _Place]) -> tuple[float, ...]:
+        """The least comes first. Order only chooses among those with the same evidence."""
+        r, python = pair
+        words = sum(
+            len(a & b) / (len(a | b) or 1) for a, b in zip(r.titles, python.titles, strict=True)
+        )
+        shared = len(r.data & python.data) / (len(r.data | python.data) or 1)
+        return -shared, len(r.marks ^ python.marks), -words, r.turn, python.turn
+
+    def _is_mapped(self, r: _Place, python: _Place) -> bool:
+        return (r.number, python.number) in self._mapped
+
+    def _agree(self, r: _Place, python: _Place) -> bool:
+        """Whether something was compared, and nothing differs."""
+        is_likely = r.data & python.data or (
+            r.marks == python.marks and abs(r.turn - python.turn) < _NEAR
+        )
+        if (r, python) not in self._agreed and is_likely:
+            panels = Sides(r.panel, python.panel)
+            tally = Tally(panels, Path(), self._tolerance, is_iterative=r.figure.is_iterative)
+            compare_panels(tally)
+            is_doubtful = any(own.is_ready_made for own in panels) and not r.data & python.data
+            self._agreed[r, python] = tally.result.ok and not (
+                is_doubtful and tally.result.unchecked
+            )
+        return self._agreed.get((r, python), False)
+
+    def _is_anothers(self, r: _Place, python: _Place) -> bool:
+        """Whether the port's panel bears the name of another of R's facets, and not of this."""
+        others = (own for own in r.figure.panels if own is not r.panel)
+        return not python.is_titled(r.panel.facet) and any(
+            python.is_titled(o.facet) for o in others
+        )
+
+    def _are_in_paired_figures(self, r: _Place, python: _Place) -> bool:
+        paired = ((own.number, other.number) for own, (other, _) in self._taken.items())
+        return (r.number, python.number) in paired
+
+    def _is_in_turn(self, r: _Place, python: _Place) -> bool:
+        return len(self._places.r) == len(self._places.python) and r.turn == python.turn
+
+    def _share_data(self, r: _Place, python: _Place) -> bool:
+        """One column in common says little if the axes are said to show other things."""
+        if not (r.marks & python.marks and r.data & python.data) or self._is_anothers(r, python):
+            return False
+        titles = zip(r.titles[1:], python.titles[1:], strict=True)
+        are_other_things = any(a and b and not a & b for a, b in titles)
+        is_most = 2 * len(r.data & python.data) > min(len(r.data), len(python.data)) + 1
+        return is_most or not are_other_things or self._is_in_turn(r, python)
+
+    def _are_worded_alike(self, r: _Place, python: _Place) -> bool:
+        titles = [(a, b) for a, b in zip(r.titles, python.titles, strict=True) if a and b]
+        are_same = [a == b for a, b in titles]
+        if self._is_anothers(r, python) or not titles:
+            return False
+        return all(are_same) or (self._is_in_turn(r, python) and _share_words(r, python))
+
+
+# Panels with no column in common are tried for agreement only this near in their programs' order.
+_NEAR = 12
+
+
+def _have_one_file(r: _Place, python: _Place) -> bool:
+    return bool(r.stems & python.stems)
+
+
+def _have_as_many(r: _Place, python: _Place) -> bool:
+    return len(r.figure.panels) == len(python.figure.panels)
+
+
+def _share_words(r: _Place, python: _Place) -> bool:
+    return bool(set().union(*r.titles) & set().union(*python.titles))

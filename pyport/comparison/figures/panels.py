@@ -1,0 +1,294 @@
+"""Compare two figures whose panels have been paired: the axes first, then each kind of mark."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from pyport.comparison.figures import estimates
+from pyport.comparison.figures.axes import Shared, recoded, shared_axis
+from pyport.comparison.figures.counterparts import in_the_same_marks
+from pyport.comparison.figures.curves import compare_curves, curves_of
+from pyport.comparison.figures.model import Figure, Layer, Mark, Panel, joined
+from pyport.comparison.figures.rows import compare_rows
+from pyport.comparison.figures.tally import SIDES, MarkDifference, Tally, plural
+from pyport.comparison.paths import Path
+from pyport.comparison.result import Result, merged
+from pyport.comparison.sides import Sides
+from pyport.comparison.tolerance import Tolerance
+
+_MOST_NAMED = 8
+# It stands in a figure of the port's for a panel of R's that has no partner.
+NO_PANEL = Panel(())
+
+
+def compare_figures(figures: Sides[Figure], path: Path, tolerance: Tolerance) -> Result:
+    """The panels go together in their order, and R has none for the port's further facets."""
+    results, count = [], len(figures.r.panels)
+    for at, python in enumerate(figures.python.panels):
+        r = figures.r.panels[at] if at < count else NO_PANEL
+        name = ", ".join(r.facet) or r.title or python.title or str(at + 1)
+        where = f"panel {name}, " * (len(figures.python.panels) > 1)
+        tally = Tally(Sides(r, python), path, tolerance, where, figures.r.is_iterative)
+        step = next((layer.step for layer in figures.python.layers()), -1)
+        if r is NO_PANEL:
+            tally.differ("which only Python has", step)
+        elif python is NO_PANEL and r.facet:
+            tally.differ("which only R has", step)
+        elif python is NO_PANEL:
+            tally.leave("which only R has")
+        else:
+            compare_panels(tally)
+        results.append(tally.result)
+    return merged(results)
+
+
+def compare_panels(tally: Tally) -> None:
+    r, python = tally.panels
+    found = _attempt(tally)
+    if (
+        found.differs
+        and not (turned := _attempt(tally.fresh(panels=Sides(r, python.transposed())))).differs
+    ):
+        if turned.result.values_compared and not turned.result.unchecked:
+            found = tally.fresh()
+            found.differ("the x and y axes are swapped", python.layers[0].step, kind="labels")
+    is_unread = any(panel.of(Mark.UNREAD) for panel in tally.panels)
+    is_ready_made = r.is_ready_made or python.is_ready_made
+    for result in found.results:
+        # What seems to be missing may be among the marks that cannot be read.
+        doubts = [
+            d for d in result.differences if is_ready_made or (is_unread and d.kind == "shape")
+        ]
+        if doubts:
+            why = "a library's own display" if is_ready_made else "some marks cannot be read"
+            result = Result(unchecked=tuple(f"{doubt.message} ({why})" for doubt in doubts))
+        tally.results.append(_at_a_statement(result, python))
+
+
+def _at_a_statement(result: Result, python: Panel) -> Result:
+    """What no statement drew is blamed on the panel's first."""
+    step = next((layer.step for layer in python.layers), -1)
+    placed = (
+        replace(found, step=step) if isinstance(found, MarkDifference) and found.step < 0 else found
+        for found in result.differences
+    )
+    return replace(result, differences=tuple(placed))
+
+
+def _attempt(tally: Tally) -> Tally:
+    axes = [shared_axis(tally.panels, at) for at in (0, 1)]
+    found = tally.fresh(names=[axis.names for axis in axes])
+    _compare_axes(found, axes)
+    marks = _on_axes(found, axes)
+    named = [at for at, axis in enumerate(axes) if axis.names]
+    if marks.differs and named:
+        # Are these the right marks, at the wrong categories?
+        nowhere = Shared(Sides(_nowhere, _nowhere))
+        anywhere = _on_axes(found, [nowhere if at in named else axes[at] for at in (0, 1)])
+        if not anywhere.differs:
+            marks = _at_other_categories(found, marks, axes[named[0]], named[0])
+    found.take(marks)
+    return found
+
+
+def _nowhere(values: np.ndarray, _: Layer) -> np.ndarray:
+    return np.zeros(values.shape)
+
+
+def _at_other_categories(tally: Tally, marks: Tally, axis: Shared, at: int) -> Tally:
+    found, first = tally.fresh(), marks.result.differences[0]
+    assert isinstance(first, MarkDifference)
+    said = first.message.removeprefix(tally.where)
+    if axis.is_by_position:
+        found.leave(f"which category is which, since they are named otherwise ({said})")
+    else:
+        step = tally.panels.python.axes[at].step
+        said = f"the same marks stand at other labels; {said}"
+        found.differ(said, step if step >= 0 else first.step, first.spots, "labels")
+    return found
+
+
+def _compare_axes(tally: Tally, shared: list[Shared]) -> None:
+    steps = [axis.step for axis in tally.panels.python.axes]
+    has_tiles = any(panel.of(Mark.TILE) for panel in tally.panels)
+    for at, (name, own) in enumerate(zip("xy", shared, strict=True)):
+        r, python = (panel.axes[at] for panel in tally.panels)
+        step = steps[at] if steps[at] >= 0 else max(steps)
+        if own.orders:
+            orders = (
+                ", ".join(o[:_MOST_NAMED]) + ", ..." * (len(o) > _MOST_NAMED) for o in own.orders
+            )
+            said = "the categories come in another order: {} in R against {} in Python"
+            tally.differ(said.format(*orders), steps[at], kind="levels")
+        elif own.names:
+            continue
+        elif r.scale != python.scale:
+            said = f"the {name} axis: {r.scale} in R against {python.scale} in Python"
+            tally.differ(said, step, kind="method")
+        elif r.is_reversed != python.is_reversed and not has_tiles:
+            said = f"the {name} axis is reversed only in {SIDES[python.is_reversed]}"
+            tally.differ(said, step, kind="method")
+
+
+def _on_axes(tally: Tally, axes: list[Shared]) -> Tally:
+    found = tally.fresh()
+    panels = Sides(
+        *(
+            recoded(own, [axis.recodings[at] for axis in axes])
+            for at, own in enumerate(tally.panels)
+        )
+    )
+    panels = in_the_same_marks(found, panels)
+    for side, panel in enumerate(panels):
+        for layer in panel.of(Mark.UNREAD):
+            found.leave(f"{SIDES[side]}'s {layer.group or 'marks'}, which cannot be read")
+    for mark, compare in _COMPARISONS.items():
+        for is_flipped in (False, True):
+            layers = panels.map(partial(_layers, mark=mark, is_flipped=is_flipped))
+            if all(layers) and mark is Mark.BOX:
+                outliers = panels.map(partial(_layers, mark=Mark.OUTLIER, is_flipped=is_flipped))
+                estimates.compare_boxes(found, layers, outliers)
+            elif all(layers):
+                compare(found, layers)
+            elif any(layers):
+                _tell_lone(found, layers)
+    compare_curves(found, panels.map(curves_of))
+    return found
+
+
+def _layers(panel: Panel, mark: Mark, is_flipped: bool) -> list[Layer]:
+    return [layer for layer in panel.of(mark) if layer.is_flipped == is_flipped and len(layer)]
+
+
+def _tell_lone(tally: Tally, layers: Sides[list[Layer]]) -> None:
+    """A layer that the port lacks is a difference. One that it adds has nothing to check it."""
+    side = int(not layers.r)
+    first = layers[side][0]
+    noun = "histogram" if first.mark is Mark.BIN else plural(first.mark)
+    if first.mark is Mark.RULE:
+        place = tally.spell(int(not first.is_flipped), first.columns["y"][0])
+        noun = f"{'vertical' if first.is_flipped else 'horizontal'} {first.mark} at {place}"
+    if all(layer.choices.get("default") for layer in layers[side]):
+        tally.note(f"the {noun} that {SIDES[side]}'s library adds of its own")
+    elif side:
+        tally.leave(f"only Python has the {noun}")
+    else:
+        # The port may have drawn it the other way round.
+        turned = next((layer.step for layer in tally.panels.python.of(first.mark)), -1)
+        tally.differ(f"only R has the {noun}", turned, tally.spot(0, first, 0))
+
+
+def _compare_points(tally: Tally, layers: Sides[list[Layer]]) -> None:
+    attempt = tally.fresh()
+    compare_rows(attempt, layers, ("x", "y"))
+    if not attempt.differs:
+        return tally.take(attempt)
+    again = tally.fresh()
+    if any("quantiles" in layer.choices for layer in layers.r):
+        compare_rows(again, layers, ("y",), "quantile")
+        again.note("the plotting positions that each library chose (the sample was)")
+        return tally.take(again)
+    # ggplot2 drops what lies beyond the limits, and the others only hide it.
+    shown = Sides(
+        *(
+            [_in_view(own, panel) for own in side]
+            for side, panel in zip(layers, tally.panels, strict=True)
+        )
+    )
+    if any(sum(map(len, a)) != sum(map(len, b)) for a, b in zip(shown, layers, strict=True)):
+        compare_rows(again, shown, ("x", "y"))
+        if not again.differs:
+            again.note("the points beyond the limits of the axes")
+            return tally.take(again)
+    if any("jitter" in layer.choices for layer in layers.r) and _could_be_jitter(layers):
+        return tally.leave("the points, which Python may have jittered by its own random numbers")
+    return tally.take(attempt)
+
+
+def _in_view(layer: Layer, panel: Panel) -> Layer:
+    inside = np.ones(len(layer), bool)
+    for name, axis in zip(("own x", "own y"), panel.axes, strict=True):
+        inside &= (layer.columns[name] >= min(axis.limits)) & (
+            layer.columns[name] <= max(axis.limits)
+        )
+    return layer.taken(inside)
+
+
+def _could_be_jitter(layers: Sides[list[Layer]]) -> bool:
+    """Whether the port has as many points, none further from R's than half a step of the data."""
+    for name in ("x", "y"):
+        r, python = (np.sort(joined([layer.columns[name] for layer in own])) for own in layers)
+        if r.size != python.size:
+            return False
+        if np.nanmax(np.abs(r - python)) > np.nanmax(np.diff(np.unique(r)), initial=1) / 2:
+            return False
+    return True
+
+
+def _compare_bars(tally: Tally, layers: Sides[list[Layer]]) -> None:
+    """By their lengths, in any order within a stack, and then by how far each stack reaches."""
+    attempt, lengths = tally.fresh(), layers.map(lambda own: [*map(_whole_bars, own)])
+    compare_rows(attempt, lengths, ("x", "length"))
+    if not attempt.differs and any(layer.columns["base"].any() for own in layers for layer in own):
+        compare_rows(attempt, layers.map(_stacks), ("x", "y"), "far end of the bars at")
+    tally.take(attempt)
+
+
+def _whole_bars(layer: Layer) -> Layer:
+    """Pieces of one group that lie on top of each other look like one bar. None has no length."""
+    own = layer.columns
+    _, first, which = np.unique(own["own x"], return_index=True, return_inverse=True)
+    sums, tops, bottoms = (
+        np.zeros(first.size),
+        np.full(first.size, -np.inf),
+        np.full(first.size, np.inf),
+    )
+    np.add.at(sums, which, np.nan_to_num(own["y"] - own["base"]))
+    np.fmax.at(tops, which, np.fmax(own["y"], own["base"]))
+    np.fmin.at(bottoms, which, np.fmin(own["y"], own["base"]))
+    lengths = np.sign(sums) * np.minimum(np.abs(sums), np.abs(tops - bottoms))
+    whole = layer.taken(first)
+    return replace(whole, columns={**whole.columns, "length": lengths}).taken(lengths != 0)
+
+
+def _stacks(layers: list[Layer]) -> list[Layer]:
+    names = "x", "y", "own x", "own y"
+    columns = {name: joined([layer.columns[name] for layer in layers]) for name in names}
+    pooled = replace(layers[-1], columns=columns, group="", look="")
+    pooled = pooled.taken(
+        np.nan_to_num(columns["y"] - joined([o.columns["base"] for o in layers])) != 0
+    )
+    order = np.lexsort((-pooled.columns["y"], pooled.columns["x"]))
+    tops = pooled.taken(order[np.unique(pooled.columns["x"][order], return_index=True)[1]])
+    return [tops.taken(tops.columns["y"] > 0)]
+
+
+def _compare_tiles(tally: Tally, layers: Sides[list[Layer]]) -> None:
+    attempt, names = tally.fresh(), ("x", "y", "value")
+    compare_rows(attempt, layers, names)
+    r, python = (panel.axes[1] for panel in tally.panels)
+    if attempt.differs and r.is_reversed != python.is_reversed and not (r.labels and python.labels):
+        # Unlabelled rows may be counted from the top on one side.
+        rows, again = joined([layer.columns["y"] for layer in layers.python]), tally.fresh()
+        mirrored = [
+            replace(own, columns={**own.columns, "y": rows.min() + rows.max() - own.columns["y"]})
+            for own in layers.python
+        ]
+        compare_rows(again, Sides(layers.r, mirrored), names)
+        attempt = attempt if again.differs else again
+    tally.take(attempt)
+
+
+_COMPARISONS: dict[Mark, Callable[[Tally, Sides[list[Layer]]], None]] = {
+    Mark.POINT: _compare_points,
+    Mark.BAR: _compare_bars,
+    Mark.BIN: estimates.compare_histograms,
+    Mark.BOX: partial(compare_rows, names=()),  # with their outliers, by `compare_boxes`
+    Mark.DENSITY: estimates.compare_densities,
+    Mark.TILE: _compare_tiles,
+    Mark.INTERVAL: estimates.compare_intervals,
+    Mark.RULE: partial(compare_rows, names=("y",)),
+    Mark.SPAN: partial(compare_rows, names=("left", "right", "low", "high")),
+}

@@ -1,0 +1,41 @@
+"""The pictures of a figure on each side, with the places of the marks that differ."""
+
+import base64
+from dataclasses import dataclass
+
+from pyport.comparison.figures.model import Figure
+from pyport.comparison.figures.tally import MarkDifference, Spot
+from pyport.comparison.forms import Form
+from pyport.comparison.sides import Sides
+from pyport.matching.findings import Finding
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`rings` are in percent of its width from the left, and of its height from the top."""
+
+    uri: str
+    rings: tuple[tuple[float, float], ...]
+
+
+def pictures_of(finding: Finding) -> Sides[tuple[Picture, ...]] | None:
+    """None if neither side has one. The port may have several, for the panels of one of R's."""
+    marked = (d for d in finding.result.differences if isinstance(d, MarkDifference))
+    spots = [spot for difference in marked for spot in difference.spots]
+    forms = Sides(
+        finding.r and finding.r.value,
+        finding.assembled or (finding.python and finding.python.value),
+    )
+    pictures = forms.map(lambda form: _pictures(form, spots))
+    return pictures if any(pictures) else None
+
+
+def _pictures(form: Form, spots: list[Spot]) -> tuple[Picture, ...]:
+    panels = form.panels if isinstance(form, Figure) else ()
+    return tuple(
+        Picture(
+            "data:image/png;base64," + base64.b64encode(content).decode(),
+            (*dict.fromkeys((100 * s.x, 100 - 100 * s.y) for s in spots if s.picture == content),),
+        )
+        for content in dict.fromkeys(panel.picture for panel in panels if panel.picture)
+    )

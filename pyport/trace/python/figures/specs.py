@@ -1,0 +1,65 @@
+"""Watch plotly and Altair, whose figures are read from their specifications."""
+
+import types
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from pyport.adapters.figures import plotly, shapes, vega
+from pyport.comparison.figures.model import Panel
+from pyport.trace.python.figures.gallery import Exhibit, Gallery
+
+
+class _Specs:
+    def __init__(self, gallery: Gallery, kind: type, read: Callable[[Any], list[Panel]]) -> None:
+        self._gallery, self._kind, self._read = gallery, kind, read
+        self._shown: dict[int, Any] = {}  # kept, so that no other gets its identity
+        gallery.at_the_end.append(self._end)
+
+    def show(self, figure: Any, target: Any = None, step: int | None = None) -> None:
+        step = self._gallery.step() if step is None else step
+        try:
+            panels = self._read(figure)
+        except Exception:  # a specification may hold anything
+            panels = [Panel((shapes.unread("marks"),))]
+        stepped = [
+            replace(p, layers=tuple(replace(o, step=step) for o in p.layers)) for p in panels
+        ]
+        self._gallery.exhibits.append(exhibit := Exhibit(stepped, step))
+        self._shown[id(figure)] = figure
+        exhibit.saved_as(target)
+
+    def in_place_of(self, owner: Any, name: str) -> None:
+        """Showing one would open a browser, and wait for it."""
+        setattr(
+            owner, name, lambda figure, *_, **__: self._gallery.tracer.guarded(self.show, figure)
+        )
+
+    def _end(self, variables: dict[str, Any]) -> None:
+        """Those that are left in variables, unless they are parts of another."""
+        events = self._gallery.tracer.events
+        read = {at for event in events for at in event.reads}
+        last = {event.name: at for at, event in enumerate(events) if not event.scope}
+        for name, value in [*variables.items()]:
+            is_own = isinstance(value, self._kind) and id(value) not in self._shown and name in last
+            if is_own and (last[name] not in read or hasattr(value, "layout")):
+                self.show(value, step=last[name])
+
+
+def watch(module: types.ModuleType, gallery: Gallery) -> None:
+    if module.__name__ == "altair":
+        kind = module.TopLevelMixin
+        specs = _Specs(gallery, kind, lambda chart: vega.panels_of(chart.to_dict(validate=False)))
+        gallery.around(kind, "save", lambda given, _: specs.show(given["self"], given["fp"]))
+        gallery.around(kind, "_repr_mimebundle_", lambda given, _: specs.show(given["self"]))
+        return specs.in_place_of(kind, "show")
+    kind = module.BaseFigure
+    specs = _Specs(gallery, kind, plotly.panels_of)
+
+    def written(given: dict[str, Any], _: Any) -> None:
+        specs.show(given["self"], given.get("file") or next(iter(given.get("args", ())), None))
+
+    for name in ("write_html", "write_image", "write_json"):
+        gallery.around(kind, name, written)
+    specs.in_place_of(kind, "show")
+    return specs.in_place_of(kind, "_ipython_display_")
