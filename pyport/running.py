@@ -18,6 +18,7 @@ from pyport.sources.edits import Edit
 from pyport.system import seccomp
 from pyport.system.child import scratch_folder
 from pyport.trace.interventions import Rounding, each
+from pyport.trace.kinds import PICTURES_VARIABLE
 from pyport.trace.model import Trace
 from pyport.trace.python.side import trace_python
 from pyport.trace.r.side import RSide
@@ -70,9 +71,10 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
         with files.first_run_of_r():
             r = stack.enter_context(r_side)
         zone, trace_port = {"TZ": r.environment["time zone"]}, partial(trace_python, pair.python)
+        pictures = {PICTURES_VARIABLE: "1"} if settings.pictures else {}
         progress.doing(f"running {pair.python}")
         python = files.first_run_of_port(
-            partial(trace_port, zone, settings.timeout, ()),
+            partial(trace_port, zone | pictures, settings.timeout, ()),
             () if files.r and r_side.is_live else r_side.outputs(r),
         )
         progress.doing(f"comparing {pair.r} with {pair.python}")

@@ -107,6 +107,7 @@ class Settings:
     collation: str = "C"
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
     search: float = 10.0
+    pictures: bool = False  # whether a report will show the figures. It is no option of the user's
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
 

@@ -54,6 +54,7 @@ def _compared(
         Extra.PRIVACY: options.no_values,
     }
     extras = Extra(sum(extra.value for extra, is_wanted in wanted.items() if is_wanted))
+    settings = settings.overridden(pictures=bool(options.html and not options.no_values))
     then = fix if options.fix else None
     compare = partial(compare_scripts, settings=settings, extras=extras, then=then)
     reports = compare_pairs(compare, pairs, jobs)

@@ -8,7 +8,7 @@ from pyport.sources.digests import code_digest
 from pyport.values.tree import Node, record, text
 
 # A script's files are among those that R read, and its folder is in its `setup`.
-_UNRECORDED = ("sources", "folder")
+_UNRECORDED = ("sources", "folder", "pictures")
 
 
 class Anchors:

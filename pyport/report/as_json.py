@@ -1,7 +1,7 @@
 """A report as strict JSON. Its fields are public: add to them, and never rename one."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
@@ -183,7 +183,11 @@ def _place(place: Site | None) -> dict[str, Any] | None:
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
-    bare = [replace(difference, sample=(), place=Path()) for difference in result.differences]
+    # What a figure's difference has beyond these is for the page.
+    plain = (
+        {f.name: getattr(own, f.name) for f in fields(Difference)} for own in result.differences
+    )
+    bare = [Difference(**own | {"sample": (), "place": Path()}) for own in plain]
     document = json.loads(json.dumps(asdict(replace(result, differences=tuple(bare)))))
     for difference in document["differences"]:
         del difference["sample"], difference["place"]

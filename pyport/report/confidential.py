@@ -116,6 +116,7 @@ class _Masker:
             suggestion=row.suggestion and _suggestion(row.suggestion, row),
             acceptance=self._privacy.prose(row.acceptance),
             contrast=None,
+            pictures=None,
         )
 
     def _result(self, result: Result, name: str) -> Result:

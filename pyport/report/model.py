@@ -20,10 +20,12 @@ from pyport.comparison.result import (
     describe_digits,
     merged,
 )
+from pyport.comparison.sides import Sides
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Suggestion
 from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
+from pyport.report.pictures import Picture
 from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
@@ -63,6 +65,7 @@ class Row:
     fix: Fix | None = None
     origin: Site | None = None  # the statement of Python's where its difference starts
     contrast: Contrast | None = None
+    pictures: Sides[tuple[Picture, ...]] | None = None  # of a figure
 
     @cached_property
     def result(self) -> Result:

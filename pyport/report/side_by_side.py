@@ -9,8 +9,10 @@ from pyport.matching.findings import Finding
 from pyport.report.listings import listings_of
 from pyport.report.marks import Start, first_value, statements_of
 from pyport.report.model import Report
+from pyport.report.pictures import pictures_of
 from pyport.report.tables import contrast_of
 from pyport.settings import ScriptPair
+from pyport.trace.kinds import Kind
 
 _MOST_CONTRASTED = 30
 
@@ -33,9 +35,13 @@ def with_listings(
                 0, Start((origin.r.site if origin.r.site.line else None, row.origin), values)
             )
     shown = [at for at, f in enumerate(findings) if f.verdict in DIFFERING or f.result.known]
+    shown = [at for at in shown if findings[at].observation.kind is not Kind.DRAWN]
     shown.sort(key=lambda at: findings[at].verdict is not Verdict.DIFFER)
     for at in shown[:_MOST_CONTRASTED]:
         rows[at] = replace(rows[at], contrast=contrast_of(findings[at]))
+    for at, finding in enumerate(findings):
+        if finding.observation.kind is Kind.DRAWN:
+            rows[at] = replace(rows[at], pictures=pictures_of(finding))
     r, python = (
         tuple(listings_of(script, own.program.trace, statements_of(side, own, findings, starts)))
         for side, (script, own) in enumerate(zip((pair.r, pair.python), graphs, strict=True))

@@ -116,10 +116,10 @@ def _by_cause(report: Report) -> list[list[Row]]:
 
 def _unchecked(report: Report) -> Iterator[str]:
     rows = [row for row in report.rows if report.is_wanting(row) and row.verdict not in DIFFERING]
-    figures = [row for row in rows if row.kind is Kind.DRAWN]
+    figures = [row for row in rows if row.kind is Kind.DRAWN and row.verdict is Verdict.UNCOMPARED]
     figures = figures if len(figures) > 1 else []
     # A likely partner is the most that there is to learn here.
-    others = [row for row in rows if not (figures and row.kind is Kind.DRAWN)]
+    others = [row for row in rows if not any(row is figure for figure in figures)]
     shown = {id(row) for row in sorted(others, key=lambda r: not r.suggestion)[:_MOST_UNCHECKED]}
     lines = [
         (str(row.r_place or row.python_place or ""), _short(row), why_unchecked(row))

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from pyport.runtime.pictures import with_pictures
 from pyport.system.layers import with_logs
 from pyport.system.supervisor import Supervisor
 from pyport.values.tree import NULL, Node, integers, record, text
@@ -85,6 +86,7 @@ def with_contents(reply: Node, supervisor: Supervisor | None) -> Node:
         is_new = Node("logical", integers([False]).data)
         files.append(record({"path": text([path]), "is_new": is_new, "events": integers([])}))
     trace["written"] = Node("list", [_with_content(file, supervisor) for file in files])
+    trace["figures"] = with_pictures(trace["figures"], supervisor)
     return record({**fields, "value": record(trace)})
 
 

@@ -41,6 +41,9 @@ MOST_ROWS, SAMPLED_ROWS = 5000, 500
 # Shown values are kept whole until they add up to this many elements.
 MOST_SHOWN_ELEMENTS = 5_000_000
 
+# Set for a run of the port whose figures somebody will see.
+PICTURES_VARIABLE = "PYPORT_PICTURES"
+
 # These leave a table as it is, so a statement that drops what they return may well be a mistake.
 COPYING_METHODS = frozenset(
     [

@@ -115,7 +115,8 @@ def _origins(
     """Results that went wrong at one statement follow the first, and so do all random draws."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
     if not traceable:
-        return {}
+        drawn = (f for f in order if f.r and f.python and f.r.kind is Kind.DRAWN)
+        return {f: Origin(f.observation, f.python or f.observation, None, None) for f in drawn}
     traceable.sort(key=lambda finding: (bool(roots[finding]), not finding.is_variable))
     r, python = (
         Suspects(side.graph, {f: side.ways[f] for f in traceable[:_MOST_TRACED]}, side.is_r)

@@ -61,7 +61,7 @@ script_trace <- function() {
        seed = seeds, packages = loaded_versions(),
        signatures = signatures(unique(unlist(lapply(points[used], `[[`, "calls")))),
        shown = values[is_shown],
-       written = written_files(), read = files_read(),
+       written = written_files(), read = files_read(), figures = drawn_figures(),
        steps = values[!is_shown],
        events = list(point = match(field(events, "point", 0L), used), kind = field(events, "kind", ""),
                      role = field(events, "role", ""), name = enc2utf8(field(events, "name", "")),

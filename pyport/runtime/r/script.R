@@ -16,6 +16,7 @@ prepare_script <- function(request) {
   watch_sourced_files()
   watch_packages()
   watch_tabulators()
+  watch_figures(!is.null(request$pictures))
   options(keep.source = FALSE, useFancyQuotes = TRUE)
   frames <<- list(new_frame(globalenv()))
   describe_point(add_point(new_setting(request$file, NULL), "assigned"), NULL)

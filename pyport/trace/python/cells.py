@@ -66,6 +66,8 @@ class Cells:
                 print(f"{type(error).__name__}: {error}")
                 has_failed = True
             has_failed = has_failed and cell.goes_on
+            if not cell.goes_on and (cell.shows or cell.path.suffix != ".py"):
+                self._tracer.guarded(self._tracer.on_cell_end)
 
     def _run_magic(self, line: str) -> None:
         words = [word for word in shlex.split(line) if word != "-i"]

@@ -27,6 +27,7 @@ from pyport.system.ending import skip_last_collections
 from pyport.trace.interventions import each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
+from pyport.trace.python.figures import Figures
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
 from pyport.trace.python.tracer import Tracer
@@ -146,7 +147,7 @@ def _main(job: dict[str, Any], destination: str) -> None:
     watching.watch_files(tracer, files)
     os.register_at_fork(after_in_child=tracer.stop)
     # The first to be registered is the last to run, after the script's threads and handlers.
-    atexit.register(_save_trace, destination, os.getpid(), module, tracer, files)
+    atexit.register(_save_trace, destination, os.getpid(), module, tracer, files, Figures(tracer))
     if direction := os.environ.pop(ROUNDING_VARIABLE, None):
         round_towards(direction)
     try:
@@ -168,9 +169,11 @@ def _save_trace(
     module: types.ModuleType,
     tracer: Tracer,
     files: watching.Files,
+    figures: Figures,
 ) -> None:
     if os.getpid() != pid:
         return
+    drawings = figures.finished(vars(module))
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
     tracer.stop()
     modules = {name.partition(".")[0] for name in [*sys.modules]} - _OWN_MODULES
@@ -191,6 +194,7 @@ def _save_trace(
         "files_read": files.read,
         "files_made": files.made,
         "layouts": files.layouts,
+        "drawings": drawings,
         "modules": modules - tracer.own_modules,
     }
     with open(destination, "wb") as stream:

@@ -89,4 +89,4 @@ def _read(
         for path, events in openings.items()
         if os.path.isfile(supervisor.written(path)[0] if supervisor else path)
     ]
-    return assemble(trace, line_ends, written, folder)
+    return assemble(trace, line_ends, written, folder, summary["drawings"])

@@ -72,6 +72,7 @@ class Tracer:
         # In a search for a fix nothing is watched, and this rewrites the code instead.
         self.probe: Callable[[ast.Module, str, Site, ast.expr], None] | None = None
         self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
+        self.on_cell_end: Callable[[], None] = lambda: None
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
         self._total_spent = self._shown_elements = 0

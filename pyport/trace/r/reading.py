@@ -13,6 +13,7 @@ from pyport.trace.assembling import assemble
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.layout import Layout
 from pyport.trace.model import Observation, Trace
+from pyport.trace.r.figures import read_figures
 from pyport.trace.r.values import Sites, form_of_crossing
 from pyport.trace.written import WrittenFile
 from pyport.values.from_r import Owner
@@ -86,7 +87,9 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         signatures=dict(zip(headers.attribute("names"), headers.data, strict=True)),
         only_variables="only_variables" in parts,
     )
-    return assemble(trace, line_ends, [*_written(parts["written"], offset, owner)], folder)
+    drawings = read_figures(parts["figures"], offset) if "figures" in parts else None
+    written = [*_written(parts["written"], offset, owner)]
+    return assemble(trace, line_ends, written, folder, drawings)
 
 
 def _form(value: Node, owner: Owner) -> Form:

@@ -24,7 +24,7 @@ from pyport.trace.r.reading import read_trace
 from pyport.trace.r.request import interpreter_for, script_request
 from pyport.trace.r.setup import setup_of
 from pyport.trace.r.values import Sites
-from pyport.values.tree import NULL, Node, record
+from pyport.values.tree import NULL, Node, record, text
 
 
 class RSide:
@@ -52,7 +52,8 @@ class RSide:
             self._interpreter = interpreter_for(script, setup, settings)
         with SessionPool(settings, self._interpreter) as pool:
             self._session = pool.open(name, path, self._record_command, [script.folder], anchors)
-            answer, self._owner = self._run(self._session.r)
+            is_seen = settings.pictures or settings.mode == "record"
+            answer, self._owner = self._run(self._session.r, is_seen)
         recording = self._session.recording
         self._recorded = recording.further_replies() if isinstance(recording, Player) else []
         self._sites = Sites(
@@ -100,9 +101,10 @@ class RSide:
     def _trace(self, answer: Node) -> Trace:
         return read_trace(answer, self._owner, self._sites, self._script.folder)
 
-    def _run(self, r: PooledR) -> tuple[Node, Any]:
+    def _run(self, r: PooledR, with_pictures: bool = False) -> tuple[Node, Any]:
+        more = {"pictures": text(["yes"])} if with_pictures else {}
         try:
-            return r.run_script(self._request)
+            return r.run_script(record({**self._request.fields(), **more}))
         except RError as error:
             if error.file and error.line and error.file.lower().endswith(NOTEBOOK):
                 site = Sites(self._script, {}).at(error.file, error.line, error.line)
