@@ -15,6 +15,7 @@ from pyport.errors import ConfigError
 from pyport.files import read_text
 
 MODES = ("live", "record", "replay", "verify")
+OTHER_DATA = ("none", "similar", "hard")
 DEFAULT_TIMEOUT = 300.0
 
 
@@ -106,8 +107,12 @@ class Settings:
     source: tuple[str, ...] = ()
     collation: str = "C"
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
+    own_draws: bool = False  # whether the port keeps its own random numbers
     search: float = 10.0
     pictures: bool = False  # whether a report will show the figures. It is no option of the user's
+    other_data: str = "similar"
+    budget: float = 300.0  # the seconds for runs on other data, and for those with R's values
+    save_data: Path | None = None
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
 
@@ -200,7 +205,10 @@ _RULES: dict[str, Rule] = {
     "source": _NAMES,
     "collation": _TEXT,
     "rerun": _SWITCH,
+    "own_draws": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
+    "other_data": (f"one of {', '.join(OTHER_DATA)}", lambda value: value in OTHER_DATA),
+    "budget": ("a number of seconds", is_tolerance),
     "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
     **_PAIRING_RULES,
 }

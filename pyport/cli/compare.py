@@ -73,7 +73,11 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
         timeout=options.timeout,
         recordings=options.recordings and str(options.recordings.absolute()),
         rerun=options.rerun,
+        own_draws=options.own_draws,
         search=options.search,
+        other_data=options.other_data,
+        budget=options.budget,
+        save_data=options.save_data,
         pairing=settings.pairing.bounded(bounds),
         **bounds,
     )
@@ -82,6 +86,14 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
             "--fix must run the port again to find a fix. Take away --no-rerun or --search 0, "
             "or the same in [tool.pyport]."
         )
+    if options.save_data and options.no_values:
+        raise ConfigError("--save-data writes your data, which --no-values forbids. Take one away.")
+    if (
+        (folder := options.save_data)
+        and folder.exists()
+        and (folder.is_file() or any(folder.iterdir()))
+    ):
+        raise ConfigError(f"--save-data needs a new or empty folder, and {folder} is not one.")
     pairs = [*settings.pairs]
     if sides:
         given = [_resolved(files) for files in sides]
@@ -92,6 +104,8 @@ def _plan(options: argparse.Namespace) -> tuple[Settings, list[ScriptPair]]:
             "Give two scripts, as in `pyport compare analysis.R analysis.py`, or list pairs "
             "under [[tool.pyport.pairs]] in pyproject.toml."
         )
+    if options.save_data and len(pairs) > 1:
+        raise ConfigError("--save-data is for one pair. Give the two programs that differ.")
     return settings, [
         ScriptPair(
             _script(pair.r, sides[0] if sides else (), options.r_args, options.cwd),

@@ -8,6 +8,8 @@ from pyport.comparison.result import Result, Verdict
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import PairedBy
 from pyport.sources.site import Site
+from pyport.trace.draws import Request
+from pyport.trace.interventions import Substitute
 from pyport.trace.model import Observation
 
 
@@ -41,9 +43,11 @@ class Origin:
     # The steps on each side that nothing has shown to be right.
     r_suspects: tuple[Observation, ...] = ()
     python_suspects: tuple[Observation, ...] = ()
-    random: bool = False  # whether each side drew its own random numbers
+    request: Request | None = None  # for random numbers, if the difference is in that
     tie: Tie | None = None
-    is_guess: bool = False  # whether another origin is much surer
+    is_guess: bool = False  # whether nothing could be traced back from the result
+    is_bounded: bool = False  # whether a run with R's value showed that it is here or in `others`
+    substitute: Substitute | None = None  # with which that run went on as R does
 
     @property
     def precedence(self) -> tuple[bool, bool, int]:
@@ -72,6 +76,7 @@ class Finding:
     is_input: bool = False  # a literal, or a file as read
     is_result: bool = True
     is_beside: bool = False  # numbers that only the port has, beside some that were compared
+    is_unshared: bool = False  # unchecked, since each program has its own random draws
     suggestion: Suggestion | None = None
     key: str = ""  # by which it is accepted, if it was not wholly checked
     acceptance: str = ""  # the user's reason for that

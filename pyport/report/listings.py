@@ -1,14 +1,14 @@
 """The text of a program's files, with the statements that a comparison has marked."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyport.files import read_text
 from pyport.report.marks import Statement
 from pyport.settings import Script
-from pyport.sources.notebooks import NOTEBOOK, read_notebook
+from pyport.sources.notebooks import cells_of
 from pyport.sources.site import Site
 from pyport.trace.model import Trace
 
@@ -47,7 +47,11 @@ def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -
                 yield Listing(file, cell, code, tuple(by_unit.get((file, cell), ())))
 
 
-def cells_of(path: Path) -> list[tuple[int | None, str]]:
-    if path.suffix.lower() == NOTEBOOK:
-        return [(cell.number, cell.code) for cell in read_notebook(path).cells]
-    return [(None, read_text(path, "replace"))]
+def failing_line(failure: str, script: Script) -> Site | None:
+    """Where the message of a Python program's failure says that it was."""
+    if not (found := re.search(r"(?m)^  at (.+?)(?:\[(\d+)\])?:(\d+)$", failure)):
+        return None
+    path, cell, line = Path(found[1]), found[2] and int(found[2]), int(found[3])
+    code = dict(cells_of(path)).get(cell or None, "") if path.is_file() else ""
+    file = Path(os.path.relpath(path, script.home)).as_posix()
+    return Site(file, line, line, cell or None, "".join(code.split("\n")[line - 1 : line]))

@@ -23,6 +23,7 @@ from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 from pyport.trace.python import snapshots
+from pyport.trace.python.draws.installing import tables
 from pyport.trace.python.points import targets
 from pyport.trace.python.values import form_of_snapshot
 
@@ -92,7 +93,7 @@ class TrialRunner:
     def run(self, text: str, libraries: dict[str, Any]) -> list[TracedColumn] | None:
         """None if it fails, or gives nothing that was not met before."""
         try:
-            step = _Step(ast.parse(text).body[0])
+            step = _Step(_block(text))
         except (SyntaxError, ValueError):
             return None
         scope, copied = self._scope(libraries), set[str]()
@@ -113,12 +114,20 @@ class TrialRunner:
         scope, copied, check = self._scope(libraries), set[str](), Check(checked)
         scope[NAME], limit = check, self._limit
         self._limit += _CHECKING_SECONDS
-        steps = _Step(ast.parse(checked).body[0]), *self._later
+        steps = _Step(_block(checked)), *self._later
         has_run = all(self._run(step, scope, copied) is not None for step in steps)
         self._limit = limit
         if not (has_run and check.has_passed):
             self._met.discard(self._last)
         return has_run and check.has_passed
+
+    def scope_after(
+        self, text: str, libraries: dict[str, Any], between: Sequence[ast.stmt]
+    ) -> dict[str, Any] | None:
+        """The variables once a variant has run, and the statements after it."""
+        scope, copied = self._scope(libraries), set[str]()
+        steps = map(_Step, (_block(text), *between))
+        return scope if all(self._run(step, scope, copied) is not None for step in steps) else None
 
     def _note_callee(self, place: tuple[int, int], function: Any) -> Any:
         self.callees.setdefault(place, function)
@@ -167,6 +176,11 @@ class TrialRunner:
                 signal.setitimer(signal.ITIMER_REAL, 0)
 
 
+def _block(text: str) -> ast.stmt:
+    statements = ast.parse(text).body
+    return ast.If(ast.Constant(True), statements, []) if statements[1:] else statements[0]
+
+
 def _overdue(*_: object) -> None:
     raise _Overdue
 
@@ -174,7 +188,8 @@ def _overdue(*_: object) -> None:
 def _random_states() -> list[tuple[Callable[[], Any], Callable[[Any], None]]]:
     import numpy as np
 
-    return [(random.getstate, random.setstate), (np.random.get_state, np.random.set_state)]
+    shared = [(table.dealer.state, table.dealer.restore) for table in tables]
+    return [(random.getstate, random.setstate), (np.random.get_state, np.random.set_state), *shared]
 
 
 def _copied(value: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pyport.errors import PyportError, output_tail
+from pyport.errors import PortFailure, output_tail
 from pyport.runtime.outputs import content_of, unseen_files
 from pyport.settings import Script
 from pyport.system.supervisor import Supervisor
@@ -14,7 +14,7 @@ from pyport.trace.assembling import assemble
 from pyport.trace.interventions import Intervention
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
-from pyport.trace.python.process import run_python
+from pyport.trace.python.process import Finished, run_python
 from pyport.trace.python.values import form_of_snapshot
 from pyport.trace.written import WrittenFile
 
@@ -27,9 +27,13 @@ def trace_python(
     supervisor: Supervisor | None = None,
 ) -> Trace:
     run = run_python(script, variables, timeout, interventions, supervisor)
+    return trace_of(run, script, supervisor)
+
+
+def trace_of(run: Finished, script: Script, supervisor: Supervisor | None) -> Trace:
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
-            raise PyportError(summary + output_tail(run.output))
+            raise PortFailure(summary + output_tail(run.output))
         return _read(summary, stream, script.folder, run.output, supervisor)
 
 
@@ -64,6 +68,7 @@ def _read(
                 event.iteration,
                 event.random,
                 event.snapshot.rows,
+                draws=event.draws,
             )
         )
     trace = Trace(
@@ -72,10 +77,12 @@ def _read(
         summary["main_variables"],
         tuple(points[number].site for number in summary["thinned"]),
         tuple(points[number].site for number in summary["lost"]),
-        tuple(dict.fromkeys(summary["troubles"])),
+        unreached=(*summary["unreached"],),
+        troubles=tuple(dict.fromkeys(summary["troubles"])),
         output=output,
         files_read=frozenset(summary["files_read"]),
         modules=frozenset(summary["modules"]),
+        sharing=summary["sharing"],
     )
     openings |= {path: [] for path in unseen_files(openings, supervisor)}
     written = [

@@ -1,6 +1,7 @@
 """What watched Python code calls as it runs. It stores facts, and never raises into the program."""
 
 import ast
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -23,7 +24,7 @@ from pyport.trace.kinds import (
 )
 from pyport.trace.layout import Layout
 from pyport.trace.python import snapshots
-from pyport.trace.python.draws import Draws
+from pyport.trace.python.draws.noticing import DrawWatch
 from pyport.trace.python.points import Point
 from pyport.trace.python.scopes import MISSING, Binding, Scope, Scopes
 from pyport.trace.python.snapshots import Snapshot, Unreadable
@@ -44,6 +45,7 @@ class Event:
     scope: str
     iteration: int
     random: bool
+    draws: tuple[int, ...]
 
 
 def _hook(method: Callable[..., None]) -> Callable[..., None]:
@@ -71,12 +73,15 @@ class Tracer:
         self.edits: list[Edit] = []  # to be run as if they had been made
         # In a search for a fix nothing is watched, and this rewrites the code instead.
         self.probe: Callable[[ast.Module, str, Site, ast.expr], None] | None = None
+        # In an experiment, these may give another value for the one that has a name at a site.
+        self.interveners: list[Callable[[Site, str, Any], Any]] = []
+        self.pid: int | None = os.getpid()  # of the process that is watched
         self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
         self.on_cell_end: Callable[[], None] = lambda: None
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
         self._total_spent = self._shown_elements = 0
-        self._draws = Draws()
+        self.draws = DrawWatch()
         self._lock = threading.RLock()
         self._busy = False
 
@@ -100,6 +105,13 @@ class Tracer:
         self.gates.append(True)
         return len(self.points) - 1
 
+    def unreached(self) -> list[Site]:
+        """The statements that never ran. Nothing is known of those behind a closed gate."""
+        reached = {(p.site.unit, p.site.line) for p in self.points if p.is_reached}
+        own = (p for p in self.points[1:] if p.kind in (Kind.ASSIGNED, Kind.RETURNED))
+        known = (p.site for p in own if all(self.gates[gate] for gate in p.gates))
+        return [*dict.fromkeys(site for site in known if (site.unit, site.line) not in reached)]
+
     def guarded(self, work: Callable[..., Any], *arguments: Any) -> None:
         with self._lock:
             if self._busy:
@@ -113,17 +125,35 @@ class Tracer:
                 self._busy = False
 
     def stop(self) -> None:
-        """For a fork, whose observations nobody would collect."""
         self._lock, self._busy = threading.RLock(), True
         self.gates[:] = [False] * len(self.gates)
+
+    def fork(self) -> int:
+        """One that is watched in place of this process."""
+        self.pid = None
+        return os.fork()
+
+    def after_fork(self) -> None:
+        """Nobody would collect the observations of the program's own forks."""
+        if self.pid:
+            self.stop()
+        self.pid = self.pid or os.getpid()
 
     def tap(self, number: int, value: Any) -> Any:
         point = self.points[number]
         if point.remaining:
             point.remaining -= 1
+            point.is_reached = True
+            if self.interveners and not self._busy:
+                value = self._intervened(point.site, point.syntax.text, value)
             self.guarded(self._observe, sys._getframe(1), number, value)
         elif point.kind is Kind.SHOWN:
             self.lost.add(number)
+        return value
+
+    def _intervened(self, site: Site, name: str, value: Any) -> Any:
+        for intervene in self.interveners:
+            value = intervene(site, name, value)
         return value
 
     def _observe(self, frame: FrameType, number: int, value: Any) -> None:
@@ -177,10 +207,11 @@ class Tracer:
 
     def _finish(self, frame: FrameType, scope: Scope, number: int) -> None:
         point = self.points[number]
+        point.is_reached = True
         reads = [event for _, event in scope.pending]
         reads += [] if point.role is Role.FUNCTION else self._reads(frame, scope, point)
         scope.pending, scope.showing = [], None
-        variables = frame.f_locals
+        variables, observed = frame.f_locals, tuple[int, ...]()
         for reference in (*point.assigns, *point.changes, *point.may_change):
             name, value, bindings, key = self._scopes.locate(frame, scope, variables, reference)
             old = bindings.get(key)
@@ -190,6 +221,11 @@ class Tracer:
                 continue
             if reference in point.may_change and not snapshots.is_mutable(value):
                 continue
+            if (
+                self.interveners
+                and (other := self._intervened(point.site, name, value)) is not value
+            ):
+                self._scopes.rebind(frame, name, value := other)
             snapshot = snapshots.take(value, self.own_modules)
             own = [*reads, *self._scopes.imported(point, key, value)]
             if old and in_place:
@@ -198,10 +234,11 @@ class Tracer:
                 if unchanged and reference in point.may_change:
                     continue
             event = self._emit(number, scope, name, snapshot, own, Kind.ASSIGNED, drawn=False)
+            observed = self.events[event].draws
             bindings[key] = Binding(event, id(value), snapshots.memory_of(value))
             if in_place and snapshots.is_mutable(value):
                 self._scopes.changed[bindings[key].memory] = event
-        self._draws.settle(point)
+        self.draws.settle(point, observed)
 
     def _reads(self, frame: FrameType, scope: Scope, point: Point) -> list[int]:
         reads = [scope.latest[number] for number in point.follows if number in scope.latest]
@@ -211,7 +248,7 @@ class Tracer:
             if position == len(point.reads):
                 variables, scope = frame.f_globals, self._scopes.module(frame.f_globals)
             name, value, bindings, key = self._scopes.locate(frame, scope, variables, reference)
-            self._draws.notice(value, point)
+            self.draws.notice(value, point)
             if key not in bindings and reference[1]:
                 # The field of a dataclass was set by no code of the user's.
                 whole = reference[0], None
@@ -306,8 +343,10 @@ class Tracer:
             if id(value) not in known:
                 is_default = point.defaults.get(name, MISSING) is value
                 is_default = is_default and name not in statement.syntax.words
-                snapshot = snapshots.take(value, self.own_modules)
                 place, reads = (number, []) if is_default else (at, given)
+                if (other := self._intervened(self.points[place].site, name, value)) is not value:
+                    self._scopes.rebind(frame, name, value := other)
+                snapshot = snapshots.take(value, self.own_modules)
                 event = self._emit(place, caller, name, snapshot, reads, Kind.STEP, Role.ARGUMENT)
                 self._spend(number, snapshot.cost)
                 known[id(value)] = Binding(event, id(value), snapshots.memory_of(value))
@@ -366,7 +405,7 @@ class Tracer:
         """With `drawn`, the random numbers drawn so far are this event's alone."""
         point = self.points[number]
         iteration = next(reversed(scope.loops.values()), 0)
-        random = self._draws.happened(point)
+        random, requests = self.draws.happened(point), self.draws.requests()
         self.events.append(
             Event(
                 number,
@@ -378,10 +417,11 @@ class Tracer:
                 scope.name,
                 iteration,
                 random,
+                requests,
             )
         )
         if drawn:
-            self._draws.settle(point)
+            self.draws.settle(point, requests)
         if point.gate is not None:
             self._spend(point.gate, snapshot.cost)
         return len(self.events) - 1
