@@ -217,7 +217,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
     plain = (
         {f.name: getattr(own, f.name) for f in fields(Difference)} for own in result.differences
     )
-    bare = [Difference(**own | {"sample": (), "place": Path()}) for own in plain]
+    bare = [replace(Difference(**own), sample=(), place=Path()) for own in plain]
     document = json.loads(json.dumps(asdict(replace(result, differences=tuple(bare)))))
     for difference in document["differences"]:
         del difference["sample"], difference["place"]

@@ -22,11 +22,8 @@ def pictures_of(finding: Finding) -> Sides[tuple[Picture, ...]] | None:
     """None if neither side has one. The port may have several, for the panels of one of R's."""
     marked = (d for d in finding.result.differences if isinstance(d, MarkDifference))
     spots = [spot for difference in marked for spot in difference.spots]
-    forms = Sides(
-        finding.r and finding.r.value,
-        finding.assembled or (finding.python and finding.python.value),
-    )
-    pictures = forms.map(lambda form: _pictures(form, spots))
+    r, python = (own.value if own else None for own in (finding.r, finding.python))
+    pictures = Sides(r, finding.assembled or python).map(lambda form: _pictures(form, spots))
     return pictures if any(pictures) else None
 
 

@@ -1,4 +1,4 @@
-"""Give each figure in R's answer its small picture: the one that R drew again, or its saved file."""
+"""Give each figure in R's answer a small picture: what R drew again, or the saved file."""
 
 import os
 from pathlib import Path

@@ -1,14 +1,15 @@
-"""Add a program's figures to its trace: each is a result, made of a step for each drawing statement."""
+"""Add a program's figures to its trace: each is a result, with a step for each statement."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from pyport.comparison.figures.model import Figure, Layer, Panel, as_form
-from pyport.comparison.forms import Model, Opaque
+from pyport.comparison.figures.model import Figure, Freedom, Layer, Panel, as_form
+from pyport.comparison.forms import CLUSTERING, COMPONENTS, TREE, Model, Opaque
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.spotting import drawing_statements, widgets
@@ -17,10 +18,9 @@ from pyport.trace.spotting import drawing_statements, widgets
 Drawing = tuple[int, Figure]
 UNREAD = Opaque("a figure", hides_values=True)
 # Objects of these libraries are built by one statement, and drawn by another.
-_PLOT_OBJECTS = ("an R gg", "an R patchwork", "a Python ggplot", "a Python Figure")
-_PLOT_OBJECTS += tuple(
-    f"a Python {kind}Chart" for kind in ("", "Layer", "Facet", "HConcat", "VConcat")
-)  # type: ignore[assignment]
+_PLOT_OBJECT = re.compile(r"an R (gg|patchwork)|a Python (ggplot|Figure|\w*Chart)")
+_JITTERS = {"stripplot", "catplot", "stripchart", "geom_jitter", "position_jitter"}
+_FREEDOMS = {COMPONENTS: Freedom.SIGNS, CLUSTERING: Freedom.NUMBERING, TREE: Freedom.NUMBERING}
 
 
 def with_figures(
@@ -135,10 +135,7 @@ def _with_steps(
             maker, kind=Kind.STEP, name=name, value=as_form(own), reads=reads, random=is_random
         )
     figure = renumbered(figure, steps.__getitem__)
-    return replace(figure, is_iterative=_is_iterative(trace, [*steps][1:])), [*steps.values()][1:]
-
-
-_JITTERS = {"stripplot", "catplot", "stripchart", "geom_jitter", "position_jitter"}
+    return replace(figure, freedom=_freedom(trace, [*steps][1:])), [*steps.values()][1:]
 
 
 def _maker(trace: Trace, step: Observation) -> Observation:
@@ -152,20 +149,23 @@ def _maker(trace: Trace, step: Observation) -> Observation:
             parent
             for parent in parents[::-1]
             if isinstance(parent.value, Opaque)
-            and parent.value.description.startswith(_PLOT_OBJECTS)
+            and _PLOT_OBJECT.match(parent.value.description)
             and parent not in pending
         ]
     return step
 
 
-def _is_iterative(trace: Trace, steps: list[int]) -> bool:
-    pending, met = [*steps], {*steps}
+def _freedom(trace: Trace, steps: list[int]) -> Freedom:
+    pending, met, found = [*steps], {*steps}, Freedom.NONE
     for at in pending:
-        if isinstance(value := trace[at].value, Model) and value.iterative:
-            return True
+        if isinstance(value := trace[at].value, Model):
+            found |= _FREEDOMS.get(value.family, Freedom.NONE)
+            found |= Freedom.CONVERGENCE if value.iterative else Freedom.NONE
+        if trace[at].role is not Role.FUNCTION and {"eigen", "svd"} & trace[at].syntax.calls:
+            found |= Freedom.SIGNS
         pending += [source for source in trace[at].reads if source not in met]
         met.update(trace[at].reads)
-    return False
+    return found
 
 
 def renumbered(figure: Figure, place: Callable[[int], int]) -> Figure:

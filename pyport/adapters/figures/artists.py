@@ -11,8 +11,8 @@ from pyport.adapters.figures import shapes
 from pyport.adapters.figures.shapes import layer
 from pyport.comparison.figures.model import Axis, Layer, Mark, Panel
 
-MARKS = lines.Line2D, patches.Patch, collections.Collection, image.AxesImage
-ARROWS = patches.FancyArrowPatch, patches.FancyArrow
+_MARKS = lines.Line2D, patches.Patch, collections.Collection, image.AxesImage
+_ARROWS = patches.FancyArrowPatch, patches.FancyArrow
 _NONE = ("None", "none", "", " ", None)
 _PLACED = (Mark.BAR, Mark.BOX)
 
@@ -30,6 +30,10 @@ class Drawn:
     is_ready_made: bool = False
     layers: list[Layer] | None = None
     finish: list[Callable[[Layer], Layer]] = field(default_factory=list)
+
+
+def is_mark(artist: Any) -> bool:
+    return isinstance(artist, _MARKS) and not isinstance(artist, _ARROWS)
 
 
 def panel_of(axes: Any, drawn: Sequence[Drawn], steps: dict[str, int]) -> Panel:
@@ -161,11 +165,9 @@ def _layers(artist: Any, axes: Any, both: list[Axis]) -> list[Layer]:
     transform = (
         artist.get_data_transform() if isinstance(artist, patches.Patch) else artist.get_transform()
     )
-    in_data = (
-        transform.contains_branch_seperately(axes.transData)
-        if not hasattr(transform, "contains_branch_separately")
-        else transform.contains_branch_separately(axes.transData)
-    )
+    # Before matplotlib 3.11, it has only the misspelled name.
+    branches = getattr(transform, "contains_branch_separately", None)
+    in_data = (branches or transform.contains_branch_seperately)(axes.transData)
     if isinstance(artist, collections.LineCollection):
         return _segments(artist, in_data)
     if isinstance(artist, patches.StepPatch):
@@ -179,8 +181,9 @@ def _layers(artist: Any, axes: Any, both: list[Axis]) -> list[Layer]:
             in_data, [corners.min(axis=0), corners.max(axis=0)], [[-np.inf], [np.inf]]
         )
         return [shapes.rectangles(both, *low, *high)] * any(in_data)
-    if isinstance(artist, collections.PolyCollection) and len(artist.get_offsets()) == 1:
-        return [_ribbon(path.vertices) for path in artist.get_paths() if len(path.vertices)]
+    if isinstance(artist, collections.PolyCollection) and np.size(artist.get_offsets()) == 2:
+        outlines = (np.asarray(path.vertices) for path in artist.get_paths())
+        return [_ribbon(corners) for corners in outlines if len(corners)]
     return [shapes.unread(type(artist).__name__)]
 
 
@@ -216,7 +219,7 @@ def _points(points: Any) -> list[Layer]:
     return [replace(own, look=f"#{code:06x}") for code, own in shapes.split(whole, codes)]
 
 
-def _segments(strokes: Any, in_data: tuple[bool, bool]) -> list[Layer]:
+def _segments(strokes: Any, in_data: Sequence[bool]) -> list[Layer]:
     paths = [path.vertices for path in strokes.get_paths() if len(path.vertices) > 1]
     if not (paths and all(in_data)):
         return []  # a rug
@@ -233,7 +236,7 @@ def _ribbon(corners: np.ndarray) -> Layer:
 
 
 def _tiles(artist: Any) -> Layer:
-    values = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan)
+    values: np.ndarray = np.ma.filled(np.ma.asarray(artist.get_array(), float), np.nan)
     if isinstance(artist, collections.QuadMesh):
         corners = np.asarray(artist.get_coordinates())
         x, y = np.moveaxis((corners[1:, 1:] + corners[:-1, :-1]) / 2, -1, 0)

@@ -111,7 +111,7 @@ def _xy(call: Call, _: Sequence[Axis]) -> list[Layer]:
         found = shapes.segments(x, np.zeros(1), x, y)
     points = layer(Mark.POINT, x=x, y=y)
     points = replace(points, choices={"quantiles": 1} if call["role"] == "quantiles" else {})
-    choices = {"method": "survival", "default": 1} if call["role"] == "band" else {}
+    choices: dict[str, Any] = {"method": "survival", "default": 1} if call["role"] == "band" else {}
     found = [replace(own, choices=choices) for own in _in_one_colour(found, call)]
     return found + _by_colour(points, call) * (kind in ("p", "b", "o"))
 

@@ -31,7 +31,7 @@ def _is_horizontal(given: Arguments) -> bool:
     return bool(given.get("orientation") == "horizontal" or given.get("vert") is False)
 
 
-def _binning(bins: Any, width: Any = None) -> dict[str, float]:
+def _binning(bins: Any, width: Any = None) -> dict[str, Any]:
     if np.ndim(bins):
         return {"edges": 1}
     return (
@@ -59,7 +59,7 @@ def _hist(given: Arguments, result: Any, made: list[Drawn]) -> None:
 
 
 def _boxes(given: Arguments, result: Any, made: list[Drawn]) -> None:
-    """Each box stands for itself, since seaborn tells its groups by the colours that it then gives."""
+    """Each box stands for itself, since seaborn then colours them by group."""
     stats, is_flipped = given["bxpstats"], _is_horizontal(given)
     places = range(1, len(stats) + 1) if given.get("positions") is None else given["positions"]
     _stand_for(made, [])
@@ -147,7 +147,8 @@ def _seaborn_density(given: Arguments, _: Any, made: list[Drawn]) -> None:
     for own, groups in _subsets(given["self"], made):
         samples = ((group, _in_data_units(table, name, own)) for group, table in groups)
         layers = [
-            _density(*sample, name == "y", given["estimate_kws"], **area) for sample in samples
+            _density(group, sample, name == "y", given["estimate_kws"], **area)
+            for group, sample in samples
         ]
         _stand_for(
             own,
@@ -181,7 +182,7 @@ def _with_choices(
 
 
 def _estimates(given: Arguments, _: Any, made: list[Drawn]) -> None:
-    """The error bars and bands of `barplot`, `pointplot` and `lineplot`, if they are bootstrapped."""
+    """Marks the bootstrapped error bars and bands of `barplot`, `pointplot` and `lineplot`."""
     errors = given["aggregator"].error_method if "aggregator" in given else given["self"].errorbar
     if (errors[0] if isinstance(errors, tuple) else errors) == "ci":
         for own in made:

@@ -156,7 +156,7 @@ def _ribbon(part: _Part) -> list[Layer]:
     if part.stat == "align":
         # It pads each area, and adds points between those of the data.
         order = order[np.isin(part["x"][order], part.given["x"])]
-    return [shapes.ribbon(*(part[name][order] for name in ("x", "ymin", "ymax")))]
+    return [shapes.ribbon(part["x"][order], part["ymin"][order], part["ymax"][order])]
 
 
 def _smoothing(part: _Part) -> dict[str, Any]:
@@ -168,11 +168,8 @@ def _smoothing(part: _Part) -> dict[str, Any]:
 
 def _density(part: _Part) -> list[Layer]:
     is_plain = "density" in part.data and np.allclose(part["y"], part["density"])
-    return [
-        shapes.density(
-            part.given["x"], **_smoothing(part), **({"area": "each"} if is_plain else {})
-        )
-    ]
+    choices: dict[str, Any] = _smoothing(part) | ({"area": "each"} if is_plain else {})
+    return [shapes.density(part.given["x"], **choices)]
 
 
 def _violin(part: _Part) -> list[Layer]:

@@ -181,7 +181,7 @@ def _histogram(trace: Any, plot: _Plot) -> list[Layer]:
         totals = own.groupby(places).agg({"avg": "mean"}.get(summary, summary))
         return [_stacked(plot, totals.index.to_numpy(float), totals.to_numpy(float), is_flipped)]
     bins, places = trace.ybins if is_flipped else trace.xbins, places[np.isfinite(places)]
-    edges, choices = np.histogram_bin_edges(places), {}
+    edges, choices = np.histogram_bin_edges(places), dict[str, float]()
     if bins.size:
         start = places.min() if bins.start is None else bins.start
         edges = np.arange(start, (bins.end or places.max()) + bins.size, bins.size)

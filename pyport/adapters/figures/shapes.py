@@ -1,4 +1,4 @@
-"""From the lines, segments and polygons that libraries draw with, to the marks that they stand for."""
+"""From the lines, segments and polygons that libraries draw, to the marks they stand for."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -112,10 +112,7 @@ def rectangles(axes: Sequence[Axis], *corners: Any) -> Layer:
 def straight(intercept: float, slope: float, axes: Sequence[Axis]) -> Layer:
     """A line across the panel, which on a log axis is straight in the logarithms."""
     x = axes[0].scaled(np.sort(axes[0].limits))
-    ends = [
-        own if axis.scale != "log" else 10**own
-        for own, axis in zip((x, intercept + slope * x), axes, strict=True)
-    ]
+    ends = axes[0].unscaled(x), axes[1].unscaled(intercept + slope * x)
     return layer(Mark.LINE, x=ends[0], y=ends[1]) if slope else layer(Mark.RULE, y=ends[1][0])
 
 

@@ -1,7 +1,7 @@
 """Altair's charts, from their Vega-Lite specifications.
 
-A browser computes their aggregates, bins and boxes, so those are computed here instead. A chart with
-a transform other than a straight regression or a density cannot be read.
+A browser computes their aggregates, bins and boxes, so those are computed here instead. Of the
+transforms, only a straight regression, a loess and a density are read.
 """
 
 from collections.abc import Iterator, Mapping
@@ -177,7 +177,7 @@ class _Unit:
             if f"@{n}" in rows
         }
         if kind == "rule" and len(at) == 1:
-            return [layer(Mark.RULE, "x" in at, y=np.unique(*at.values()))]
+            return [layer(Mark.RULE, "x" in at, y=np.unique(next(iter(at.values()))))]
         is_flipped = "x2" in at or (
             "y2" not in at
             and self.channels.get("x", {}).get("type") == "quantitative"

@@ -1,1 +1,1 @@
-"""Figures, by the data that they draw: what one is, which panels go together, and how they differ."""
+"""Figures by their data: what one is, which panels go together, and how they differ."""

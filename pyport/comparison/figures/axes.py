@@ -1,4 +1,4 @@
-"""Bring two panels into the same units: a category gets one number on both sides, and so does a date."""
+"""Bring two panels into the same units, so that a category or a date is one number in both."""
 
 import re
 import unicodedata
@@ -167,8 +167,8 @@ def _against_numbers(side: int, labels: dict[float, str], others: np.ndarray) ->
         is_counted and slots.size == len(labels) and spelled != slots.tolist()
     ):
         own = _onto(dict(zip(labels, numbers, strict=True)))  # type: ignore[arg-type]
-        names = {number: name for number, name in zip(numbers, labels.values(), strict=True)}
-        return Shared(in_order(side, own, _undodged(np.array(spelled))), names)  # type: ignore[arg-type]
+        names = {n or 0.0: name for n, name in zip(numbers, labels.values(), strict=True)}
+        return Shared(in_order(side, own, _undodged(np.array(spelled))), names)
     if not 0 < slots.size <= 2 * len(labels):
         return Shared()
     own, other = (_onto({p: rank for rank, p in enumerate(ps)}) for ps in (labels, slots.tolist()))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyport.comparison.figures.axes import label_key
-from pyport.comparison.figures.model import Layer, Mark, Panel, column_name
+from pyport.comparison.figures.model import Freedom, Layer, Mark, Panel, column_name
 from pyport.comparison.figures.rows import as_given, compare_rows, shared_groups
 from pyport.comparison.figures.tally import SIDES, Marks, Spot, Tally
 from pyport.comparison.sides import Sides
@@ -171,8 +171,8 @@ class _Vertices(Marks):
 
 
 def _compared(tally: Tally, curves: Sides[Curve]) -> Tally:
-    is_iterative = tally.is_iterative or any("iterative" in c.layer.choices for c in curves)
-    attempt = tally.fresh(is_iterative=is_iterative)
+    is_iterative = any("iterative" in curve.layer.choices for curve in curves)
+    attempt = tally.fresh(freedom=Freedom.CONVERGENCE) if is_iterative else tally.fresh()
     _as_drawn(attempt, curves)
     is_estimate = (
         any(curve.method for curve in curves) and curves.r.is_edge == curves.python.is_edge
@@ -279,8 +279,7 @@ def _on_straight_lines(tally: Tally, curves: Sides[Curve]) -> Sides[np.ndarray] 
         if np.abs(y[0] + slope * (x - x[0]) - y).max() > _STRAIGHT * np.abs(y).max():
             return None
         lines.append(y[0] + slope * (x_axis.scaled(curves.r.x[[0, -1]]) - x[0]))
-    inverse = {"log": lambda y: 10**y, "sqrt": np.square}.get(y_axis.scale, np.asarray)
-    return Sides(*map(inverse, lines))
+    return Sides(*map(y_axis.unscaled, lines))
 
 
 def _on_one_grid(tally: Tally, curves: Sides[Curve]) -> bool:

@@ -1,4 +1,4 @@
-"""Histograms, densities and boxes, of which a library chooses part. What the user chose must agree."""
+"""Marks of which a library chooses part, such as bins. What the user chose must agree."""
 
 from dataclasses import replace
 
@@ -33,9 +33,8 @@ def compare_histograms(tally: Tally, layers: Sides[list[Layer]]) -> None:
     compare_rows(tally, layers.map(as_given), ("x",), "value in the histogram")
     _compare_bins(tally, layers)
     totals = layers.map(_total)
-    if not tally.differs and (
-        totals.r[0] != totals.python[0] or not np.isclose(*(t[1] for t in totals))
-    ):
+    is_alike = totals.r[0] == totals.python[0] and np.isclose(totals.r[1], totals.python[1])
+    if not (tally.differs or is_alike):
         said = (f"{what} of {total:.6g}" for what, total in totals)
         message = "the bins have {} in R against {} in Python".format(*said)
         tally.differ(message, layers.python[0].step, kind="method")
@@ -107,8 +106,10 @@ def compare_densities(tally: Tally, layers: Sides[list[Layer]]) -> None:
     tally.note("the bandwidth and grid that each library chose (the data that went in were)")
 
 
-def compare_boxes(tally: Tally, boxes: Sides[list[Layer]], outliers: Sides[list[Layer]]) -> None:
-    """Base R's boxes end at Tukey's hinges, and all others at quartiles. Either may be the port's."""
+def compare_boxes(tally: Tally, layers: Sides[list[Layer]]) -> None:
+    """Base R's boxes end at Tukey's hinges, and others at quartiles. The port may have either."""
+    boxes = layers.map(lambda own: [layer for layer in own if layer.mark is Mark.BOX])
+    outliers = layers.map(lambda own: [layer for layer in own if layer.mark is Mark.OUTLIER])
     attempts = [(boxes.r, outliers.r)]
     if all(box.given for box in boxes.r):
         by_quartiles = [_by_quartiles(box) for box in boxes.r]

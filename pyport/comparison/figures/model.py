@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Mark(StrEnum):
     UNREAD = "mark that cannot be read"
 
 
-# The columns that lie along a layer's first axis. All others but a tile's value lie along its second.
+# The columns that lie along a layer's first axis, and along its second.
 ALONG = frozenset({"x", "left", "right"})
 ACROSS = frozenset({"y", "base", "low", "q1", "q3", "high"})
 Columns = Mapping[str, np.ndarray]
@@ -104,6 +104,9 @@ class Axis:
         with np.errstate(all="ignore"):
             return np.asarray(_SCALES.get(self.scale, np.asarray)(values))
 
+    def unscaled(self, distances: np.ndarray) -> np.ndarray:
+        return 10**distances if self.scale == "log" else distances ** (1 + (self.scale == "sqrt"))
+
 
 _SCALES = {"log": np.log10, "sqrt": np.sqrt}
 
@@ -133,6 +136,15 @@ class Panel:
         return replace(self, layers=tuple(layers), axes=(self.axes[1], self.axes[0]))
 
 
+class Freedom(Flag):
+    """What two libraries leave open in the fits that a figure was computed from."""
+
+    NONE = 0
+    CONVERGENCE = auto()
+    SIGNS = auto()  # of principal components
+    NUMBERING = auto()  # of clusters
+
+
 @dataclass(frozen=True, eq=False)
 class Figure(Opaque):
     """It is opaque to all but the comparison of two figures."""
@@ -141,7 +153,7 @@ class Figure(Opaque):
     hides_values: bool = True
     panels: tuple[Panel, ...] = ()
     files: tuple[str, ...] = ()  # that it was saved in
-    is_iterative: bool = False  # whether it draws what came of an iterative fit
+    freedom: Freedom = Freedom.NONE
 
     def layers(self) -> Iterator[Layer]:
         return (layer for panel in self.panels for layer in panel.layers)

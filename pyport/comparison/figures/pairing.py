@@ -1,7 +1,7 @@
 """Which of the port's panels stands for each of R's, whatever figures the two are in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -25,6 +25,8 @@ _MINOR = {Mark.RULE, Mark.SPAN, Mark.UNREAD}
 _COMMON = {"of", "the", "by", "and", "in", "vs", "per", "for", "on", "to", "a", "x", "y", "df", "d"}
 _COMMON |= {"count", "frequency", "density", "histogram", "index", "plot", "value", "factor"}
 _LANGUAGES = {"r", "py", "python", "port"}
+# Panels with no column in common are tried for agreement only this near in their programs' order.
+_NEAR = 12
 
 
 class Reason(IntEnum):
@@ -148,48 +150,53 @@ class _Pairing:
 
     def taken(self) -> dict[_Place, tuple[_Place, Reason]]:
         """Each rank of evidence is looked for among the panels that those before it have left."""
-        for reason, is_meant in ((Reason.MAP, self._is_mapped), (Reason.FILE, _have_one_file)):
-            self._take(
-                reason, lambda r, p, meant=is_meant: meant(r, p) and p.is_titled(r.panel.facet)
-            )
-            self._take(reason, lambda r, p, meant=is_meant: meant(r, p) and self._agree(r, p))
-            self._take(reason, lambda r, p, meant=is_meant: meant(r, p) and _have_as_many(r, p))
+        self._take_within(Reason.MAP, self._is_mapped)
+        self._take_within(Reason.FILE, _have_one_file)
         self._take(Reason.DATA, lambda r, p: p.is_titled(r.panel.facet) and self._agree(r, p))
         self._take(Reason.DATA, lambda r, p: not self._is_anothers(r, p) and self._agree(r, p))
         self._take(Reason.MAP, self._is_mapped)
         self._take(Reason.FILE, lambda r, p: _have_one_file(r, p) and bool(r.marks & p.marks))
-        self._take(
-            Reason.SOME_DATA,
-            lambda r, p: (
-                p.is_titled(r.panel.facet)
-                and bool(r.marks & p.marks)
-                and (
-                    self._are_in_paired_figures(r, p)
-                    or self._is_anothers(r, p)
-                    or bool(r.data & p.data)
-                    or _share_words(r, p)
-                )
-            ),
-        )
+        self._take(Reason.SOME_DATA, self._is_its_facet)
         self._take(Reason.SOME_DATA, self._share_data)
-        self._take(Reason.WORDS, lambda r, p: r.marks == p.marks and self._are_worded_alike(r, p))
-        self._take(
-            Reason.SOME_DATA,
-            lambda r, p: (
-                r.marks == p.marks and _have_as_many(r, p) and self._are_in_paired_figures(r, p)
-            ),
-        )
+        self._take(Reason.WORDS, self._are_worded_alike)
+        self._take(Reason.SOME_DATA, self._is_the_rest)
         # R may draw one thing twice, where the port draws it once.
         self._used.clear()
         self._take(Reason.DATA, lambda r, p: not r.panel.facet and self._agree(r, p))
         self._used = {python for python, _ in self._taken.values()}
-        self._take(
-            Reason.LIKENESS,
-            lambda r, p: bool(r.marks & p.marks and (r.data & p.data or self._is_in_turn(r, p))),
-        )
+        self._take(Reason.LIKENESS, self._are_alike)
         return self._taken
 
-    def _take(self, reason: Reason, test) -> None:  # type: ignore[no-untyped-def]
+    def _take_within(self, reason: Reason, is_meant: Callable[[_Place, _Place], bool]) -> None:
+        """The panels of two figures that are known to be one."""
+        self._take(reason, lambda r, p: is_meant(r, p) and p.is_titled(r.panel.facet))
+        self._take(
+            reason,
+            lambda r, p: is_meant(r, p) and _have_as_many(r, p) and len(r.figure.panels) == 1,
+        )
+        self._take(reason, lambda r, p: is_meant(r, p) and self._agree(r, p))
+        self._take(reason, lambda r, p: is_meant(r, p) and _have_as_many(r, p))
+
+    def _is_its_facet(self, r: _Place, python: _Place) -> bool:
+        if not (python.is_titled(r.panel.facet) and r.marks & python.marks):
+            return False
+        return (
+            self._are_in_paired_figures(r, python)
+            or bool(r.data & python.data)
+            or _share_words(r, python)
+        )
+
+    def _is_the_rest(self, r: _Place, python: _Place) -> bool:
+        """Whether the other panels of their figures are paired."""
+        is_alike = r.marks == python.marks and _have_as_many(r, python)
+        return is_alike and self._are_in_paired_figures(r, python)
+
+    def _are_alike(self, r: _Place, python: _Place) -> bool:
+        return bool(
+            r.marks & python.marks and (r.data & python.data or self._is_in_turn(r, python))
+        )
+
+    def _take(self, reason: Reason, test: Callable[[_Place, _Place], bool]) -> None:
         free = Sides(
             [r for r in self._places.r if r not in self._taken],
             [python for python in self._places.python if python not in self._used],
@@ -218,7 +225,7 @@ class _Pairing:
         )
         if (r, python) not in self._agreed and is_likely:
             panels = Sides(r.panel, python.panel)
-            tally = Tally(panels, Path(), self._tolerance, is_iterative=r.figure.is_iterative)
+            tally = Tally(panels, Path(), self._tolerance, freedom=r.figure.freedom)
             compare_panels(tally)
             is_doubtful = any(own.is_ready_made for own in panels) and not r.data & python.data
             self._agreed[r, python] = tally.result.ok and not (
@@ -252,13 +259,9 @@ class _Pairing:
     def _are_worded_alike(self, r: _Place, python: _Place) -> bool:
         titles = [(a, b) for a, b in zip(r.titles, python.titles, strict=True) if a and b]
         are_same = [a == b for a, b in titles]
-        if self._is_anothers(r, python) or not titles:
+        if r.marks != python.marks or self._is_anothers(r, python) or not titles:
             return False
         return all(are_same) or (self._is_in_turn(r, python) and _share_words(r, python))
-
-
-# Panels with no column in common are tried for agreement only this near in their programs' order.
-_NEAR = 12
 
 
 def _have_one_file(r: _Place, python: _Place) -> bool:

@@ -10,7 +10,7 @@ from pyport.comparison.figures import estimates
 from pyport.comparison.figures.axes import Shared, recoded, shared_axis
 from pyport.comparison.figures.counterparts import in_the_same_marks
 from pyport.comparison.figures.curves import compare_curves, curves_of
-from pyport.comparison.figures.model import Figure, Layer, Mark, Panel, joined
+from pyport.comparison.figures.model import Figure, Freedom, Layer, Mark, Panel, joined
 from pyport.comparison.figures.rows import compare_rows
 from pyport.comparison.figures.tally import SIDES, MarkDifference, Tally, plural
 from pyport.comparison.paths import Path
@@ -30,7 +30,7 @@ def compare_figures(figures: Sides[Figure], path: Path, tolerance: Tolerance) ->
         r = figures.r.panels[at] if at < count else NO_PANEL
         name = ", ".join(r.facet) or r.title or python.title or str(at + 1)
         where = f"panel {name}, " * (len(figures.python.panels) > 1)
-        tally = Tally(Sides(r, python), path, tolerance, where, figures.r.is_iterative)
+        tally = Tally(Sides(r, python), path, tolerance, where, figures.r.freedom)
         step = next((layer.step for layer in figures.python.layers()), -1)
         if r is NO_PANEL:
             tally.differ("which only Python has", step)
@@ -47,13 +47,8 @@ def compare_figures(figures: Sides[Figure], path: Path, tolerance: Tolerance) ->
 def compare_panels(tally: Tally) -> None:
     r, python = tally.panels
     found = _attempt(tally)
-    if (
-        found.differs
-        and not (turned := _attempt(tally.fresh(panels=Sides(r, python.transposed())))).differs
-    ):
-        if turned.result.values_compared and not turned.result.unchecked:
-            found = tally.fresh()
-            found.differ("the x and y axes are swapped", python.layers[0].step, kind="labels")
+    if found.differs:
+        found = _with_freedom(tally) or _with_axes_swapped(tally) or found
     is_unread = any(panel.of(Mark.UNREAD) for panel in tally.panels)
     is_ready_made = r.is_ready_made or python.is_ready_made
     for result in found.results:
@@ -65,6 +60,48 @@ def compare_panels(tally: Tally) -> None:
             why = "a library's own display" if is_ready_made else "some marks cannot be read"
             result = Result(unchecked=tuple(f"{doubt.message} ({why})" for doubt in doubts))
         tally.results.append(_at_a_statement(result, python))
+
+
+def _with_axes_swapped(tally: Tally) -> Tally | None:
+    r, python = tally.panels
+    result = _attempt(tally.fresh(panels=Sides(r, python.transposed()))).result
+    if not result.ok or result.unchecked:
+        return None
+    found = tally.fresh()
+    found.differ("the x and y axes are swapped", python.layers[0].step, kind="labels")
+    return found
+
+
+def _with_freedom(tally: Tally) -> Tally | None:
+    """Two libraries may give a component either sign, and a cluster any number."""
+    r, python = tally.panels
+    if Freedom.NUMBERING in tally.freedom:
+        python = replace(
+            python,
+            layers=tuple(
+                replace(own, group="", look=own.group or own.look) for own in python.layers
+            ),
+        )
+    others = [(python, "the numbers of the clusters")] * (Freedom.NUMBERING in tally.freedom)
+    if Freedom.SIGNS in tally.freedom:
+        others += [
+            (_mirrored(python, at), "the signs of the components") for at in ((0,), (1,), (0, 1))
+        ]
+    for other, what in others:
+        if not (found := _attempt(tally.fresh(panels=Sides(r, other)))).differs:
+            found.note(what)
+            return found
+    return None
+
+
+def _mirrored(panel: Panel, axes: tuple[int, ...]) -> Panel:
+    def mirrored(layer: Layer) -> Layer:
+        names = {name for at in axes for name in layer.on_axis(at)}
+        return replace(
+            layer, columns={k: -v if k in names else v for k, v in layer.columns.items()}
+        )
+
+    return replace(panel, layers=tuple(map(mirrored, panel.layers)))
 
 
 def _at_a_statement(result: Result, python: Panel) -> Result:
@@ -147,10 +184,10 @@ def _on_axes(tally: Tally, axes: list[Shared]) -> Tally:
     for mark, compare in _COMPARISONS.items():
         for is_flipped in (False, True):
             layers = panels.map(partial(_layers, mark=mark, is_flipped=is_flipped))
-            if all(layers) and mark is Mark.BOX:
-                outliers = panels.map(partial(_layers, mark=Mark.OUTLIER, is_flipped=is_flipped))
-                estimates.compare_boxes(found, layers, outliers)
-            elif all(layers):
+            if mark is Mark.BOX and all(layers):
+                beyond = panels.map(partial(_layers, mark=Mark.OUTLIER, is_flipped=is_flipped))
+                layers = Sides(layers.r + beyond.r, layers.python + beyond.python)
+            if all(layers):
                 compare(found, layers)
             elif any(layers):
                 _tell_lone(found, layers)
@@ -285,7 +322,7 @@ _COMPARISONS: dict[Mark, Callable[[Tally, Sides[list[Layer]]], None]] = {
     Mark.POINT: _compare_points,
     Mark.BAR: _compare_bars,
     Mark.BIN: estimates.compare_histograms,
-    Mark.BOX: partial(compare_rows, names=()),  # with their outliers, by `compare_boxes`
+    Mark.BOX: estimates.compare_boxes,
     Mark.DENSITY: estimates.compare_densities,
     Mark.TILE: _compare_tiles,
     Mark.INTERVAL: estimates.compare_intervals,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyport.comparison.elements import check_elements, describe_outcome
-from pyport.comparison.figures.model import Layer, Panel
+from pyport.comparison.figures.model import Freedom, Layer, Panel
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.sides import Sides
@@ -47,7 +47,7 @@ class Tally:
     path: Path
     tolerance: Tolerance
     where: str = ""  # which panel, if there are several
-    is_iterative: bool = False
+    freedom: Freedom = Freedom.NONE
     names: Sequence[Mapping[float, str]] = ({}, {})
     results: list[Result] = field(default_factory=list)
 
@@ -61,6 +61,10 @@ class Tally:
     @property
     def result(self) -> Result:
         return merged(self.results)
+
+    @property
+    def is_iterative(self) -> bool:
+        return Freedom.CONVERGENCE in self.freedom
 
     @property
     def differs(self) -> bool:

@@ -30,6 +30,7 @@ from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.trace.python import runner, watching
+from pyport.trace.python.figures import Figures
 from pyport.trace.python.tracer import Tracer
 
 _MOST_PAIRED, _FOUNDED_KINDS = 4, 2
@@ -57,6 +58,7 @@ class _Search(Tracer):
         self._task, self._stream, self._guard = task, stream, Guard()
         self._places: list[Place] = []
         self._left, self._spare_seconds = len(task.suspects), 0.0
+        self._guard.drawing = Figures(self).tried
         self.probe = self._add_probes
 
     def _add_probes(self, tree: ast.Module, code: str, unit: Site, search: ast.expr) -> None:

@@ -14,8 +14,10 @@ import threading
 import time
 import types
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
+from pyport.comparison.forms import Items
 from pyport.diagnosis.search.checking import NAME, Check
 from pyport.diagnosis.search.code import Code, called
 from pyport.matching.columns import TracedColumn, traced_columns
@@ -53,6 +55,10 @@ class Guard:
 
     def __init__(self) -> None:
         self.is_on = False
+        # It gives what a trial has drawn, and takes that off the figures again.
+        self.drawing: Callable[[], AbstractContextManager[list[Any]]] = lambda: (
+            contextlib.nullcontext([])
+        )
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -154,8 +160,9 @@ class TrialRunner:
                         scope[name] = _copied(scope[name])
                 copied |= step.reads
                 scope |= {"__keep__": keep, "__left__": _Left, "print": lambda *_, **__: None}
-                with contextlib.suppress(_Left):
+                with self._guard.drawing() as drawn, contextlib.suppress(_Left):
                     exec(step.compiled, scope)
+                kept += drawn
                 kept += [scope[name] for name in step.writes if name in scope]
                 return [column for value in kept for column in _columns(value)]
         except (Exception, SystemExit, _Overdue):
@@ -193,8 +200,10 @@ def _random_states() -> list[tuple[Callable[[], Any], Callable[[Any], None]]]:
 
 
 def _copied(value: Any) -> Any:
-    # A fit is large, and patsy's refuse to be copied.
-    if isinstance(value, _INERT) or type(value).__module__.startswith("statsmodels"):
+    # A fit is large, and patsy's refuse to be copied. What is drawn on axes is removed again.
+    if isinstance(value, _INERT) or type(value).__module__.startswith(
+        ("statsmodels", "matplotlib")
+    ):
         return value
     try:
         return copy.deepcopy(value)
@@ -204,7 +213,7 @@ def _copied(value: Any) -> Any:
 
 def _columns(value: Any) -> list[TracedColumn]:
     snapshot = snapshots.collected(snapshots.take(value, {"__main__"}, whole=True, copied=False))
-    form = form_of_snapshot(snapshot.value)
+    form = value if isinstance(value, Items) else form_of_snapshot(snapshot.value)
     return traced_columns(Observation(0, Site("", 0, 0), Kind.STEP, "", form))
 
 

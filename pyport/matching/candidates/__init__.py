@@ -19,7 +19,7 @@ def by_rank(
     """Each rank is looked for only among what those before it have left."""
     names, values = Names(assignment, judge, options), EqualValues(assignment, judge)
     yield names.mapped()
-    yield figures(assignment, judge, options)
+    yield figures(assignment, judge, options, again)
     yield again.agreeing() if again else ()
     yield names.agreeing()
     yield values.distinctive()

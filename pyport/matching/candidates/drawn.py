@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from pyport.comparison.figures.model import Figure
 from pyport.comparison.figures.pairing import Reason, partners
 from pyport.comparison.figures.tally import MarkDifference
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
+from pyport.matching.candidates.earlier import Again
 from pyport.matching.findings import Finding
 from pyport.matching.judge import Assembled, Judge, Outcome
 from pyport.matching.options import Options, addressed
@@ -25,7 +27,9 @@ _EVIDENCE = {
 }
 
 
-def figures(assignment: Assignment, judge: Judge, options: Options) -> Iterator[Pair]:
+def figures(
+    assignment: Assignment, judge: Judge, options: Options, again: Again | None
+) -> Iterator[Pair]:
     """The first pair of one of R's has the verdict. Others name further figures of the port's."""
     cells = assignment.cells.map(
         lambda side: [c for c in side if isinstance(c.observation.value, Figure)]
@@ -39,6 +43,10 @@ def figures(assignment: Assignment, judge: Judge, options: Options) -> Iterator[
             strict=False,
         )
         if r in places.r and python in places.python
+    }
+    both = product(enumerate(cells.r), enumerate(cells.python)) if again else ()
+    mapped |= {
+        (a, b) for (a, r), (b, python) in both if again and again.were_paired(Sides(r, python))
     }
     values = cells.map(lambda side: [c.observation.value for c in side])
     for at, partner in partners(values, mapped, judge.tolerance).items():  # type: ignore[arg-type]

@@ -8,7 +8,7 @@ from pyport.comparison.result import count_of
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.cells import Cell, Cells, split_fits
-from pyport.matching.judge import Columns, Judge, Lacking, Scope, Whole
+from pyport.matching.judge import Assembled, Columns, Judge, Lacking, Scope, Whole
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace
@@ -90,6 +90,9 @@ class Again:
             or (is_known and places not in self.parted)
         )
 
+    def were_paired(self, sides: Sides[Cells]) -> bool:
+        return places_of(sides) in self._groups
+
     def agreeing(self) -> Iterator[Pair]:
         if not (self._earlier.pairs and all(self._assignment.cells)):
             return
@@ -166,6 +169,8 @@ class Again:
 
 def _scope(old: Pair, sides: Sides[Cells]) -> Scope | None:
     """None if a cell that it compared is no longer there."""
+    if isinstance(old.scope, Assembled):
+        return None  # the panels of figures are paired anew
     if isinstance(old.scope, Sides):
         r, python = map(_same_cell, old.scope, sides)
         return Sides(r, python) if r and python else None

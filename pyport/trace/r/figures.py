@@ -26,7 +26,7 @@ _SINGLE |= {"coord", "title", "scale", "file", "unread"}
 
 
 def read_figures(pages: Node, offset: int) -> list[tuple[int, Figure]]:
-    """Each with the observation of the statement that began it. `offset` is from events to those."""
+    """Each with the observation of the statement that began it, which is its event + `offset`."""
     figures = []
     for page in (_plain(node) for node in pages.data):
         picture = None if page.get("picture") is None else page["picture"].tobytes()
@@ -41,12 +41,12 @@ def _panels(page: dict[str, Any], offset: int) -> Iterator[Panel]:
     calls = [{**call, "step": int(call["step"]) + offset} for call in page["calls"]]
     starts = [at for at, call in enumerate(calls) if call["op"] == "new"]
     for part in (*page["plots"], *(calls[a:b] for a, b in pairwise([*starts, len(calls)]))):
-        is_base = isinstance(part, list)
-        step = part[0]["step"] if is_base else int(part["step"]) + offset
+        step = part[0]["step"] if isinstance(part, list) else int(part["step"]) + offset
         try:
-            yield from (
-                filter(None, [base.panel_of(part)]) if is_base else grammar.panels_of(part, step)
-            )
+            if isinstance(part, list):
+                yield from filter(None, [base.panel_of(part)])
+            else:
+                yield from grammar.panels_of(part, step)
         except (KeyError, ValueError, IndexError):  # R draws much that no table can hold
             yield Panel((replace(shapes.unread("marks"), step=step),))
 

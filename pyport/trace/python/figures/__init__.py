@@ -1,10 +1,11 @@
 """See what a Python program draws. Nothing here is loaded before the library that it watches."""
 
+import contextlib
 import importlib
 import os
 import sys
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -35,9 +36,9 @@ class Figures:
     """A finder of modules, which has those of plotting libraries watched as they load."""
 
     def __init__(self, tracer: Tracer) -> None:
-        self._tracer, self._gallery = tracer, None
+        self._tracer = tracer
         self._wants_pictures = bool(os.environ.pop(PICTURES_VARIABLE, None))
-        self._gallery: Gallery | None
+        self._gallery: Gallery | None = None
         sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
@@ -60,6 +61,10 @@ class Figures:
         self._gallery = self._gallery or Gallery(self._tracer, self._wants_pictures)
         watcher = importlib.import_module(f"{__name__}.{_WATCHERS[module.__name__]}")
         watcher.watch(module, self._gallery)
+
+    def tried(self) -> contextlib.AbstractContextManager[list[Any]]:
+        """Gives the values of what is drawn meanwhile, and then takes that away again."""
+        return self._gallery.tried() if self._gallery else contextlib.nullcontext([])
 
     def finished(self, variables: dict[str, Any]) -> list[Any]:
         """Each figure with the event that showed or saved it, those left open included."""

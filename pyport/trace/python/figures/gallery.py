@@ -1,11 +1,12 @@
 """The figures that a running program has finished, and the statements that drew them."""
 
+import contextlib
 import functools
 import inspect
 import os
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -60,15 +61,15 @@ class Gallery:
         self,
         owner: Any,
         name: str,
-        after: Callable[[dict[str, Any], Any], None] | None = None,
-        before: Callable[[dict[str, Any]], None] | None = None,
+        after: Callable[[dict[str, Any], Any], object] | None = None,
+        before: Callable[[dict[str, Any]], object] | None = None,
     ) -> None:
         """Has a library's function tell of each call, with its arguments by name."""
         if (plain := getattr(owner, name, None)) is None:
             return
         signature = functools.cache(lambda: inspect.signature(plain))
 
-        def tell(listener: Callable[..., None], given: Any, options: Any, *result: Any) -> None:
+        def tell(listener: Callable[..., object], given: Any, options: Any, *result: Any) -> None:
             try:
                 bound = signature().bind(*given, **options).arguments
             except TypeError:
@@ -85,6 +86,21 @@ class Gallery:
             return result
 
         setattr(owner, name, watched)
+
+    @contextlib.contextmanager
+    def tried(self) -> Iterator[list[Any]]:
+        from pyport.comparison.figures.model import as_form
+
+        forms, first = list[Any](), len(self.exhibits)
+        undo = [watcher.begin_trial() for watcher in self.watchers.values()]
+        try:
+            yield forms
+        finally:
+            panels = [panel for end in undo for panel in end()]
+            forms.append(
+                as_form(panels or [p for own in self.exhibits[first:] for p in own.panels])
+            )
+            del self.exhibits[first:]
 
     def finished(self, variables: dict[str, Any]) -> list[tuple[int, Any]]:
         from pyport.comparison.figures.model import Figure

@@ -1,4 +1,4 @@
-"""Watch plotnine, whose layers have the tables that ggplot2's have. runtime/r/ggplot.R is its twin."""
+"""Watch plotnine, whose layers have ggplot2's tables. runtime/r/ggplot.R does the same in R."""
 
 import types
 from collections.abc import Mapping

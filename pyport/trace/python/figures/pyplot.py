@@ -6,13 +6,13 @@ A figure is only read, and after it has been saved. Its picture is drawn when th
 import io
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from pyport.adapters.figures import calls, shapes
-from pyport.adapters.figures.artists import ARROWS, MARKS, Drawn, panel_of
+from pyport.adapters.figures.artists import Drawn, is_mark, panel_of
 from pyport.comparison.figures.model import Panel
 from pyport.trace.python.figures.gallery import Exhibit, Gallery
 from pyport.trace.python.watching import is_users
@@ -95,7 +95,7 @@ class Pyplot:
         return self._sheets.setdefault(figure, _Sheet(figure))
 
     def _added(self, artist: Any) -> None:
-        if not isinstance(artist, MARKS) or isinstance(artist, ARROWS):
+        if not is_mark(artist):
             return  # a legend, a text or an arrow
         if self._made and self._made[-1].artist is artist:
             return  # in some versions, `axline` calls `add_line`
@@ -136,15 +136,9 @@ class Pyplot:
         ]
         # On a screen, `show()` would have taken the earlier ones away.
         fresh = [own for own in live if own not in sheet.seen] or live
-        by_axes: dict[Any, list[Drawn]] = {axes: [] for axes in figure.axes}
-        for own in fresh:
-            by_axes[own.artist.axes].append(own)
-        by_axes = {axes: own for axes, own in by_axes.items() if own}
-        state = fresh, [(axes.get_xscale(), axes.get_yscale()) for axes in by_axes]
-        if sheet.exhibit and (
-            state == sheet.state
-            or (fresh is live and sheet.seen.issuperset(live) and state[1] == sheet.state[1])
-        ):  # type: ignore[index]
+        by_axes = dict(sorted(_by_axes(fresh).items(), key=lambda own: figure.axes.index(own[0])))
+        state = live, [(axes.get_xscale(), axes.get_yscale()) for axes in figure.axes]
+        if sheet.exhibit and state == sheet.state:
             return sheet.exhibit
         panels = {axes: self._panel(sheet, axes, own) for axes, own in by_axes.items()}
         by_axes = {axes: own for axes, own in by_axes.items() if panels[axes].layers}
@@ -195,7 +189,7 @@ class Pyplot:
             self._forget_closed()
 
     def _forget_closed(self) -> None:
-        """So that a loop over many figures does not keep them. One may be saved after it is closed."""
+        """So that a loop over many figures keeps only the last, which may yet be saved."""
         self._made.clear()
         is_open = {*self._open_figures()}
         done = [f for f, sheet in self._sheets.items() if f not in is_open and sheet.exhibit]
@@ -208,6 +202,25 @@ class Pyplot:
             if gone:
                 self._take_pictures(sheet)
                 sheet.drawn = [own for own in sheet.drawn if axes not in (None, own.artist.axes)]
+
+    def begin_trial(self) -> Callable[[], list[Panel]]:
+        """What it gives reads all that has been drawn since, and removes it."""
+        first, figures = len(self._made), self._open_figures()
+
+        def end() -> list[Panel]:
+            made, self._made = self._made[first:], self._made[:first]
+            panels = []
+            for axes, drawn in _by_axes([own for own in made if own.artist.axes]).items():
+                sheet = self.sheet(axes.figure)
+                panels.append(self._panel(sheet, axes, drawn))
+                sheet.drawn = [own for own in sheet.drawn if own not in drawn]
+                for own in drawn:
+                    own.artist.remove()
+            for figure in (own for own in self._open_figures() if own not in figures):
+                sys.modules["matplotlib.pyplot"].close(figure)
+            return panels
+
+        return end
 
     def _end(self, _: dict[str, Any]) -> None:
         self._show_open()
@@ -224,6 +237,13 @@ class Pyplot:
                 replace(panel, picture=picture, frame=tuple(axes.get_position().extents.tolist()))
                 for panel, axes in zip(exhibit.panels, by_axes, strict=True)
             ]
+
+
+def _by_axes(drawn: list[Drawn]) -> dict[Any, list[Drawn]]:
+    found: dict[Any, list[Drawn]] = {}
+    for own in drawn:
+        found.setdefault(own.artist.axes, []).append(own)
+    return found
 
 
 def _picture(sheet: _Sheet, shown: set[Drawn], is_last: bool) -> bytes | None:
