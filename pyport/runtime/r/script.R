@@ -16,6 +16,7 @@ prepare_script <- function(request) {
   watch_sourced_files()
   watch_packages()
   watch_tabulators()
+  watch_figures(!is.null(request$pictures))
   watch_draws()
   use_inputs(request$inputs)
   options(keep.source = FALSE, useFancyQuotes = TRUE)

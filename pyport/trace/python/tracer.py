@@ -77,6 +77,7 @@ class Tracer:
         self.interveners: list[Callable[[Site, str, Any], Any]] = []
         self.pid: int | None = os.getpid()  # of the process that is watched
         self.on_opening: Callable[[FrameType, Any, int, Layout | None], None] = lambda *_: None
+        self.on_cell_end: Callable[[], None] = lambda: None
         self._scopes = Scopes(self.own_modules)
         self._spent: dict[int, int] = {}
         self._total_spent = self._shown_elements = 0

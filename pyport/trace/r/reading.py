@@ -14,6 +14,7 @@ from pyport.trace.kinds import Kind, Role
 from pyport.trace.layout import Layout
 from pyport.trace.model import Observation, Trace
 from pyport.trace.r.draws import read_sources
+from pyport.trace.r.figures import read_figures
 from pyport.trace.r.values import Sites, form_of_crossing
 from pyport.trace.written import WrittenFile
 from pyport.values.from_r import Owner
@@ -91,7 +92,9 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         only_variables="only_variables" in parts,
         sources=read_sources(parts.get("draws", NULL)),
     )
-    return assemble(trace, line_ends, [*_written(parts["written"], offset, owner)], folder)
+    drawings = read_figures(parts["figures"], offset) if "figures" in parts else None
+    written = [*_written(parts["written"], offset, owner)]
+    return assemble(trace, line_ends, written, folder, drawings)
 
 
 def _form(value: Node, owner: Owner) -> Form:
