@@ -66,8 +66,10 @@ def excess(known: KnownDifference, path: Path) -> Difference | None:
             how = "it is no difference between two finite numbers"
         else:
             how = "R's value is 0"
-        message = f"the known difference is accepted up to {name} = {bound:g}, and {how}"
-        return Difference(path.code, "bound", message, place=path)
+        message = f"its bound is exceeded: it is accepted up to {name} = {bound:g}, and {how}"
+        approval = f", approved by {known.approved_by}" if known.approved_by else ""
+        message += f" (known difference: {known.reason}{approval})"
+        return Difference(path.code, "bound", message, place=path, exceeded=known)
     return None
 
 

@@ -68,6 +68,7 @@ class Difference:
     place: Path = field(default=Path(), repr=False, compare=False)  # what `path` spells
     diff: float | None = None
     rel_diff: float | None = None
+    exceeded: "KnownDifference | None" = None  # whose bound it is beyond
 
     def lines(self) -> list[str]:
         lines = [f"{self.path or 'value'}: {self.message}"]

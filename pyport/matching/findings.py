@@ -44,6 +44,7 @@ class Origin:
     r_suspects: tuple[Observation, ...] = ()
     python_suspects: tuple[Observation, ...] = ()
     request: Request | None = None  # for random numbers, if the difference is in that
+    label: str = ""  # the column of those values, and the row in which they differ most
     tie: Tie | None = None
     is_guess: bool = False  # whether nothing could be traced back from the result
     is_bounded: bool = False  # whether a run with R's value showed that it is here or in `others`

@@ -139,6 +139,12 @@ def _evidence(report: Report) -> dict[str, Any]:
             for row, result in results
             for known in result.known
         ],
+        "exceeded": [
+            named(row) | asdict(found.exceeded)
+            for row, result in results
+            for found in result.differences
+            if found.exceeded
+        ],
         "not_ported": [
             named(row) | {"reason": row.acceptance} for row in report.rows_with(Verdict.ACCEPTED)
         ],
@@ -169,6 +175,7 @@ def _first_difference(first: FirstDifference) -> dict[str, Any]:
         "cause": first.cause and asdict(first.cause),
         "fix": _fix(first.outcome.edit) if isinstance(first.outcome, Fix) else None,
         "proved": first.is_proved,
+        "label": first.label or None,
         "others": [*map(_place, first.others)],
         "data_sets": first.outcome.data_sets if isinstance(first.outcome, Fix) else None,
     }
@@ -231,6 +238,7 @@ def result_from_json(document: dict[str, Any]) -> Result:
             **{
                 **difference,
                 "worst": tuple(Element(**element) for element in difference["worst"]),
+                "exceeded": difference["exceeded"] and KnownDifference(**difference["exceeded"]),
                 "cause": difference["cause"] and Cause(**difference["cause"]),
             }
         )

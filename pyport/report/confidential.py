@@ -48,7 +48,7 @@ _MESSAGES = {
     "method": "the two were fitted by different methods",
     "known": "declared as a known difference, but it agrees",
     "error": "the port fails",
-    "bound": "the known difference is beyond its bound",
+    "bound": "the bound of its known difference is exceeded",
 }
 
 
@@ -142,7 +142,13 @@ class _Masker:
     def _result(self, result: Result, name: str) -> Result:
         return replace(
             result,
-            differences=tuple(_difference(found, name) for found in result.differences),
+            differences=tuple(
+                replace(
+                    _difference(found, name),
+                    exceeded=found.exceeded and self._known(found.exceeded, name),
+                )
+                for found in result.differences
+            ),
             known=tuple(self._known(known, name) for known in result.known),
             uncompared=(count_of(len(result.uncompared), "part"),) * bool(result.uncompared),
             unchecked=(count_of(len(result.unchecked), "part"),) * bool(result.unchecked),
@@ -174,6 +180,7 @@ class _Masker:
             python_place=self._site(first.python_place, "python"),
             values=("", ""),
             detail="",
+            label="",
             scope=first.scope and (self._variable(first.scope) or MASK),
             cause=_cause(first.cause),
             others=tuple(filter(None, (self._site(site, "python") for site in first.others))),

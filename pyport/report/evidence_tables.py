@@ -47,11 +47,7 @@ def sections(report: Report) -> list[Section]:
         Section(
             "Known differences",
             ("Result", "Reason", "Bound", "Today", "Approved by"),
-            [
-                (k.path or row.name, k.reason, k.bound(), k.size(), k.approved_by or "nobody named")
-                for row in report.rows
-                for k in row.result.known
-            ],
+            [*_known(report)],
             "None.",
         ),
         Section(
@@ -86,6 +82,15 @@ def unchecked(report: Report) -> Iterator[tuple[Row, str]]:
         is_left_out = is_lone or row.verdict is Verdict.IGNORED or row.result.uncompared
         if row.verdict not in DIFFERING and (is_left_out or report.is_wanting(row)):
             yield row, why_unchecked(row)
+
+
+def _known(report: Report) -> Iterator[tuple[str, ...]]:
+    for row in report.rows:
+        beyond = [found.exceeded for found in row.result.differences if found.exceeded]
+        for known in (*row.result.known, *beyond):
+            size = f"{known.size()}: EXCEEDED" if known in beyond else known.size()
+            approver = known.approved_by or "nobody named"
+            yield known.path or row.name, known.reason, known.bound(), size, approver
 
 
 def _other_data(report: Report) -> Iterator[tuple[str, str, str]]:

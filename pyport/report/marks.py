@@ -30,7 +30,9 @@ class Mark(StrEnum):
 
     DIFFERS = "differs"
     FOLLOWS = "follows"
+    KNOWN = "known"
     ACCEPTED = "accepted"
+    IGNORED = "ignored"
     UNREACHED = "unreached"
     UNCHECKED = "unchecked"
     AGREES = "agrees"
@@ -40,7 +42,8 @@ MARKS = {
     Verdict.OK: Mark.AGREES,
     Verdict.DIFFER: Mark.DIFFERS,
     Verdict.FOLLOWS: Mark.FOLLOWS,
-    Verdict.KNOWN: Mark.ACCEPTED,
+    Verdict.KNOWN: Mark.KNOWN,
+    Verdict.IGNORED: Mark.IGNORED,
     Verdict.ACCEPTED: Mark.ACCEPTED,
 }
 _RANKS = {mark: rank for rank, mark in enumerate(Mark)}
@@ -135,7 +138,7 @@ class _Marker:
     def _mark_of_row(self, row: int) -> Mark:
         finding = self._findings[row]
         if finding.verdict is Verdict.OK and finding.result.known:
-            return Mark.ACCEPTED
+            return Mark.KNOWN
         return MARKS.get(finding.verdict, Mark.UNCHECKED)
 
     def _computed_from_differences(self) -> set[int]:

@@ -1,8 +1,9 @@
 """The one result model behind every report."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,7 @@ from pyport.comparison.result import (
     merged,
 )
 from pyport.comparison.sides import Sides
+from pyport.comparison.tolerance import DEFAULT_RTOL
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Suggestion
 from pyport.report.evidence import Evidence
@@ -34,6 +36,8 @@ from pyport.trace.workspace import Effects
 
 if TYPE_CHECKING:
     from pyport.sources.masking import Privacy
+
+_DEFAULT_DIGITS = -math.log10(DEFAULT_RTOL)
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,13 @@ class Row:
         return is_in_r and self.is_result
 
     @property
+    def is_loose(self) -> bool:
+        """Whether it agrees only under a tolerance that the user gave."""
+        result = self.result
+        has_reason = result.rounding or result.converged or result.near_zero or result.known
+        return self.verdict is Verdict.OK and result.digits < _DEFAULT_DIGITS and not has_reason
+
+    @property
     def is_unchecked(self) -> bool:
         """Whether it keeps a run from being complete. A known difference needs a bound."""
         if self.verdict is Verdict.ACCEPTED:
@@ -119,6 +130,7 @@ class FirstDifference:
     outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
     change: str = ""  # to the data, with which it shows
     is_bounded: bool = False  # whether an experiment showed that it is here or among the `others`
+    label: str = ""  # what the two values are of: a column or a statistic, and a row or a term
     is_substituted: bool = False  # whether that was a run with R's value
 
     @property
@@ -195,6 +207,15 @@ class Report:
     @property
     def first_difference(self) -> FirstDifference | None:
         return next(iter(self.differences), None)
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether any tolerance is looser than the default."""
+        if not (criteria := self.evidence.criteria):
+            return False
+        given = [asdict(criteria.tolerance), *criteria.pairing.tolerances.values()]
+        bounds = (own if isinstance(own, Mapping) else {"rtol": own} for own in given)
+        return any(own.get("rtol", 0) > DEFAULT_RTOL or own.get("atol", 0) for own in bounds)
 
     def rows_with(self, *verdicts: Verdict) -> list[Row]:
         return [row for row in self.rows if row.verdict in verdicts]

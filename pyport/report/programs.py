@@ -149,7 +149,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
     # Two values of other lengths are no counterparts if the results themselves are as long.
     is_astray = is_own and all(found.kind == "values" for found in finding.result.differences)
     is_distinctive = is_alike or (any(values) and not is_astray)
-    if not (diagnosis.step.differences and is_distinctive):
+    if not (is_of_step := bool(diagnosis.step.differences and is_distinctive)):
         values, detail = _values(None, None, finding.result)
     elif detail and (origin.r.rows or origin.python.rows):
         detail = f"In a sample of its rows, {detail[0].lower()}{detail[1:]}"
@@ -167,6 +167,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
         diagnosis.cause,
         tuple(step.site for step in origin.others),
         tuple(dict.fromkeys(map(_described, finding.reaches))),
+        label=origin.label * (any(values) and is_of_step),
         is_bounded=origin.is_bounded,
         is_substituted=origin.substitute is not None,
     )
@@ -187,6 +188,7 @@ def _with_outcome(first: FirstDifference, outcome: Fix | NoFix | None) -> FirstD
         r_place=fix.r_place or first.r_place,
         python_place=found,
         values=("", ""),
+        label="",
         detail=f"It shows at {place}: {shown}" if any(first.values) else first.detail,
         scope="",
         iteration=0,

@@ -20,6 +20,7 @@ from pyport.values.vectors import Vector, is_default_index
 _MOST_TABLES, _MOST_COLUMNS, _MOST_TERMS = 4, 12, 30
 # A table that has no more rows is shown whole. Of a longer one, so many of each kind that differs.
 _FEW_ROWS, _MOST_WRONG = 25, 10
+_KEY_DIGITS = 16  # a key is shown whole
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
     def table_row(row: Place) -> TableRow:
         side = int(row[0] is None)
         at = row[side] or 0
-        labels = tuple(spelled(Column("", vector), at) for _, vector in row_keys[side])
+        labels = tuple(spelled(Column("", vector), at, _KEY_DIGITS) for _, vector in row_keys[side])
         only_in = "" if row[2] is not None else ("Python", "R")[side]
         cells = tuple(cell(row, column) for column in columns)
         blank = (str(at + 1), *[""] * (len(key_names) - 1))

@@ -67,7 +67,8 @@ def _table(report: Report) -> Iterator[str]:
 
 
 def _start(row: Row, width: int) -> str:
-    return f"  {VERDICTS[row.verdict]:<8}{_short(row) + '  ':<{width}}"
+    verdict = Verdict.KNOWN if row.verdict is Verdict.OK and row.result.known else row.verdict
+    return f"  {VERDICTS[verdict]:<8}{_short(row) + '  ':<{width}}"
 
 
 def _short(row: Row) -> str:
@@ -144,7 +145,7 @@ def _rest(report: Report) -> Iterator[str]:
     shown = [row for row in rows if row.result.known] + agreeing * (len(agreeing) <= _MOST_AGREEING)
     width, pairings = _name_width(shown), [pairing(row) for row in shown]
     for row, how in zip(shown, pairings, strict=True):
-        said = measure(row.result) if row.verdict is Verdict.OK else ""
+        said = measure(row.result) if row.verdict is Verdict.OK and not row.result.known else ""
         yield f"{_start(row, width)}{how:<{max(map(len, pairings)) + 2}}{said}"
         yield from (_INDENT + line for line in details(row))
     if len(agreeing) > _MOST_AGREEING:

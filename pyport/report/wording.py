@@ -110,18 +110,19 @@ def _diff(edit: Edit) -> list[str]:
     ]
 
 
-def located(differences: Sequence[FirstDifference]) -> list[str]:
+def independent(differences: Sequence[FirstDifference]) -> list[FirstDifference]:
     """The first difference, and each further one that a run showed to be a mistake of its own."""
     further = [own for own in differences[1:] if own.is_bounded][:_SHOWN_DIFFERENCES]
-    lines = [line for first in differences[:1] for line in first_difference(first)]
-    for own in further:
-        lines += ["", *first_difference(replace(own, change="Another difference"))]
-    return lines
+    return [*differences[:1], *(replace(own, change="Another difference") for own in further)]
+
+
+def located(differences: Sequence[FirstDifference]) -> list[str]:
+    return [line for own in independent(differences) for line in ("", *first_difference(own))][1:]
 
 
 def first_difference(first: FirstDifference) -> list[str]:
     sides = [
-        (str(place), _code(place), value)
+        (str(place), code_of(place), value)
         for place, value in zip((first.r_place, first.python_place), first.values, strict=True)
         if place
     ]
@@ -137,11 +138,16 @@ def first_heading(first: FirstDifference) -> str:
     return ", ".join([first.change or "First difference", *where])
 
 
-def explanation(first: FirstDifference) -> list[str]:
+def reasons(first: FirstDifference) -> list[str]:
     lines = [words for words in (first.detail, first.cause and first.cause.text) if words]
-    lines += _outcome(first)
-    lines += _certainty(first)
-    return [*lines, f"It reaches: {listed(first.reaches)}"]
+    return [*lines, *_certainty(first), f"It reaches: {listed(first.reaches)}"]
+
+
+def explanation(first: FirstDifference) -> list[str]:
+    named = [f"These are of {first.label}."] * bool(first.label)
+    said = reasons(first)
+    count = bool(first.detail) + bool(first.cause)
+    return [*named, *said[:count], *outcome(first), *said[count:]]
 
 
 def _certainty(first: FirstDifference) -> list[str]:
@@ -155,11 +161,11 @@ def _certainty(first: FirstDifference) -> list[str]:
     how = "It is this line or" if first.is_bounded else "It may also be"
     return [
         f"Suspected. {how} one of these, which R has no value to check against:",
-        *(f"  {place}   {_code(place)}" for place in first.others),
+        *(f"  {place}   {code_of(place)}" for place in first.others),
     ]
 
 
-def _outcome(first: FirstDifference) -> list[str]:
+def outcome(first: FirstDifference) -> list[str]:
     match first.outcome:
         case Fix(edit, is_partial=is_partial, data_sets=count):
             there = f" on {count_of(count, 'data set')}".replace(" 1 ", " one ")
@@ -180,6 +186,6 @@ def _outcome(first: FirstDifference) -> list[str]:
     return []
 
 
-def _code(place: Site) -> str:
+def code_of(place: Site) -> str:
     code = " ".join(place.code.split()).removesuffix("%>%").removesuffix("|>")
     return code.strip() if len(code) <= _WIDEST_CODE else f"{code[: _WIDEST_CODE - 4]} ..."

@@ -45,7 +45,7 @@ def study(tmp_path_factory):
     return SimpleNamespace(**vars(reported(folder)), commit=commit)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def report_in():
     return reported
 
@@ -66,8 +66,8 @@ def visit(browser):
     """Open a file. The test fails if the page has an error, or asks for anything else."""
     contexts, troubles = [], []
 
-    def open_page(file, width=1280, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
+    def open_page(file, width=1280, height=800, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page, address = contexts[-1].new_page(), Path(file).absolute().as_uri()
         page.set_default_timeout(60_000)
         page.on("pageerror", troubles.append)

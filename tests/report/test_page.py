@@ -1,5 +1,6 @@
 """The page, in Chromium. The numbers are those that R prints for tests/report/study."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -56,16 +57,98 @@ def test_it_opens_at_the_verdict_and_the_first_difference_with_its_fix(page):
         ['spread = np.std(visits["level"].to_numpy())'],
         ["spread <- sd(visits$level)"],
     ]
-    assert "10.27432" in page.locator(".first").inner_text()
+    assert "10.27432" in page.locator(".first").first.inner_text()
     assert "ddof=1" in page.locator(".added").inner_text()
-    assert all(is_in_view(page, part) for part in ("h1", ".line[aria-selected]", ".added"))
     assert line(page, "R", 2).locator(".text").inner_text() == '"visits.csv"'
+
+
+def test_the_three_answers_need_no_scrolling_on_a_small_laptop(study, visit):
+    page = visit(study.folder / "r.html", width=1366, height=657)
+    parts = ["h1", ".counts", ".gaps li >> nth=0", ".removed", ".added"]
+    parts += [
+        f".first >> nth=0 >> {part} >> nth={at}" for part in (".value", "pre") for at in (0, 1)
+    ]
+    assert [part for part in parts if not is_in_view(page, part)] == []
+    assert "shapiro.test" in page.locator(".gaps").inner_text()
+
+
+def test_the_counts_of_the_bar_are_those_of_the_table(study, page):
+    counts = dict(text.split(": ") for text in page.locator(".counts > span").all_inner_texts())
+    rows = page.locator(".results tbody tr", has_not_text="not counted").locator("td:first-child")
+    states = Counter(rows.all_inner_texts())
+    del states["only in Python"]
+    assert {state: int(count) for state, count in counts.items()} == states
+    assert states.total() == study.json["coverage"]["total"]
+
+
+def test_back_returns_to_the_row(page):
+    link = page.locator(".results a").last
+    link.scroll_into_view_if_needed()
+    before = page.evaluate("scrollY")
+    link.click()
+    assert is_in_view(page, ".line[aria-selected]")
+    page.go_back()
+    page.wait_for_function(f"() => scrollY == {before}")
+
+
+@pytest.fixture(scope="module")
+def qualified(tmp_path_factory, report_in):
+    """Ignored results, a loose tolerance, and a wide table whose known difference has grown."""
+    folder = tmp_path_factory.mktemp("qualified")
+    columns = "".join(f",c{k}" for k in range(11))
+    rows = (f"{4857773001 + at}" + f",{123456.789 + at}" * 11 + "\n" for at in range(3))
+    (folder / "d.csv").write_text(f"id{columns}\n{''.join(rows)}")
+    code = "d <- read.csv('d.csv')\nwide <- cbind(d[1], d[-1] / 7)\na <- sqrt(2)\nb <- sqrt(3)\nx <- pi"
+    (folder / "a.R").write_text(code)
+    port = "import pandas as pd\nd = pd.read_csv('d.csv')\nwide = (d / 7.1).assign(id=d.id)\na = 1.41421 * 1"
+    (folder / "a.py").write_text(port)
+    settings = "[tool.pyport]\nrerun = false\nignore = ['b', 'x']\ntolerances = { a = 1e-4 }\n"
+    known = "[tool.pyport.known.wide]\nreason = 'a new divisor'\napproved_by = 'the auditor'\n"
+    for name, bound in (("within", 0.1), ("beyond", 0.001)):
+        (folder / "pyproject.toml").write_text(f"{settings}{known}max_rel_diff = {bound}")
+        report_in(folder, "a.R", "a.py")
+        (folder / "r.html").rename(folder / f"{name}.html")
+    return folder
+
+
+def test_the_headline_has_all_that_qualifies_an_agreement(qualified, visit):
+    page = visit(qualified / "within.html")
+    assert page.locator("h1").inner_text() == (
+        "Python agrees with R at a looser tolerance, "
+        "but for 1 known difference and 2 of 4 results ignored"
+    )
+    assert page.locator(".counts > span").all_inner_texts() == [
+        "agrees only at a looser tolerance: 1",
+        "known: 1",
+        "ignored: 2",
+    ]
+    keys = page.locator(".wide .cells tbody th").all_inner_texts()
+    assert keys == ["4857773001", "4857773002", "4857773003"]
+
+
+def test_an_exceeded_bound_keeps_its_reason_and_its_approver(qualified, visit):
+    row = visit(qualified / "beyond.html").locator(".evidence tr", has_text="a new divisor")
+    assert "EXCEEDED" in row.inner_text()
+    assert "the auditor" in row.inner_text()
+
+
+def test_a_wide_table_prints_on_a4_with_no_number_split(qualified, visit):
+    page = visit(qualified / "beyond.html", width=688)  # 182 mm, between the margins
+    page.emulate_media(media="print")
+    assert page.locator(".cells:visible td").count() == 33
+    are_whole = """all => all.every(cell => {
+        const range = document.createRange();
+        range.selectNode(cell.lastChild);
+        const boxes = [...range.getClientRects()].filter(box => box.width > 8);
+        return boxes.length == 1 && boxes[0].right <= innerWidth;
+    })"""
+    assert page.locator(".cells:visible td div").evaluate_all(are_whole)
 
 
 def test_each_line_has_its_mark(page):
     in_r, in_python = marks(page, "R"), marks(page, "Python")
-    assert in_r[:8] == ["", *["agrees"] * 3, "differs", "follows", "agrees", "accepted"]
-    assert in_python[6:11] == ["agrees", "differs", "follows", "agrees", "accepted"]
+    assert in_r[:8] == ["", *["agrees"] * 3, "differs", "follows", "agrees", "known"]
+    assert in_python[6:11] == ["agrees", "differs", "follows", "agrees", "known"]
     assert in_python[12:16] == ["differs"] * 4
     never_run, not_ported = in_r[15], in_r[17]
     assert never_run == not_ported == "unchecked"
@@ -75,7 +158,6 @@ def test_choosing_a_line_shows_its_counterpart_and_both_values(page):
     line(page, "R", 8).click()
     assert chosen(page)[1] == ['middle = visits["dose"].quantile(0.3)']
     assert page.locator(".chosen pre").all_inner_texts() == ["38.1736", "38.6144"]
-    assert not page.locator(".first").is_visible()
     line(page, "R", 18).click()
     assert chosen(page)[1] == []
     assert "no counterpart" in page.locator(".chosen").inner_text()
@@ -137,6 +219,8 @@ def test_it_fits_a_phone(study, visit):
     assert fits_its_width(page)
     panes = [pane.bounding_box() for pane in page.locator(".pane").all()]
     assert panes[0]["y"] + panes[0]["height"] <= panes[1]["y"]
+    page.get_by_role("button", name="Next difference").click()
+    assert is_in_view(page, ".line[aria-selected]")
 
 
 def test_paper_gets_every_line_and_the_first_difference(study, visit):
@@ -193,6 +277,7 @@ def test_a_long_program_opens_at_its_last_line_and_draws_only_what_is_near(cli, 
     page.evaluate(
         "async () => { for (let n = 0; n < 5; n++) await new Promise(requestAnimationFrame) }"
     )
+    page.locator(".panes").scroll_into_view_if_needed()
     assert is_in_view(page, ".line[aria-selected]")
     assert is_in_view(page, ".line.counterpart")
     drawn = "all => all.filter(one => one.checkVisibility({contentVisibilityAuto: true})).length"

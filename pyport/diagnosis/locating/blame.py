@@ -1,6 +1,6 @@
 """Choose the statements of the port that explain its differing results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import nan
 
@@ -15,21 +15,29 @@ from pyport.diagnosis.locating.suspects import Suspects, in_order
 from pyport.diagnosis.locating.ties import find_tie
 from pyport.matching.columns import TracedColumn
 from pyport.matching.findings import Finding, Origin
+from pyport.sources.site import Site
 from pyport.trace.model import Observation
 
 _MOST_MISTAKES = 8
-_MOST_NAMED = 6
+_MOST_NAMED, _LONGEST_LABEL = 6, 60
 
 
 def find_origins(
-    r: Suspects, python: Suspects, trial: Trial | None
+    r: Suspects, python: Suspects, trial: Trial | None, agreeing: Collection[Site]
 ) -> Iterator[tuple[Origin, list[Finding]]]:
-    """Each with the results that it explains. With no `trial`, dataflow alone gives the range."""
+    """Each with the results that it explains. With no `trial`, dataflow alone gives the range.
+
+    The statements at `agreeing` give only results that agree, and are never blamed.
+    """
     findings = list(python.ways)
     if not findings:
         return
     signs, guesses = Signs(r, python), counterparts(r, python)
-    candidates = [own for own in candidates_of(python) if not signs.is_cleared(own)]
+    candidates = [
+        own
+        for own in candidates_of(python)
+        if own.statement.site not in agreeing and not signs.is_cleared(own)
+    ]
     behind = {finding: python.behind(python.regions[finding]) for finding in findings}
     for _ in range(_MOST_MISTAKES):
         open_columns = set[TracedColumn]().union(*map(behind.__getitem__, findings))
@@ -76,7 +84,7 @@ def _origin(
     wrong, is_own = guess.python, guess.python in (*best.made, *best.handed)
     counterpart = _nearest_turn(r, guess.r, wrong)
     original = None if is_own else signs.translation.original(best.statement)
-    forms = _form(counterpart), _form(wrong)
+    shown = counterpart, wrong
     in_r, in_python = r.ways[finding][0], python.ways[finding][0]
     if (
         counterpart in in_r
@@ -84,17 +92,31 @@ def _origin(
         and _gap(in_r[0], in_python[0]) < _gap(counterpart, wrong)
     ):
         # The rows were put in the same order only later.
-        forms = _form(in_r[0]), _form(in_python[0])
+        shown = in_r[0], in_python[0]
     return Origin(
         original.steps[-1] if original else counterpart.observation,
         wrong.observation if is_own else _step(best, python),
-        *forms,
+        _form(shown[0]),
+        _form(shown[1]),
         None if is_own else wrong.observation,
         tuple(_step(other, python) for other in others[:_MOST_NAMED] if counts[other] > 0),
         r.steps_of([counterpart, *r.ancestors(counterpart)]),
         python.steps_of([wrong, *python.ancestors(wrong)]),
+        label=_label(*shown, python),
         tie=find_tie(r, python, counterpart, wrong),
     )
+
+
+def _label(r: TracedColumn, own: TracedColumn, python: Suspects) -> str:
+    """Such as `std_errors, age`. Empty for a single value, which its statement names."""
+    table, row = python.program.table(own.observation), ""
+    if table and table.length == own.size == r.size and not np.isnan(_gap(r, own)):
+        numbers = r.content.numbers, own.content.numbers
+        with np.errstate(all="ignore"):
+            errors = np.nan_to_num(np.abs(numbers[1] / numbers[0] - 1), nan=np.inf)
+        errors[np.isclose(*numbers, rtol=1e-8, atol=0, equal_nan=True)] = 0
+        row = table.row_label(int(errors.argmax()))[:_LONGEST_LABEL]
+    return ", ".join(filter(None, [own.name if not own.name.isdecimal() else "", row]))
 
 
 def _gap(r: TracedColumn, python: TracedColumn) -> float:
@@ -107,7 +129,16 @@ def _gap(r: TracedColumn, python: TracedColumn) -> float:
 
 
 def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> TracedColumn:
-    """The two programs may go through their groups in different orders."""
+    """The same turn of a loop. If R has no loop, the two may take their groups in any order."""
+    if in_r.observation.iteration and python.observation.iteration:
+        turns = [
+            own.turns(c.observation) for own, c in ((r.program, in_r), (r.program.other, python))
+        ]
+        same = (
+            turns[0][turns[1].index(python.observation)] if len(turns[0]) == len(turns[1]) else None
+        )
+        columns = (c for c in r.program.columns(same) if c.name == in_r.name) if same else iter(())
+        return next((c for c in columns if not r.program.reproduced(c)), in_r)
     if (
         in_r.size > 1
         or python.size > 1

@@ -15,6 +15,7 @@ from pyport.matching.findings import Finding, Origin
 from pyport.matching.program import Reproduced
 from pyport.matching.stages import Matching
 from pyport.matching.vocabulary import key
+from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -60,7 +61,7 @@ def locate(matching: Matching, trial: Trial | None = None) -> list[Finding]:
         # Where Python's order is not R's, a root may have turned out to follow.
         found = {last for root in roots[finding] for last in roots[root] or [root]} - {finding}
         roots[finding] = sorted(found, key=rank.__getitem__)
-    origins = _origins(order, roots, sides, trial)
+    origins = _origins(order, roots, sides, trial, _agreeing(findings))
     for finding in order:
         roots[finding] = [
             *dict.fromkeys(last for root in roots[finding] for last in roots[root] or [root])
@@ -83,6 +84,16 @@ def locate(matching: Matching, trial: Trial | None = None) -> list[Finding]:
     }
     final = [_at_the_caller(traced.get(finding, finding), graphs.r) for finding in findings]
     return sorted(final, key=lambda f: (f.r is None, (f.r_step or f.observation).index))
+
+
+def _agreeing(findings: Sequence[Finding]) -> set[Site]:
+    """The port's statements that the report lists, and calls right."""
+    listed = [
+        (f.python.site, f.verdict)
+        for f in findings
+        if f.python and f.is_result and f.python.kind is not Kind.ASSIGNED
+    ]
+    return {site for site, _ in listed} - {site for site, own in listed if own is not Verdict.OK}
 
 
 def _at_the_caller(finding: Finding, graph: Graph) -> Finding:
@@ -117,6 +128,7 @@ def _origins(
     roots: dict[Finding, list[Finding]],
     sides: list["_Side"],
     trial: Trial | None,
+    agreeing: set[Site],
 ) -> dict[Finding, Origin]:
     """Results that went wrong at one statement follow the first."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
@@ -129,7 +141,7 @@ def _origins(
         for side in sides
     )
     origins: dict[Finding, Origin] = {}
-    for found, explained in find_origins(r, python, trial):
+    for found, explained in find_origins(r, python, trial, agreeing):
         origin = _at_the_model(found, explained[0], sides[1].graph)
         first = [finding for finding in explained if not roots[finding]]
         for finding in first:

@@ -13,13 +13,13 @@ from pyport.comparison.result import ALL_DIGITS, DIFFERING, count_of, printable
 from pyport.report import evidence_tables, wording
 from pyport.report.marks import MARKS, Mark
 from pyport.report.model import Report, Status, worst
-from pyport.report.page import plots
+from pyport.report.page import plots, summary
 from pyport.report.page.code import Programs
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_SIGNS = dict(zip(Mark, "≠→≈∅?=", strict=True))
+_SIGNS = dict(zip(Mark, "≠→≈✎-∅?=", strict=True))
 
 
 def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None) -> str:
@@ -34,6 +34,7 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
     environment.globals |= {
         "wording": wording,
         "plots": plots,
+        "summary": summary,
         "sections": evidence_tables.sections,
         "count_of": count_of,
         "all_digits": ALL_DIGITS,
@@ -49,29 +50,10 @@ def render(reports: list[Report], figures: "Mapping[str, Figure] | None" = None)
     return environment.get_template("page.html").render(
         pairs=[(report, Programs(report, f"p{at}")) for at, report in enumerate(reports, 1)],
         verdict=int(verdict),
-        headline=_headline(reports, verdict),
+        is_qualified=any(summary.gaps(r) or r.is_loose or r.total.known for r in reports),
+        headline=summary.headline(reports, verdict),
         figures={caption: plots.data_uri(figure) for caption, figure in (figures or {}).items()},
         style=Markup(style),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-
-
-def _headline(reports: list[Report], verdict: Status) -> str:
-    if verdict is Status.NO_VERDICT and len(reports) == 1:
-        return "The comparison could not be made"
-    if verdict is not Status.AGREE:
-        return (
-            "Python differs from R" if verdict is Status.DIFFER else "The comparison is incomplete"
-        )
-    counts = {
-        "known difference": sum(len(report.total.known) for report in reports),
-        "result not ported": sum(report.coverage.accepted for report in reports),
-        "result ignored": sum(report.coverage.ignored for report in reports),
-    }
-    said = [f"{n:,} {what if n == 1 else _plural(what)}" for what, n in counts.items() if n]
-    return "Python agrees with R" + f", but for {' and '.join(said)}" * bool(said)
-
-
-def _plural(words: str) -> str:
-    return words.replace("result", "results").replace("difference", "differences")

@@ -26,7 +26,7 @@ class Programs {
     this.positions = new Map();
     section.addEventListener("click", event => this.onClick(event));
     for (const pane of this.panes) pane.addEventListener("keydown", event => this.onKey(event, pane));
-    if (this.first) this.choose(this.first);
+    if (this.first) this.choose(this.first, true);
   }
 
   onClick({ target }) {
@@ -64,7 +64,8 @@ class Programs {
     return round.find(line => line.dataset.of === line.id && line.matches(".differs, .follows"));
   }
 
-  choose(line) {
+  // As the page opens only the panes scroll, so that the verdict stays in view.
+  choose(line, isOpening = false) {
     if (!line) return;
     const statement = this.statements[line.dataset.of];
     const firsts = [this.first, this.firstInR].filter(Boolean);
@@ -78,14 +79,10 @@ class Programs {
     line.ariaSelected = "true";
     counterpart?.classList.add("counterpart");
     for (const shown of [line, counterpart].filter(Boolean)) this.reveal(shown);
-    this.section.querySelector(".first")?.classList.toggle("elsewhere", !isFirst);
-    // The account of the first difference has the whole of a single value, and one cell of a table.
-    const told = [...this.section.querySelectorAll(".first .value")].map(value => value.textContent);
-    const parts = isFirst && told.includes(statement?.values[0].value) ? [] : this.describe(line, statement);
-    this.section.querySelector(".chosen").replaceChildren(...parts);
+    this.section.querySelector(".chosen").replaceChildren(...this.describe(line, statement));
+    if (!isOpening) line.scrollIntoView({ block: "nearest" });
   }
 
-  // Only its pane scrolls, so that the verdict stays in view.
   reveal(line) {
     const pane = paneOf(line);
     this.positions.set(pane, line);
@@ -101,9 +98,9 @@ class Programs {
 
   describe(line, statement) {
     if (!statement) {
-      const why = line.matches(".unchecked")
-        ? "Unchecked: it gave no value to compare, or it never ran."
-        : "There is nothing to check on this line.";
+      let why = "There is nothing to check on this line.";
+      if (line.matches(".unchecked")) why = "Unchecked: it gave no value to compare, or it never ran.";
+      if (line.matches(".unreached")) why = "Unreached: it ran on none of the data sets.";
       return [element("h4", "", placeOf(line)), element("p", "quiet", why)];
     }
     const more = statement.count - statement.values.length;
@@ -145,17 +142,21 @@ const programs = new Map([...document.querySelectorAll(".programs")].map(section
 
 function goToLine(id) {
   const line = document.getElementById(id);
-  if (!line?.matches(".line")) return false;
+  if (!line?.matches(".line")) return;
   const section = line.closest(".programs");
   section.scrollIntoView();
   paneOf(line).focus({ preventScroll: true });
   programs.get(section).choose(line);
-  return true;
 }
 
 document.addEventListener("click", event => {
   const target = event.target.closest("a[href^='#']");
-  if (target && goToLine(target.hash.slice(1))) event.preventDefault();
+  if (!target || !document.getElementById(target.hash.slice(1))?.matches(".line")) return;
+  event.preventDefault();
+  // An entry of its own, so that Back returns to where the link was.
+  history.pushState(null, "", target.hash);
+  goToLine(target.hash.slice(1));
 });
 document.addEventListener("input", event => filterRows(event.target));
+addEventListener("hashchange", () => goToLine(location.hash.slice(1)));
 goToLine(location.hash.slice(1));

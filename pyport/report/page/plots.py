@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pyport.comparison.result import printable
 from pyport.comparison.tolerance import DEFAULT_RTOL
 from pyport.report.model import Row
 from pyport.report.tables import Term
@@ -19,9 +20,10 @@ _FEW_VALUES = 25
 _NORMAL_QUANTILE = 1.96
 
 
-def vector_plot(row: Row) -> str | None:
-    """Python against R, and the error of each element. The sample bounds the size."""
-    sample = next((d.sample for d in row.result.differences if len(d.sample) > _FEW_VALUES), ())
+def vector_plot(row: Row) -> tuple[str, str] | None:
+    """A column's name, and a picture of it: Python against R, and the error of each element."""
+    long = ((d.path, d.sample) for d in row.result.differences if len(d.sample) > _FEW_VALUES)
+    name, sample = next(long, ("", ()))
     points = np.array(sample, dtype=float).reshape(-1, 3)
     # The largest doubles overflow when matplotlib pads the axes.
     position, python, r = points[(np.abs(points) < 1e300).all(axis=1)].T
@@ -30,6 +32,7 @@ def vector_plot(row: Row) -> str | None:
     from matplotlib.figure import Figure  # half a second, which most pages can do without
 
     figure = Figure(figsize=(8.4, 3), layout="constrained")
+    figure.suptitle(name := printable(name or row.name), parse_math=False)
     against, errors = figure.subplots(1, 2)
     ends = [min(python.min(), r.min()), max(python.max(), r.max())]
     against.plot(ends, ends, color=_GUIDE, linewidth=1, label="equal")
@@ -43,7 +46,7 @@ def vector_plot(row: Row) -> str | None:
     errors.locator_params(axis="x", integer=True, min_n_ticks=1)
     for axes in (against, errors):
         axes.spines[["top", "right"]].set_visible(False)
-    return data_uri(figure)
+    return name, data_uri(figure)
 
 
 def data_uri(figure: "Figure") -> str:
