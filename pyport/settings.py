@@ -16,6 +16,7 @@ from pyport.files import read_text
 from pyport.package_settings import PACKAGE_RULES, PackageSettings
 
 MODES = ("live", "record", "replay", "verify")
+OTHER_DATA = ("none", "similar", "hard")
 DEFAULT_TIMEOUT = 300.0
 
 
@@ -107,7 +108,12 @@ class Settings:
     source: tuple[str, ...] = ()
     collation: str = "C"
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
+    own_draws: bool = False  # whether the port keeps its own random numbers
     search: float = 10.0
+    pictures: bool = False  # whether a report will show the figures. It is no option of the user's
+    other_data: str = "similar"
+    budget: float = 300.0  # the seconds for runs on other data, and for those with R's values
+    save_data: Path | None = None
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
     package: PackageSettings = field(default_factory=PackageSettings)
@@ -202,8 +208,11 @@ _RULES: dict[str, Rule] = {
     "source": _NAMES,
     "collation": _TEXT,
     "rerun": _SWITCH,
+    "own_draws": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
     "package": ("a table", lambda value: isinstance(value, dict)),
+    "other_data": (f"one of {', '.join(OTHER_DATA)}", lambda value: value in OTHER_DATA),
+    "budget": ("a number of seconds", is_tolerance),
     "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
     **_PAIRING_RULES,
 }

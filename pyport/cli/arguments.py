@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyport
 from pyport.report.writing import FORMATS
-from pyport.settings import MODES, is_tolerance
+from pyport.settings import MODES, OTHER_DATA, is_tolerance
 
 _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
 _PACKAGE = f"{_STATUSES} Exits 3 if nothing differs, and some functions were not checked."
@@ -111,8 +111,19 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
     add(
         "--search", type=_number, metavar="SECONDS", help="for trying edits; default 10, 0 for none"
     )
+    other = "once they agree, run both on other data; default similar"
+    add("--other-data", choices=OTHER_DATA, help=other)
+    add(
+        "--budget",
+        type=_number,
+        metavar="SECONDS",
+        help="for runs on other data, and with R's values; default 300",
+    )
+    add("--save-data", type=Path, metavar="DIR", help="write there the data that show a difference")
     again = "run a script again even if a copy of its files cannot contain it, or never"
     add("--rerun", action=argparse.BooleanOptionalAction, help=again)
+    own = "never give the port R's random draws in place of its own"
+    add("--own-draws", action="store_true", default=None, help=own)
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each script; default 300")
     add("--show-output", action="store_true", help="put what the scripts print in the report")
     add("--no-values", action="store_true", help="leave the data out of every report")

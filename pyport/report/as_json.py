@@ -1,7 +1,7 @@
 """A report as strict JSON. Its fields are public: add to them, and never rename one."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
@@ -20,6 +20,7 @@ from pyport.report import packages
 from pyport.report.evidence import Criteria
 from pyport.report.evidence_tables import own_tolerances, unchecked
 from pyport.report.model import FirstDifference, Report, Row, Status, overall_status, worst
+from pyport.report.other_data import OtherData, Outcome
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
 
@@ -42,6 +43,11 @@ def render(reports: list[Report]) -> str:
         document["coverage"] = {name: sum(own[name] for own in counts) for name in counts[0]}
         for rows in ("variables", "results", "differences"):
             document[rows] = [row for pair in pairs for row in pair[rows]]
+        others = [pair["other_data"] for pair in pairs if "other_data" in pair]
+        document["other_data"] = {
+            **{name: sum(own[name] for own in others) for name in ("tried", "agreed", "dropped")},
+            "change": next(filter(None, (own["change"] for own in others)), None),
+        }
         shared = ("date", "command", "git")
         document["evidence"] = {name: pairs[0]["evidence"][name] for name in shared}
         document["pairs"] = pairs
@@ -74,14 +80,36 @@ def _report(report: Report) -> dict[str, Any]:
             "first_difference": next(iter(differences), None),
             "differences": differences,
             "coverage": asdict(counts) | {"uncompared": rest},
+            "given_r_draws": report.is_given_draws,
             "notes": list(report.notes),
             "diffs": list(report.diffs),
+            "other_data": _other_data(report.other_data or OtherData("none")),
         }
     else:
         document[f"{report.noun}s"] = [fields for _, fields in rows]
     if isinstance(report, packages.PackageReport):
         document |= packages.json_fields(report, lambda row: _row(row, report))
     return document
+
+
+def _other_data(other: OtherData) -> dict[str, Any]:
+    unreached = other.unreached.map(lambda sites: [*map(_place, sites)])
+    return {
+        "tried": len(other.trials),
+        "agreed": other.count(Outcome.AGREE),
+        "dropped": other.count(Outcome.DROPPED),
+        "change": other.change and other.change.words,
+        "data_sets": [
+            {
+                "kind": t.kind,
+                "change": t.words,
+                "outcome": t.outcome,
+                "why_dropped": t.why_dropped or None,
+            }
+            for t in other.trials
+        ],
+        "unreached": unreached._asdict(),
+    }
 
 
 def _evidence(report: Report) -> dict[str, Any]:
@@ -114,6 +142,12 @@ def _evidence(report: Report) -> dict[str, Any]:
             for row, result in results
             for known in result.known
         ],
+        "exceeded": [
+            named(row) | asdict(found.exceeded)
+            for row, result in results
+            for found in result.differences
+            if found.exceeded
+        ],
         "not_ported": [
             named(row) | {"reason": row.acceptance} for row in report.rows_with(Verdict.ACCEPTED)
         ],
@@ -143,7 +177,10 @@ def _first_difference(first: FirstDifference) -> dict[str, Any]:
         "python_location": _place(first.python_place),
         "cause": first.cause and asdict(first.cause),
         "fix": _fix(first.outcome.edit) if isinstance(first.outcome, Fix) else None,
-        "proved": isinstance(first.outcome, Fix),
+        "proved": first.is_proved,
+        "label": first.label or None,
+        "others": [*map(_place, first.others)],
+        "data_sets": first.outcome.data_sets if isinstance(first.outcome, Fix) else None,
     }
 
 
@@ -186,7 +223,11 @@ def _place(place: Site | None) -> dict[str, Any] | None:
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
-    bare = [replace(difference, sample=(), place=Path()) for difference in result.differences]
+    # What a figure's difference has beyond these is for the page.
+    plain = (
+        {f.name: getattr(own, f.name) for f in fields(Difference)} for own in result.differences
+    )
+    bare = [replace(Difference(**own), sample=(), place=Path()) for own in plain]
     document = json.loads(json.dumps(asdict(replace(result, differences=tuple(bare)))))
     for difference in document["differences"]:
         del difference["sample"], difference["place"]
@@ -200,6 +241,7 @@ def result_from_json(document: dict[str, Any]) -> Result:
             **{
                 **difference,
                 "worst": tuple(Element(**element) for element in difference["worst"]),
+                "exceeded": difference["exceeded"] and KnownDifference(**difference["exceeded"]),
                 "cause": difference["cause"] and Cause(**difference["cause"]),
             }
         )

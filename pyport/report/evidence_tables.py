@@ -47,11 +47,7 @@ def sections(report: Report) -> list[Section]:
         Section(
             "Known differences",
             ("Result", "Reason", "Bound", "Today", "Approved by"),
-            [
-                (k.path or row.name, k.reason, k.bound(), k.size(), k.approved_by or "nobody named")
-                for row in report.rows
-                for k in row.result.known
-            ],
+            [*_known(report)],
             "None.",
         ),
         Section(
@@ -71,6 +67,8 @@ def sections(report: Report) -> list[Section]:
             [(row.name, places(row), why) for row, why in unchecked(report)] + _left_out(report),
             "Nothing.",
         ),
+        Section("Other data", ("Data set", "Change", "Outcome"), [*_other_data(report)]),
+        Section("Lines that no data set reached", ("Where", "Code"), [*_unreached(report)]),
         Section("Versions", (), [*_versions(report)]),
         Section("Files", ("Kind", "File", "Digest"), files),
     ]
@@ -84,6 +82,25 @@ def unchecked(report: Report) -> Iterator[tuple[Row, str]]:
         is_left_out = is_lone or row.verdict is Verdict.IGNORED or row.result.uncompared
         if row.verdict not in DIFFERING and (is_left_out or report.is_wanting(row)):
             yield row, why_unchecked(row)
+
+
+def _known(report: Report) -> Iterator[tuple[str, ...]]:
+    for row in report.rows:
+        beyond = [found.exceeded for found in row.result.differences if found.exceeded]
+        for known in (*row.result.known, *beyond):
+            size = f"{known.size()}: EXCEEDED" if known in beyond else known.size()
+            approver = known.approved_by or "nobody named"
+            yield known.path or row.name, known.reason, known.bound(), size, approver
+
+
+def _other_data(report: Report) -> Iterator[tuple[str, str, str]]:
+    for trial in report.other_data.trials if report.other_data else ():
+        yield trial.kind, trial.words, ": ".join(filter(None, [trial.outcome, trial.why_dropped]))
+
+
+def _unreached(report: Report) -> Iterator[tuple[str, str]]:
+    for sites in report.other_data.unreached if report.other_data else ():
+        yield from ((str(site), site.code.strip().partition("\n")[0]) for site in sites)
 
 
 def own_tolerances(criteria: Criteria) -> dict[str, Mapping[str, Any]]:

@@ -1,16 +1,18 @@
 """The findings about two programs, as a report."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyport.comparison.forms import Form, Grid
-from pyport.comparison.result import DIFFERING, Result, Verdict, count_of
+from pyport.comparison.result import DIFFERING, Difference, Result, Verdict, count_of
 from pyport.diagnosis.findings import Diagnosis, roots_of
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Finding
 from pyport.matching.vocabulary import name_of
-from pyport.report.model import FirstDifference, Report, Row
+from pyport.report.model import Coverage, FirstDifference, Report, Row
+from pyport.report.other_data import OtherData
 from pyport.sources.site import Site
 from pyport.trace.kinds import MOST_SHOWN, Kind
 from pyport.trace.model import Observation, Trace
@@ -24,13 +26,17 @@ def with_findings(
     r: Trace,
     python: Trace,
     outcome: Fix | NoFix | None = None,
+    later: Sequence[Diagnosis] = (),
 ) -> Report:
-    """`outcome` is that of the search for a fix of the first difference."""
+    """`outcome` is that of the search for a fix of the first difference.
+
+    `later` are the differences that remain once R's values repair the others.
+    """
     rows = [_row(diagnosis.finding) for diagnosis in diagnoses]
     rows += [replace(_lost(site), r_place=site) for site in dict.fromkeys(r.lost)]
     rows += [replace(_lost(site), python_place=site) for site in dict.fromkeys(python.lost)]
     roots = roots_of(diagnoses)
-    differences = [_first_difference(root) for root in roots]
+    differences = [_first_difference(root) for root in (*roots, *later)]
     if roots:
         differences[0] = _with_outcome(differences[0], outcome)
         at = next(at for at, diagnosis in enumerate(diagnoses) if diagnosis is roots[0])
@@ -40,13 +46,43 @@ def with_findings(
         rows=tuple(rows),
         differences=tuple(differences),
         notes=(*report.notes, *_notes(r, python)),
+        is_given_draws=python.sharing.is_given,
         inputs=r.files_read | (python.files_read - python.files_made),
     )
     return replace(report, error=_why_no_verdict(report, r))
 
 
+def with_other_data(
+    report: Report, other: OtherData, own: Coverage | None, unported: Sequence[Finding]
+) -> Report:
+    """`own` is the coverage on the user's data, if the report is of others."""
+    change = other.change.sentence if other.change else ""
+    return replace(
+        report,
+        rows=(*report.rows, *map(_row, unported)),
+        other_data=other,
+        own_coverage=own,
+        differences=(*(replace(first, change=change) for first in report.differences),),
+        notes=(*report.notes, *other.remarks()),
+    )
+
+
+def with_failure(report: Report, failure: str, place: Site | None) -> Report:
+    """Of the port, on data that R takes."""
+    message = re.split(r"\n  at |\nIts last output", failure)[0]
+    result = Result((Difference("the port", "error", f"R ends, and the port fails: {message}"),))
+    row = Row(
+        "the port's run", Verdict.DIFFER, (("R", result),), python_place=place, is_variable=False
+    )
+    detail = f"{result.differences[0].message.partition(chr(10))[0]}"
+    first = FirstDifference(
+        row.name, None, place, ("", ""), detail, "", 0, None, (), ("every result",)
+    )
+    return replace(report, rows=(row,), differences=(first,))
+
+
 def _why_no_verdict(report: Report, r: Trace) -> str | None:
-    if report.rows_with(*DIFFERING):
+    if report.rows_with(*DIFFERING) or report.fails_on_draws:
         return None
     compared = [row for row in report.rows if row.result.values_compared]
     if any(row.is_counted for row in compared):
@@ -94,6 +130,7 @@ def _row(finding: Finding) -> Row:
         is_input=finding.is_input and finding.verdict not in DIFFERING,
         is_result=finding.is_result,
         is_beside=finding.is_beside,
+        is_unshared=finding.is_unshared,
         reason=finding.reason,
         suggestion=finding.suggestion,
         key=finding.key,
@@ -112,7 +149,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
     # Two values of other lengths are no counterparts if the results themselves are as long.
     is_astray = is_own and all(found.kind == "values" for found in finding.result.differences)
     is_distinctive = is_alike or (any(values) and not is_astray)
-    if not origin.random and not (diagnosis.step.differences and is_distinctive):
+    if not (is_of_step := bool(diagnosis.step.differences and is_distinctive)):
         values, detail = _values(None, None, finding.result)
     elif detail and (origin.r.rows or origin.python.rows):
         detail = f"In a sample of its rows, {detail[0].lower()}{detail[1:]}"
@@ -130,6 +167,9 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
         diagnosis.cause,
         tuple(step.site for step in origin.others),
         tuple(dict.fromkeys(map(_described, finding.reaches))),
+        label=origin.label * (any(values) and is_of_step),
+        is_bounded=origin.is_bounded,
+        is_substituted=origin.substitute is not None,
     )
 
 
@@ -138,7 +178,7 @@ def _with_outcome(first: FirstDifference, outcome: Fix | NoFix | None) -> FirstD
     first = replace(first, outcome=outcome)
     if not isinstance(fix := outcome, Fix):
         return first
-    first = replace(first, cause=first.cause or fix.cause, others=())
+    first = replace(first, cause=first.cause or fix.cause, others=(), is_bounded=True)
     place, found = first.python_place, fix.python_place
     if place and place.unit == found.unit and found.line <= place.line <= found.last_line:
         return first
@@ -148,6 +188,7 @@ def _with_outcome(first: FirstDifference, outcome: Fix | NoFix | None) -> FirstD
         r_place=fix.r_place or first.r_place,
         python_place=found,
         values=("", ""),
+        label="",
         detail=f"It shows at {place}: {shown}" if any(first.values) else first.detail,
         scope="",
         iteration=0,

@@ -110,9 +110,19 @@ def _diff(edit: Edit) -> list[str]:
     ]
 
 
+def independent(differences: Sequence[FirstDifference]) -> list[FirstDifference]:
+    """The first difference, and each further one that a run showed to be a mistake of its own."""
+    further = [own for own in differences[1:] if own.is_bounded][:_SHOWN_DIFFERENCES]
+    return [*differences[:1], *(replace(own, change="Another difference") for own in further)]
+
+
+def located(differences: Sequence[FirstDifference]) -> list[str]:
+    return [line for own in independent(differences) for line in ("", *first_difference(own))][1:]
+
+
 def first_difference(first: FirstDifference) -> list[str]:
     sides = [
-        (str(place), _code(place), value)
+        (str(place), code_of(place), value)
         for place, value in zip((first.r_place, first.python_place), first.values, strict=True)
         if place
     ]
@@ -125,22 +135,41 @@ def first_difference(first: FirstDifference) -> list[str]:
 def first_heading(first: FirstDifference) -> str:
     where = [f"in {first.scope}()"] * bool(first.scope)
     where += [f"in turn {first.iteration:,} of its loop"] * bool(first.iteration)
-    return ", ".join(["First difference", *where])
+    return ", ".join([first.change or "First difference", *where])
+
+
+def reasons(first: FirstDifference) -> list[str]:
+    lines = [words for words in (first.detail, first.cause and first.cause.text) if words]
+    return [*lines, *_certainty(first), f"It reaches: {listed(first.reaches)}"]
 
 
 def explanation(first: FirstDifference) -> list[str]:
-    lines = [words for words in (first.detail, first.cause and first.cause.text) if words]
-    lines += _outcome(first)
-    if first.others and not first.cause:
-        lines.append("If that line is right, look at these, which R has no value to check against:")
-        lines += [f"  {place}   {_code(place)}" for place in first.others]
-    return [*lines, f"It reaches: {listed(first.reaches)}"]
+    named = [f"These are of {first.label}."] * bool(first.label)
+    said = reasons(first)
+    count = bool(first.detail) + bool(first.cause)
+    return [*named, *said[:count], *outcome(first), *said[count:]]
 
 
-def _outcome(first: FirstDifference) -> list[str]:
+def _certainty(first: FirstDifference) -> list[str]:
+    if isinstance(first.outcome, Fix) or not first.r_place:
+        return []
+    if first.is_proved:
+        then = ", and with R's value here, later ones do too" * first.is_substituted
+        return [f"Proved: all that goes into this line agrees{then}."]
+    if not first.others:
+        return ["Suspected: no run with R's value has confirmed this line."]
+    how = "It is this line or" if first.is_bounded else "It may also be"
+    return [
+        f"Suspected. {how} one of these, which R has no value to check against:",
+        *(f"  {place}   {code_of(place)}" for place in first.others),
+    ]
+
+
+def outcome(first: FirstDifference) -> list[str]:
     match first.outcome:
-        case Fix(edit, is_partial=is_partial):
-            there = " there, though the result still differs" * is_partial
+        case Fix(edit, is_partial=is_partial, data_sets=count):
+            there = f" on {count_of(count, 'data set')}".replace(" 1 ", " one ")
+            there = " there, though the result still differs" if is_partial else there
             return [
                 f"Tried, and gives R's value{there}. To make this edit, add --fix:",
                 *_diff(edit),
@@ -157,6 +186,6 @@ def _outcome(first: FirstDifference) -> list[str]:
     return []
 
 
-def _code(place: Site) -> str:
+def code_of(place: Site) -> str:
     code = " ".join(place.code.split()).removesuffix("%>%").removesuffix("|>")
     return code.strip() if len(code) <= _WIDEST_CODE else f"{code[: _WIDEST_CODE - 4]} ..."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pyport.comparison.forms import Form
 from pyport.sources.site import Site, Syntax
+from pyport.trace.draws import Sharing, Source
 from pyport.trace.kinds import Kind, Role
 
 
@@ -36,6 +37,7 @@ class Observation:
     caption: Caption = field(default_factory=Caption)
     unrounded: Form = None  # what a shown value was rounded from
     wording: tuple[str, ...] | None = None  # of a text file, whose value is its numbers
+    draws: tuple[int, ...] = ()  # the sources of R's that drew for it, or the port's requests
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Trace:
     main_variables: Mapping[str, int] = field(default_factory=dict)
     thinned: tuple[Site, ...] = ()  # loops and functions that were watched only at first
     lost: tuple[Site, ...] = ()  # where results were shown and not observed
+    unreached: tuple[Site, ...] = ()  # the statements that never ran
     troubles: tuple[str, ...] = ()  # what else kept something from being observed
     seed: str | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -60,9 +63,12 @@ class Trace:
     files_written: frozenset[str] = frozenset()
     files_made: frozenset[str] = frozenset()  # those that were not there before
     borrowed: frozenset[str] = frozenset()  # the files of R's that the port read, and had to have
+    lent: tuple[tuple[str, bytes], ...] = ()  # those of R's files that were asked for
     packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
     modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
     only_variables: bool = False  # whether nothing was kept of what it showed or wrote
+    sources: tuple[Source, ...] = ()  # of R's random draws
+    sharing: Sharing = Sharing()  # what the port got of those  # noqa: RUF009
 
     def __getitem__(self, index: int) -> Observation:
         return self.observations[index]

@@ -1,88 +1,90 @@
 """Choose the statements of the port that explain its differing results."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from math import inf, nan
+from math import nan
 
 import numpy as np
 
 from pyport.comparison.forms import Grid
-from pyport.diagnosis.locating.clues import Candidate, Clues
+from pyport.diagnosis.locating.bounding import Bound, Trial, find_bound
+from pyport.diagnosis.locating.candidates import Candidate, candidates_of
+from pyport.diagnosis.locating.counterparts import Counterpart, counterparts
+from pyport.diagnosis.locating.signs import Signs
 from pyport.diagnosis.locating.suspects import Suspects, in_order
 from pyport.diagnosis.locating.ties import find_tie
-from pyport.diagnosis.locating.weights import CLUES, weighed
 from pyport.matching.columns import TracedColumn
 from pyport.matching.findings import Finding, Origin
+from pyport.sources.site import Site
 from pyport.trace.model import Observation
 
 _MOST_MISTAKES = 8
-_MOST_NAMED = 4
-_MARGIN = 2
-_LIKELY, _POSSIBLE = 0.3, 0.08
+_MOST_NAMED, _LONGEST_LABEL = 6, 60
 
 
-def find_origins(r: Suspects, python: Suspects) -> Iterator[tuple[Origin, list[Finding]]]:
-    """Each with the results that it explains. The surest comes first."""
+def find_origins(
+    r: Suspects, python: Suspects, trial: Trial | None, agreeing: Collection[Site]
+) -> Iterator[tuple[Origin, list[Finding]]]:
+    """Each with the results that it explains. With no `trial`, dataflow alone gives the range.
+
+    The statements at `agreeing` give only results that agree, and are never blamed.
+    """
     findings = list(python.ways)
-    if drawn := [f for f in findings if _draws(r, f) and _draws(python, f)]:
-        first = [
-            min((s for f in drawn for s in _draws(side, f)), key=_moment) for side in (r, python)
-        ]
-        yield Origin(first[0], first[1], None, None, random=True), drawn
-        findings = [finding for finding in findings if finding not in drawn]
     if not findings:
         return
-    if drawn:
-        r, python = (
-            Suspects(side.graph, {f: side.ways[f] for f in findings}, side is r)
-            for side in (r, python)
-        )
-    clues, surest = Clues(r, python), -inf
+    signs, guesses = Signs(r, python), counterparts(r, python)
+    candidates = [
+        own
+        for own in candidates_of(python)
+        if own.statement.site not in agreeing and not signs.is_cleared(own)
+    ]
+    behind = {finding: python.behind(python.regions[finding]) for finding in findings}
     for _ in range(_MOST_MISTAKES):
-        candidates = [c for c in clues.candidates if not c.precedes.isdisjoint(findings)]
-        if not candidates:
-            return
-        scores = [weighed(clues.of(candidate, findings), CLUES) for candidate in candidates]
-        # Importing scipy for its softmax would take a quarter of a short run.
-        chances = np.exp(scores - np.logaddexp.reduce(scores))
-        ranked = sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])
-        best = ranked[0][1]
-        explained = [f for f in findings if f in best.reaches] or [
-            f for f in findings if f in best.precedes
+        open_columns = set[TracedColumn]().union(*map(behind.__getitem__, findings))
+        own = [guess for guess in guesses if guess.python in open_columns]
+        bound = find_bound(own, findings, r, python, trial)
+        columns = python.behind(guess.python for guess in bound.columns)
+        reached = [
+            f for f in findings if any(g.python in behind[f] for g in bound.columns)
+        ] or findings[:1]
+        suspects = [
+            c
+            for c in candidates
+            if not columns.isdisjoint((*c.made, *c.fed, *c.handed))
+            or (c.is_idle and not c.precedes.isdisjoint(reached))
         ]
-        rivals = [(chance, c) for chance, c in ranked[1:] if explained[0] in c.precedes]
-        origin = _origin(clues, best, rivals, explained[0])
-        surest = max(surest, -inf if origin.tie else max(scores))
-        yield replace(origin, is_guess=max(scores) < surest - _MARGIN), explained
-        findings = [finding for finding in findings if finding not in explained]
-
-
-def _moment(observation: Observation) -> int:
-    return observation.index
-
-
-def _draws(side: Suspects, finding: Finding) -> list[Observation]:
-    return [step for step in side.steps_of(side.regions[finding]) if step.random]
+        if suspects:
+            origin = _origin(signs, bound, suspects, own, reached[0])
+            yield replace(origin, is_bounded=bound.is_sure, substitute=bound.substitute), reached
+        if not (findings := [finding for finding in findings if finding not in reached]):
+            return
 
 
 def _origin(
-    clues: Clues, best: Candidate, rivals: list[tuple[float, Candidate]], finding: Finding
+    signs: Signs,
+    bound: Bound,
+    suspects: list[Candidate],
+    guesses: Sequence[Counterpart],
+    finding: Finding,
 ) -> Origin:
-    r, python = clues.r, clues.python
-    # The earliest value from here on that R has a counterpart of, or else the result itself.
-    later = in_order(python.descendants([*best.made, *best.fed]))
-    wrong = next((column for column in later if clues.chance(column) > _LIKELY), None)
-    own = [column for column in best.made if clues.chance(column) > _LIKELY]
-    if wrong := next(iter(own), wrong):
-        counterpart = clues.counterparts[wrong].column
-    else:
-        wrong, counterpart = python.ways[finding][0][-1], r.ways[finding][0][-1]
-    counterpart = _nearest_turn(r, counterpart, wrong)
-    is_own = wrong in best.made
-    unchecked = {wrong, *filter(python.is_lacking, python.ancestors(wrong))}
-    others = [c for chance, c in rivals if chance > _POSSIBLE or unchecked.intersection(c.made)]
-    original = None if is_own else clues.translation.original(best.statement)
-    forms = _form(counterpart), _form(wrong)
+    """Of the statements in the range, the one with the most against it, and then the earliest."""
+    r, python, wrong_columns = signs.r, signs.python, {own.python for own in bound.columns}
+    counts = {
+        c: signs.count(c) + (not wrong_columns.isdisjoint((*c.made, *c.handed))) for c in suspects
+    }
+    best, *others = sorted(
+        suspects, key=lambda candidate: (not candidate.is_idle, -counts[candidate])
+    )
+    own = (
+        g
+        for g in (*bound.columns, *guesses)
+        if g.python in best.made and (g.is_evident or g in bound.columns)
+    )
+    guess = next(own, bound.columns[0])
+    wrong, is_own = guess.python, guess.python in (*best.made, *best.handed)
+    counterpart = _nearest_turn(r, guess.r, wrong)
+    original = None if is_own else signs.translation.original(best.statement)
+    shown = counterpart, wrong
     in_r, in_python = r.ways[finding][0], python.ways[finding][0]
     if (
         counterpart in in_r
@@ -90,17 +92,31 @@ def _origin(
         and _gap(in_r[0], in_python[0]) < _gap(counterpart, wrong)
     ):
         # The rows were put in the same order only later.
-        forms = _form(in_r[0]), _form(in_python[0])
+        shown = in_r[0], in_python[0]
     return Origin(
         original.steps[-1] if original else counterpart.observation,
-        wrong.observation if is_own else _step(clues, best),
-        *forms,
+        wrong.observation if is_own else _step(best, python),
+        _form(shown[0]),
+        _form(shown[1]),
         None if is_own else wrong.observation,
-        tuple(sorted((_step(clues, other) for other in others[:_MOST_NAMED]), key=_moment)),
+        tuple(_step(other, python) for other in others[:_MOST_NAMED] if counts[other] > 0),
         r.steps_of([counterpart, *r.ancestors(counterpart)]),
         python.steps_of([wrong, *python.ancestors(wrong)]),
+        label=_label(*shown, python),
         tie=find_tie(r, python, counterpart, wrong),
     )
+
+
+def _label(r: TracedColumn, own: TracedColumn, python: Suspects) -> str:
+    """Such as `std_errors, age`. Empty for a single value, which its statement names."""
+    table, row = python.program.table(own.observation), ""
+    if table and table.length == own.size == r.size and not np.isnan(_gap(r, own)):
+        numbers = r.content.numbers, own.content.numbers
+        with np.errstate(all="ignore"):
+            errors = np.nan_to_num(np.abs(numbers[1] / numbers[0] - 1), nan=np.inf)
+        errors[np.isclose(*numbers, rtol=1e-8, atol=0, equal_nan=True)] = 0
+        row = table.row_label(int(errors.argmax()))[:_LONGEST_LABEL]
+    return ", ".join(filter(None, [own.name if not own.name.isdecimal() else "", row]))
 
 
 def _gap(r: TracedColumn, python: TracedColumn) -> float:
@@ -113,7 +129,16 @@ def _gap(r: TracedColumn, python: TracedColumn) -> float:
 
 
 def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> TracedColumn:
-    """The two programs may go through their groups in different orders."""
+    """The same turn of a loop. If R has no loop, the two may take their groups in any order."""
+    if in_r.observation.iteration and python.observation.iteration:
+        turns = [
+            own.turns(c.observation) for own, c in ((r.program, in_r), (r.program.other, python))
+        ]
+        same = (
+            turns[0][turns[1].index(python.observation)] if len(turns[0]) == len(turns[1]) else None
+        )
+        columns = (c for c in r.program.columns(same) if c.name == in_r.name) if same else iter(())
+        return next((c for c in columns if not r.program.reproduced(c)), in_r)
     if (
         in_r.size > 1
         or python.size > 1
@@ -130,9 +155,10 @@ def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> Trac
     return min([in_r, *rivals], key=lambda column: abs(column.weight - python.weight))
 
 
-def _step(clues: Clues, candidate: Candidate) -> Observation:
+def _step(candidate: Candidate, python: Suspects) -> Observation:
     """The one of its steps that stands for it."""
-    first = clues.first(candidate)
+    columns = candidate.made + in_order(candidate.fed)
+    first = next(filter(python.is_lacking, columns), next(iter(columns), None))
     start = (
         first.observation.index if first and first in candidate.made else candidate.steps[0].index
     )

@@ -7,6 +7,7 @@ from pyport.comparison.forms import Model, Opaque
 from pyport.comparison.result import Verdict
 from pyport.comparison.sides import Sides
 from pyport.diagnosis.locating.blame import find_origins
+from pyport.diagnosis.locating.bounding import Trial
 from pyport.diagnosis.locating.suspects import Suspects
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph
@@ -14,6 +15,7 @@ from pyport.matching.findings import Finding, Origin
 from pyport.matching.program import Reproduced
 from pyport.matching.stages import Matching
 from pyport.matching.vocabulary import key
+from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -21,10 +23,12 @@ _MOST_TRACED = 40
 _MOST_CULPRITS = 8
 
 
-def locate(matching: Matching) -> list[Finding]:
+def locate(matching: Matching, trial: Trial | None = None) -> list[Finding]:
     """The findings in R's order, each difference with its origin or with what it follows."""
     findings, graphs = matching.findings, matching.graphs
-    wrong = [finding for finding in findings if finding.verdict is Verdict.DIFFER]
+    wrong = [
+        finding for finding in findings if finding.verdict is Verdict.DIFFER and not finding.origin
+    ]
     for finding in findings if wrong else ():
         _settle(finding, graphs)
     columns = {
@@ -57,7 +61,7 @@ def locate(matching: Matching) -> list[Finding]:
         # Where Python's order is not R's, a root may have turned out to follow.
         found = {last for root in roots[finding] for last in roots[root] or [root]} - {finding}
         roots[finding] = sorted(found, key=rank.__getitem__)
-    origins = _origins(order, roots, sides)
+    origins = _origins(order, roots, sides, trial, _agreeing(findings))
     for finding in order:
         roots[finding] = [
             *dict.fromkeys(last for root in roots[finding] for last in roots[root] or [root])
@@ -80,6 +84,16 @@ def locate(matching: Matching) -> list[Finding]:
     }
     final = [_at_the_caller(traced.get(finding, finding), graphs.r) for finding in findings]
     return sorted(final, key=lambda f: (f.r is None, (f.r_step or f.observation).index))
+
+
+def _agreeing(findings: Sequence[Finding]) -> set[Site]:
+    """The port's statements that the report lists, and calls right."""
+    listed = [
+        (f.python.site, f.verdict)
+        for f in findings
+        if f.python and f.is_result and f.python.kind is not Kind.ASSIGNED
+    ]
+    return {site for site, _ in listed} - {site for site, own in listed if own is not Verdict.OK}
 
 
 def _at_the_caller(finding: Finding, graph: Graph) -> Finding:
@@ -110,24 +124,29 @@ def _settle(finding: Finding, graphs: Sides[Graph]) -> None:
 
 
 def _origins(
-    order: list[Finding], roots: dict[Finding, list[Finding]], sides: list["_Side"]
+    order: list[Finding],
+    roots: dict[Finding, list[Finding]],
+    sides: list["_Side"],
+    trial: Trial | None,
+    agreeing: set[Site],
 ) -> dict[Finding, Origin]:
-    """Results that went wrong at one statement follow the first, and so do all random draws."""
+    """Results that went wrong at one statement follow the first."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
     if not traceable:
-        return {}
+        drawn = (f for f in order if f.r and f.python and f.r.kind is Kind.DRAWN)
+        return {f: Origin(f.observation, f.python or f.observation, None, None) for f in drawn}
     traceable.sort(key=lambda finding: (bool(roots[finding]), not finding.is_variable))
     r, python = (
         Suspects(side.graph, {f: side.ways[f] for f in traceable[:_MOST_TRACED]}, side.is_r)
         for side in sides
     )
     origins: dict[Finding, Origin] = {}
-    for found, explained in find_origins(r, python):
+    for found, explained in find_origins(r, python, trial, agreeing):
         origin = _at_the_model(found, explained[0], sides[1].graph)
         first = [finding for finding in explained if not roots[finding]]
         for finding in first:
             origins[finding] = origin
-            if finding is not first[0] and (origin.random or not finding.is_variable):
+            if finding is not first[0] and not finding.is_variable:
                 roots[finding] = first[:1]
     for finding in order:
         if finding not in origins and finding.r and finding.python:

@@ -14,8 +14,10 @@ import threading
 import time
 import types
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
+from pyport.comparison.forms import Items
 from pyport.diagnosis.search.checking import NAME, Check
 from pyport.diagnosis.search.code import Code, called
 from pyport.matching.columns import TracedColumn, traced_columns
@@ -23,6 +25,7 @@ from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 from pyport.trace.python import snapshots
+from pyport.trace.python.draws.installing import tables
 from pyport.trace.python.points import targets
 from pyport.trace.python.values import form_of_snapshot
 
@@ -52,6 +55,10 @@ class Guard:
 
     def __init__(self) -> None:
         self.is_on = False
+        # It gives what a trial has drawn, and takes that off the figures again.
+        self.drawing: Callable[[], AbstractContextManager[list[Any]]] = lambda: (
+            contextlib.nullcontext([])
+        )
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -69,6 +76,7 @@ class TrialRunner:
         self._states = [(own, own[0]()) for own in _random_states()]
         self._limit, self._met = 0.0, set[tuple[float, ...]]()
         self._last: tuple[float, ...] = ()
+        self._is_long = False
 
     def baseline(self, seconds: float) -> list[TracedColumn] | None:
         """What the statement gives as it stands. None if it cannot be run by itself."""
@@ -78,6 +86,7 @@ class TrialRunner:
         if (columns := self._run(step, scope, set())) is None:
             return None
         self._met.add(_fingerprint(columns))
+        self._is_long = _are_long(columns)
         own_seconds, copied = time.monotonic() - started, set(step.reads)
         self._limit, started = _FOLLOWING_SECONDS, time.monotonic()
         for at, later in enumerate(self._later):
@@ -92,14 +101,16 @@ class TrialRunner:
     def run(self, text: str, libraries: dict[str, Any]) -> list[TracedColumn] | None:
         """None if it fails, or gives nothing that was not met before."""
         try:
-            step = _Step(ast.parse(text).body[0])
+            step = _Step(_block(text))
         except (SyntaxError, ValueError):
             return None
         scope, copied = self._scope(libraries), set[str]()
         if (columns := self._run(step, scope, copied)) is None:
             return None
         self._last = _fingerprint(columns)
-        if columns and self._last in self._met:
+        # What later statements sum up must not become their sum.
+        is_summed = self._later and self._is_long and not _are_long(columns)
+        if is_summed or (columns and self._last in self._met):
             return None
         self._met.add(self._last)
         for later in self._later:
@@ -113,12 +124,20 @@ class TrialRunner:
         scope, copied, check = self._scope(libraries), set[str](), Check(checked)
         scope[NAME], limit = check, self._limit
         self._limit += _CHECKING_SECONDS
-        steps = _Step(ast.parse(checked).body[0]), *self._later
+        steps = _Step(_block(checked)), *self._later
         has_run = all(self._run(step, scope, copied) is not None for step in steps)
         self._limit = limit
         if not (has_run and check.has_passed):
             self._met.discard(self._last)
         return has_run and check.has_passed
+
+    def scope_after(
+        self, text: str, libraries: dict[str, Any], between: Sequence[ast.stmt]
+    ) -> dict[str, Any] | None:
+        """The variables once a variant has run, and the statements after it."""
+        scope, copied = self._scope(libraries), set[str]()
+        steps = map(_Step, (_block(text), *between))
+        return scope if all(self._run(step, scope, copied) is not None for step in steps) else None
 
     def _note_callee(self, place: tuple[int, int], function: Any) -> Any:
         self.callees.setdefault(place, function)
@@ -145,8 +164,9 @@ class TrialRunner:
                         scope[name] = _copied(scope[name])
                 copied |= step.reads
                 scope |= {"__keep__": keep, "__left__": _Left, "print": lambda *_, **__: None}
-                with contextlib.suppress(_Left):
+                with self._guard.drawing() as drawn, contextlib.suppress(_Left):
                     exec(step.compiled, scope)
+                kept += drawn
                 kept += [scope[name] for name in step.writes if name in scope]
                 return [column for value in kept for column in _columns(value)]
         except (Exception, SystemExit, _Overdue):
@@ -167,6 +187,11 @@ class TrialRunner:
                 signal.setitimer(signal.ITIMER_REAL, 0)
 
 
+def _block(text: str) -> ast.stmt:
+    statements = ast.parse(text).body
+    return ast.If(ast.Constant(True), statements, []) if statements[1:] else statements[0]
+
+
 def _overdue(*_: object) -> None:
     raise _Overdue
 
@@ -174,12 +199,15 @@ def _overdue(*_: object) -> None:
 def _random_states() -> list[tuple[Callable[[], Any], Callable[[Any], None]]]:
     import numpy as np
 
-    return [(random.getstate, random.setstate), (np.random.get_state, np.random.set_state)]
+    shared = [(table.dealer.state, table.dealer.restore) for table in tables]
+    return [(random.getstate, random.setstate), (np.random.get_state, np.random.set_state), *shared]
 
 
 def _copied(value: Any) -> Any:
-    # A fit is large, and patsy's refuse to be copied.
-    if isinstance(value, _INERT) or type(value).__module__.startswith("statsmodels"):
+    # A fit is large, and patsy's refuse to be copied. What is drawn on axes is removed again.
+    if isinstance(value, _INERT) or type(value).__module__.startswith(
+        ("statsmodels", "matplotlib")
+    ):
         return value
     try:
         return copy.deepcopy(value)
@@ -189,8 +217,12 @@ def _copied(value: Any) -> Any:
 
 def _columns(value: Any) -> list[TracedColumn]:
     snapshot = snapshots.collected(snapshots.take(value, {"__main__"}, whole=True, copied=False))
-    form = form_of_snapshot(snapshot.value)
+    form = value if isinstance(value, Items) else form_of_snapshot(snapshot.value)
     return traced_columns(Observation(0, Site("", 0, 0), Kind.STEP, "", form))
+
+
+def _are_long(columns: list[TracedColumn]) -> bool:
+    return any(column.size > 1 for column in columns)
 
 
 def _fingerprint(all_columns: list[TracedColumn]) -> tuple[float, ...]:

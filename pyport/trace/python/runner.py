@@ -24,11 +24,14 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.ending import skip_last_collections
-from pyport.trace.interventions import each
+from pyport.trace.interventions import Draws, Inputs, Substitute, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
+from pyport.trace.python.draws.installing import share_draws
+from pyport.trace.python.figures import Figures
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
+from pyport.trace.python.revising import Reviser
 from pyport.trace.python.tracer import Tracer
 
 _OWN_PATH, _OWN_MODULES = [*sys.path], {*sys.modules}
@@ -50,6 +53,15 @@ def main_module() -> types.ModuleType:
 def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> None:
     home, cells = job["home"], None
     tracer.edits = each(Edit, job["interventions"])
+    for draws in each(Draws, job["interventions"])[-1:]:
+        tracer.draws.table = share_draws(draws.sources, tracer.own_modules)
+    for inputs in each(Inputs, job["interventions"]):
+        tracer.interveners += [Reviser(inputs)] if inputs.loaded or inputs.shift else []
+    if (substitutes := each(Substitute, job["interventions"])) or job["paused"]:
+        from pyport.trace.python.substituting import Substituter
+
+        pause, requests = job["paused"] or (None, 0)
+        tracer.interveners.append(Substituter(substitutes, pause, requests, tracer.fork))
     for script in job["files"]:
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
@@ -144,9 +156,9 @@ def _main(job: dict[str, Any], destination: str) -> None:
     watching.watch_imports(tracer, job["home"])
     watching.watch_logging(tracer)
     watching.watch_files(tracer, files)
-    os.register_at_fork(after_in_child=tracer.stop)
+    os.register_at_fork(after_in_child=tracer.after_fork)
     # The first to be registered is the last to run, after the script's threads and handlers.
-    atexit.register(_save_trace, destination, os.getpid(), module, tracer, files)
+    atexit.register(_save_trace, destination, module, tracer, files, Figures(tracer))
     if direction := os.environ.pop(ROUNDING_VARIABLE, None):
         round_towards(direction)
     try:
@@ -164,14 +176,20 @@ def _main(job: dict[str, Any], destination: str) -> None:
 
 def _save_trace(
     destination: str,
-    pid: int,
     module: types.ModuleType,
     tracer: Tracer,
     files: watching.Files,
+    figures: Figures,
 ) -> None:
-    if os.getpid() != pid:
+    if os.getpid() != tracer.pid:
         return
+    drawings = figures.finished(vars(module))
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
+    unreached = tracer.unreached()
+    pending = [
+        loaded for own in tracer.interveners if isinstance(own, Reviser) for loaded in own.pending
+    ]
+    tracer.troubles += [f"{loaded.name} was not given other data" for loaded in pending]
     tracer.stop()
     modules = {name.partition(".")[0] for name in [*sys.modules]} - _OWN_MODULES
     sys.path[:] = _OWN_PATH
@@ -186,12 +204,15 @@ def _save_trace(
         "variables": variables,
         "main_variables": tracer.main_variables,
         "thinned": thinned,
+        "unreached": unreached,
         "troubles": tracer.troubles,
         "lost": sorted(tracer.lost),
         "files_read": files.read,
         "files_made": files.made,
         "layouts": files.layouts,
+        "drawings": drawings,
         "modules": modules - tracer.own_modules,
+        "sharing": tracer.draws.sharing(tracer.statements, tracer.points),
     }
     with open(destination, "wb") as stream:
         pickle.dump(summary, stream)
