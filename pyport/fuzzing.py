@@ -136,7 +136,7 @@ def _searched(
             path.write_text(files[path.name], "utf-8")
         sides = (*filter(None, [r_file]), call), tuple(python)
         pair = ScriptPair(Script(sides[0], cwd=Path.cwd()), Script(sides[1], cwd=Path.cwd()))
-        settings = replace(settings, pairing=Pairing(only=("result",)))
+        settings = replace(settings, pairing=Pairing(only=("result",)), other_data="none")
         with scratch_folder() as draft:
             first = compare_scripts(pair, settings, draft=draft).first_difference
     fix = first.outcome if first else None

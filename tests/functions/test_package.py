@@ -173,10 +173,9 @@ def test_from_a_difference_to_agreement(example):
 
 @pytest.mark.heavy
 def test_an_installed_package_against_a_port_that_takes_polars(tmp_path):
-    (tmp_path / "names.py").write_text(
+    (tmp_path / "curves.py").write_text(
         "import polars as pl\n\npl.DataFrame({'a': [2, 1]}).sort('a')\n\n\n"
-        "def file_ext(x: pl.Series):\n"
-        "    return x.str.extract(r'\\.([[:alnum:]]+)$').fill_null('').set(x.is_null(), None)\n"
+        "def sigmoid(x: pl.Series):\n    return 1 / (1 + (-x).exp())\n"
     )
-    run = package(tmp_path, "tools", "names.py", "--only", "file_ext")
-    assert run.rows["file_ext"]["verdict"] == "ok", run.text
+    run = package(tmp_path, "e1071", "curves.py", "--only", "sigmoid")
+    assert (run.status, run.rows["sigmoid"]["verdict"]) == (0, "ok"), run.text

@@ -46,7 +46,7 @@ describe_export <- function(export) {
 # What the fuzzer aims at.
 code_of_export <- function(name) {
   parts <- Filter(function(f) typeof(f) == "closure", studied$exports[[name]]$originals)
-  as_text <- function(code) valid_text(unlist(lapply(code, deparse, width.cutoff = 500L, control = c("keepInteger", "keepNA", "digits17"))))
+  as_text <- function(code) valid_text(unlist(lapply(code, deparse, width.cutoff = 500L)))
   c(list(body = as_text(lapply(parts, body)), definition = as_text(utils::head(parts, 1L))), constants_in(parts))
 }
 
