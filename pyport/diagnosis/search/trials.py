@@ -134,10 +134,14 @@ class TrialRunner:
     def scope_after(
         self, text: str, libraries: dict[str, Any], between: Sequence[ast.stmt]
     ) -> dict[str, Any] | None:
-        """The variables once a variant has run, and the statements after it."""
-        scope, copied = self._scope(libraries), set[str]()
+        """The variables once a variant has run, and the statements after it.
+
+        None if one of them returns, since a later statement would then not run.
+        """
+        scope, copied, left = self._scope(libraries), set[str](), list[bool]()
         steps = map(_Step, (_block(text), *between))
-        return scope if all(self._run(step, scope, copied) is not None for step in steps) else None
+        has_run = all(self._run(step, scope, copied, left) is not None for step in steps)
+        return scope if has_run and not left else None
 
     def _note_callee(self, place: tuple[int, int], function: Any) -> Any:
         self.callees.setdefault(place, function)
@@ -149,7 +153,7 @@ class TrialRunner:
         return {**self.names, **more}
 
     def _run(
-        self, step: "_Step", scope: dict[str, Any], copied: set[str]
+        self, step: "_Step", scope: dict[str, Any], copied: set[str], left: list[bool] | None = None
     ) -> list[TracedColumn] | None:
         kept: list[Any] = []
 
@@ -164,8 +168,12 @@ class TrialRunner:
                         scope[name] = _copied(scope[name])
                 copied |= step.reads
                 scope |= {"__keep__": keep, "__left__": _Left, "print": lambda *_, **__: None}
-                with self._guard.drawing() as drawn, contextlib.suppress(_Left):
-                    exec(step.compiled, scope)
+                with self._guard.drawing() as drawn:
+                    try:
+                        exec(step.compiled, scope)
+                    except _Left:
+                        if left is not None:
+                            left.append(True)
                 kept += drawn
                 kept += [scope[name] for name in step.writes if name in scope]
                 return [column for value in kept for column in _columns(value)]
