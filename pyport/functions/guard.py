@@ -8,10 +8,12 @@ import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from multiprocessing.connection import Connection
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -23,6 +25,7 @@ from pyport.comparison.forms import Form
 from pyport.functions.outcomes import Ending, Outcome
 from pyport.runtime.worker import DIRECTIONS, round_towards
 from pyport.system import seccomp
+from pyport.system.supervisor import Supervisor
 
 # It takes one input and a rounding.
 Work = Callable[[Any, str], Outcome]
@@ -115,6 +118,17 @@ class Guarded:
         if own.poll(_START_SECONDS):
             own.recv()
         return self._worker
+
+
+def on_copies(folder: str, may_reach_out: bool) -> Contain | None:
+    """Keeps a process to copies of all files outside `folder`, on a system that can."""
+
+    def contain() -> tuple[int, dict[str, str]]:
+        copies = tempfile.mkdtemp(dir=folder)
+        supervisor = Supervisor(copies, is_contained=True, may_reach_out=may_reach_out)
+        return supervisor.attach(Path(folder))
+
+    return contain if seccomp.is_available() else None
 
 
 def serve_fresh(fd: int) -> None:

@@ -102,6 +102,7 @@ def test_each_case_in_the_kit(tmp_path, no_r):
     with (folder / "pykit" / "__init__.py").open("a") as port:
         port.write("\n\ngeometric = log_average\n")
     command(folder, "pytest", "parity", "--junitxml", "saved.xml")
+    assert not (folder / "note.txt").exists()
     outcomes = {}
     for case in ElementTree.parse(folder / "saved.xml").iter("testcase"):
         name = case.get("name").partition("[")[0].removeprefix("test_")

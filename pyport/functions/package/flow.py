@@ -1,6 +1,7 @@
 """All of `pyport package`: harvest R's calls, check each function on them, and report."""
 
 import contextlib
+import multiprocessing.util
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -111,6 +112,8 @@ def check_package(plan: Plan, title: str, asked: Pairing, pool: Executor | None)
 def _work(plan: Plan, method: str, task: tuple[Any, ...]) -> Any:
     if not _workers:
         _workers.append(Worker(plan))
+        # Or the process would wait for its port's for ever, as it ends.
+        multiprocessing.util.Finalize(None, _workers[0].close, exitpriority=0)
     try:
         return getattr(_workers[0], method)(*task)
     except SystemExit:

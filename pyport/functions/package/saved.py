@@ -15,7 +15,7 @@ from pyport.comparison.result import Verdict
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import DamagedData
 from pyport.files import read_text
-from pyport.functions.guard import Guarded
+from pyport.functions.guard import Guarded, on_copies
 from pyport.functions.outcomes import Ending, Outcome
 from pyport.functions.package.binding import Binder, Habits, Manner, Unbound
 from pyport.functions.package.calls import Call, Export, bytes_of, node_of
@@ -28,7 +28,7 @@ from pyport.functions.package.reporting import r_call
 from pyport.functions.package.saving import FORMAT, Saved
 from pyport.functions.package.standard import standard_for
 from pyport.runtime.worker import DIRECTIONS
-from pyport.settings import Pairing, load_settings
+from pyport.settings import Pairing, Settings, load_settings
 from pyport.values.readable import from_json
 
 
@@ -63,7 +63,7 @@ class SavedCalls:
         return bool(self._binder.ports_of(name))
 
     @cached_property
-    def _settings(self) -> Any:
+    def _settings(self) -> Settings:
         settings, given = load_settings(self._home), self._data
         pairing = settings.pairing.extended(settings.package_pairing)
         pairing = pairing.extended(Pairing(map=given["map"], tolerances=given["tolerances"]))
@@ -110,12 +110,11 @@ class SavedCalls:
         standard = standard_for(name, [*binder.exports], settings.pairing, tolerance)
         pairs = [(own.call, _outcome(own.call.result, own.error)) for own in saved]
         invoker, module = Invoker(binder.ports.module.__name__, settings.root), binder.ports.module
-        with (
-            tempfile.TemporaryDirectory(prefix="pyport-") as folder,
-            contextlib.closing(
-                Guarded(invoker, module, self._data["seconds"], None, folder)
-            ) as port,
-        ):
+        with contextlib.ExitStack() as stack:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pyport-"))
+            contain = on_copies(folder, bool(settings.rerun))
+            port = Guarded(invoker, module, self._data["seconds"], contain, folder)
+            stack.callback(port.close)
             replayer = Replayer(binder, port, replace(standard, assume_noise=True), rounded)
             replayer.learn(pairs)
             trials = {trial.call: trial for trial in without_doubtful(replayer(pairs))}

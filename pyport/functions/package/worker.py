@@ -7,11 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from pyport.comparison.tolerance import Tolerance
 from pyport.diagnosis.fixes import Fix
-from pyport.functions.guard import Guarded
+from pyport.functions.guard import Guarded, on_copies
 from pyport.functions.outcomes import Ending, Outcome
 from pyport.functions.package import reporting, suggesting
 from pyport.functions.package.binding import Binder, Habits
@@ -162,17 +161,13 @@ class Worker:
     def _guarded(self, edit: tuple[str, str] | None, may_reach_out: bool = True) -> Guarded:
         folder, module = tempfile.mkdtemp(dir=self.plan.scratch), self.binder.ports.module
 
-        def contain() -> tuple[int, dict[str, str]]:
-            supervisor = self._supervisor(may_reach_out)
-            assert supervisor
-            return supervisor.attach(Path(folder))
-
         invoker = Invoker(module.__name__, Path(os.path.abspath(self.plan.settings.root)), edit)
-        contained: Any = contain if seccomp.is_available() else None
-        return Guarded(invoker, module, self.plan.call_seconds, contained, folder)
+        is_free = may_reach_out and bool(self.plan.settings.rerun)
+        contain = on_copies(folder, is_free)
+        return Guarded(invoker, module, self.plan.call_seconds, contain, folder)
 
-    def _supervisor(self, may_reach_out: bool = True) -> Supervisor | None:
+    def _supervisor(self) -> Supervisor | None:
         if not seccomp.is_available():
             return None
-        may_reach_out = may_reach_out and bool(self.plan.settings.rerun)
+        may_reach_out = bool(self.plan.settings.rerun)
         return Supervisor(str(self.plan.scratch), is_contained=True, may_reach_out=may_reach_out)
