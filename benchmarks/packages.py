@@ -17,9 +17,9 @@ from pyport.functions.package.worker import Plan, Worker
 from pyport.settings import Settings
 from pyport.system.child import scratch_folder
 
-HARVESTED = ("e1071", "nnet")
+HARVESTED = ("e1071",)
 SIZES = (1000, 4000)
-FUNCTIONS = 12
+FUNCTIONS = 8
 
 
 @contextlib.contextmanager

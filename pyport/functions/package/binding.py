@@ -23,9 +23,10 @@ from pyport.functions.package.conventions import Conventions
 from pyport.functions.package.conversion import Container, Taste, python_value
 from pyport.functions.package.invocation import Invocation
 from pyport.functions.package.ports import Parameters, Port, Ports, Way, names_in, python_name
-from pyport.matching.vocabulary import bare
+from pyport.matching.vocabulary import bare as _bare
 from pyport.values.tree import NULL, Node
 
+bare = cache(_bare)
 _Parameter = inspect.Parameter
 _MANY = (_Parameter.VAR_POSITIONAL, _Parameter.VAR_KEYWORD)
 _ANY = {"values": _Parameter("values", _Parameter.VAR_POSITIONAL)}
@@ -226,7 +227,7 @@ class _Binding:
             self._manner.container, is_vector, name in habits.whole or name not in self._given
         )
         annotation = parameter.annotation
-        taste = taste.annotated(_spelled(annotation), parameter.default)
+        taste = taste.annotated(_spelled(annotation), type(parameter.default) is float)
         try:
             return _converted(node, taste)
         except (ConversionError, ValueError, OverflowError) as error:

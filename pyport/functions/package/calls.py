@@ -65,7 +65,7 @@ class Call:
         return replace(self, arguments=kept, result=None, is_variation=True)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def node_of(value: bytes) -> Node:
     return wire.decode(value)
 

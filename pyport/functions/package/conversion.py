@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,8 @@ class Taste:
     is_vector: bool = False
     is_whole: bool = False
 
-    def annotated(self, annotation: str, default: Any) -> "Taste":
+    @cache  # noqa: B019
+    def annotated(self, annotation: str, has_float_default: bool) -> "Taste":
         """What the port says of an argument goes before any guess."""
         words = {*re.findall(r"\w+", annotation)}
         containers = [
@@ -58,7 +60,7 @@ class Taste:
         bare_words = {*re.findall(r"\w+", re.sub(r"\[.*\]", "", annotation))}
         is_scalar = bool(bare_words & {"float", "int", "str", "bool", "date"})
         is_vector = self.is_vector if bool(container) == is_scalar else bool(container)
-        is_whole = self.is_whole and "float" not in words and type(default) is not float
+        is_whole = self.is_whole and "float" not in words and not has_float_default
         is_whole = is_whole or ("int" in words and "float" not in words)
         return Taste(container or self.container, is_vector, is_whole)
 
