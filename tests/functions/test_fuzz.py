@@ -212,8 +212,9 @@ def test_a_port_that_changes_its_argument_differs(r):
         x.sort()
         return x[0]
 
+    r.eval("f <- function(x) min(x)")
     with pytest.raises(AssertionError, match="Python changed x in place"):
-        assert_same_function(r, "min", least, inputs=[{"x": np.array([2.0, 1])}], examples=0)
+        assert_same_function(r, "f", least, inputs=[{"x": np.array([2.0, 1])}], examples=0)
 
 
 @pytest.mark.heavy

@@ -53,4 +53,4 @@ bytes_within_limit <- function(x, to_bytes) {
 result_bytes <- function(x) encode(result_form(x))
 
 # Lists cross slowly, so these go end to end.
-end_to_end <- function(values) list(bytes = c(raw(), unlist(values)), sizes = lengths(values))
+end_to_end <- function(values) list(bytes = c(raw(), unlist(values, use.names = FALSE)), sizes = lengths(values, use.names = FALSE))
