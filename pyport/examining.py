@@ -95,7 +95,14 @@ class Examiner:
         fix = fix_request(first.finding, runs.matching, trials) if origin.request else None
         outcome = fix or find_fix(first.finding, runs.matching, trials, seconds)
         if isinstance(outcome, Fix):
-            diagnoses = [without_vague_cause(d) if d is first else d for d in diagnoses]
+            diagnoses = [
+                without_vague_cause(d) if d is first else _after(outcome, first, d)
+                for d in diagnoses
+            ]
+            later = [
+                d for d in examined.later if d.finding.observation.index not in outcome.repaired
+            ]
+            examined = replace(examined, later=later)
         return replace(examined, diagnoses=diagnoses, outcome=outcome)
 
     def _holds(self, examined: Examined, edit: Edit, after: Matching) -> int:
@@ -118,6 +125,19 @@ class Examiner:
                 return 0
         others = self._search.holds(edited, repaired) if repaired else 0
         return 0 if others is None else others + 1 + (runs is not own)
+
+
+def _after(fix: Fix, first: Diagnosis, other: Diagnosis) -> Diagnosis:
+    """What the fix of the first difference repairs as well is no mistake of its own."""
+    finding = other.finding
+    if (
+        finding.verdict is not Verdict.DIFFER
+        or not finding.r
+        or finding.r.index not in fix.repaired
+    ):
+        return other
+    follower = replace(finding, verdict=Verdict.FOLLOWS, follows=(first.finding.name,), origin=None)
+    return replace(other, finding=follower)
 
 
 def _agreeing(matching: Matching) -> set[Place]:

@@ -22,6 +22,7 @@ from pyport.trace.run import run
 
 _MOST_ROUNDS = 4  # of mistakes that lie behind one another
 _MOST_RUNS = 24
+_PATIENCE = 20.0  # the seconds that matching all those runs may take, beside the runs themselves
 
 
 def diagnoses_of(
@@ -32,6 +33,7 @@ def diagnoses_of(
     `own` are the runs on the user's data. `seconds` is the time for further runs.
     """
     today = None if runs is own else own.matching.graphs
+    seconds = min(seconds, _PATIENCE + _MOST_RUNS * runs.seconds / 2)
     trials = _Trials(runs, script, time.monotonic() + seconds)
     first = trials.diagnosed(runs.matching, [], today)
     later: list[Diagnosis] = []
@@ -51,7 +53,10 @@ def diagnoses_of(
         roots = [
             d
             for d in found
-            if (o := d.finding.origin) and o.is_bounded and o.python.site not in named
+            if (o := d.finding.origin) and o.is_bounded
+            if named.isdisjoint(
+                step.site for step in (o.python, *(() if o.substitute else o.others))
+            )
         ]
         later += roots
     own_mistakes = {root.finding.observation.index for root in later}

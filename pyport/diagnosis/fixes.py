@@ -39,6 +39,7 @@ class Fix:
     r_place: Site | None
     is_partial: bool  # whether it gives R's value at its statement, and the result still differs
     data_sets: int = 1  # on which it was proved
+    repaired: frozenset[int] = frozenset()  # R's results that agree with it, and did not before
 
 
 @dataclass(frozen=True)
@@ -132,8 +133,9 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
         was, now = _lacking(before, hit.site), _lacking(after, site)
         if now >= was or not hit.gain.is_telling or finding.observation.index not in wrong[1]:
             return None
+    repaired = frozenset(wrong[0] & agreeing[1])
     cause = Cause(hit.variant.way.value, hit.variant.why)
-    return Fix(hit.edit, cause, hit.site, hit.variant.original, is_partial)
+    return Fix(hit.edit, cause, hit.site, hit.variant.original, is_partial, repaired=repaired)
 
 
 def _no_fix(task: Task, tried: list[Tried]) -> NoFix:

@@ -1,7 +1,7 @@
 """Every migration case, from its recorded traces. The cases are model-written.
 
-A mistake with `"located": false` is caught, and blamed on another statement than its own.
-fit_weights.py sets those marks, so the test says when a change moves the blame.
+A mistake with `"located": false` is caught, and dataflow alone, with no experiment, blames another
+statement than its own. With those marks, the test says when a change moves the blame.
 """
 
 import json

@@ -55,6 +55,12 @@ def find_origins(
         ]
         if suspects:
             origin = _origin(signs, bound, suspects, own, reached[0])
+            # Until a run shows otherwise, whatever the blamed statement feeds is its doing.
+            fed = (f for f in findings if f not in reached)
+            site = origin.python.site
+            reached += [
+                f for f in fed if any(c.observation.site == site for c in python.regions[f])
+            ]
             yield replace(origin, is_bounded=bound.is_sure, substitute=bound.substitute), reached
         if not (findings := [finding for finding in findings if finding not in reached]):
             return

@@ -3,15 +3,15 @@
 These are only guesses. A run with R's value in the step's place tells which are right.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
 from pyport.comparison.forms import Model
-from pyport.diagnosis.locating.suspects import Suspects
+from pyport.diagnosis.locating.suspects import Suspects, in_order
 from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import bare, meaning, words
@@ -21,6 +21,7 @@ from pyport.trace.model import Observation
 # Of the ways in which two steps can be alike, so many make a first choice worth a run, make it
 # evident, and make any other worth a run.
 _WORTH_A_RUN, _EVIDENT, _ALIKE = 2.0, 2.5, 3.0
+_PAIRED = 1.0
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,46 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
         if not a.column.equals(b.column, r.program.rtol, in_order=True):
             pair = _source(r, a.column), _source(python, b.column)
             found[pair] = max(found.get(pair, 0), _likeness(a, b))
+    # Matching has paired the results, and so the steps that made them.
+    for finding, ways in python.ways.items():
+        ends = [way[-1] for way in (*r.ways[finding], *ways)]
+        if len(ends) == 2 and (pair := (ends[0], ends[1])) in found:
+            found[pair] += _PAIRED
     ranked, taken = list[Counterpart](), set[TracedColumn]()
     for pair, likeness in sorted(found.items(), key=lambda item: -item[1]):
         if likeness >= _WORTH_A_RUN:
             ranked.append(Counterpart(*pair, likeness, taken.isdisjoint(pair)))
             taken.update(pair if ranked[-1].is_first_choice else ())
-    return ranked
+    return [*(_at_first_parting(own, r, python) for own in ranked), *_reordered(r, python)]
+
+
+def _at_first_parting(guess: Counterpart, r: Suspects, python: Suspects) -> Counterpart:
+    """Two steps that are alike in one turn of their loops are so in the first that differs."""
+    turns = [
+        [
+            column
+            for step in side.program.turns(own.observation)
+            for column in side.program.columns(step)
+            if column.name == own.name
+        ]
+        for side, own in ((r, guess.r), (python, guess.python))
+    ]
+    if len(turns[0]) != len(turns[1]):
+        return guess
+    both = islice(zip(*turns, strict=True), turns[1].index(guess.python))
+    first = next(((a, b) for a, b in both if python.is_lacking(b) and a in r.parents), None)
+    return replace(guess, r=first[0], python=first[1]) if first else guess
+
+
+def _reordered(r: Suspects, python: Suspects) -> Iterator[Counterpart]:
+    """Right values that the port goes on with in another order. Only a run shows if it matters."""
+    in_r = {column for border in r.borders.values() for column in border}
+    for own in in_order({column for border in python.borders.values() for column in border}):
+        equals = in_order(in_r.intersection(python.program.equal_columns(own)))
+        if equals and not any(own.equals(equal, r.program.rtol, True) for equal in equals):
+            *_, first = python.graph.passage(own, in_order=True)
+            *_, original = r.graph.passage(equals[0], in_order=True)
+            yield Counterpart(original, first, _ALIKE)
 
 
 def _source(side: Suspects, column: TracedColumn) -> TracedColumn:

@@ -134,7 +134,8 @@ class Suspects:
             or earlier.observation.name != column.observation.name
         ):
             return True
-        return key(column.name) in mentions(column.observation.syntax)
+        is_moved = column.size == earlier.size and not column.equals(earlier, 0, in_order=True)
+        return is_moved or key(column.name) in mentions(column.observation.syntax)
 
     @cached_property
     def leading(self) -> list[TracedColumn]:

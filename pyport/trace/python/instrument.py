@@ -16,7 +16,7 @@ from typing import Any
 from pyport.sources.site import Site
 from pyport.trace.kinds import COPYING_METHODS, MOST_FORMATTED, MOST_SHOWN, Kind, Role
 from pyport.trace.python.expressions import Expressions
-from pyport.trace.python.points import Point, Reference, describe, root, targets
+from pyport.trace.python.points import Point, Reference, calls_in, describe, root, targets
 from pyport.trace.python.tracer import Tracer
 
 _PLACEHOLDER = "\0the tracer"
@@ -223,6 +223,7 @@ class _Instrumenter:
         point.syntax = describe([node.args], node.name)[0]
         parameters = [inner.arg for inner in ast.walk(node.args) if isinstance(inner, ast.arg)]
         point.assigns = tuple((name, None) for name in parameters)
+        point.positional = tuple(own.arg for own in (*node.args.posonlyargs, *node.args.args))
         start = int(ast.get_docstring(node, clean=False) is not None)
         declarations = _Declarations()
         body = [declarations.visit(statement) for statement in node.body[start:]] or [ast.Pass()]
@@ -261,6 +262,7 @@ class _Instrumenter:
     ) -> Point:
         point = self._tracer.points[number]
         point.syntax, point.reads = describe(nodes, text or point.site.code)
+        point.calls = calls_in(nodes) if point.role is not Role.FUNCTION else ()
         found = [targets(target) for target in stored]
         point.assigns = tuple(name for assigned, _ in found for name in assigned)
         point.changes = tuple(name for _, changed in found for name in changed)

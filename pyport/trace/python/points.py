@@ -1,7 +1,7 @@
 """The places in Python code where the tracer is called, and what is known of each beforehand."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pyport.sources.site import Site, Syntax
@@ -22,6 +22,20 @@ _OPERATORS: dict[type, str] = {
 _LONGEST_TEXT = 200
 
 
+@dataclass(frozen=True)
+class Call:
+    """The variables that each argument of a call reads."""
+
+    name: str
+    is_method: bool
+    positional: tuple[tuple[Reference, ...], ...]
+    keywords: dict[str, tuple[Reference, ...]]
+
+    def reads_by_parameter(self, parameters: Sequence[str]) -> dict[str, tuple[Reference, ...]]:
+        has_receiver = self.is_method and {*parameters[:1]} <= {"self", "cls"}
+        return dict(zip(parameters[has_receiver:], self.positional, strict=False)) | self.keywords
+
+
 @dataclass
 class Point:
     site: Site
@@ -38,6 +52,8 @@ class Point:
     gate: int | None = None  # the loop or function that pays for it
     gates: tuple[int, ...] = ()  # all that it stands in
     is_reached: bool = False
+    calls: tuple[Call, ...] = ()
+    positional: tuple[str, ...] = ()  # a function's parameters
     defaults: dict[str, object] = field(default_factory=dict)  # of a function's parameters
     ends_line: bool = True  # of output, if it is shown
     layout: Layout | None = None  # of the table that is written to the path that it observes
@@ -93,6 +109,27 @@ def describe(nodes: list[ast.AST], text: str) -> tuple[Syntax, tuple[Reference, 
         is_python=True,
     )
     return syntax, tuple(dict.fromkeys(reads))
+
+
+def calls_in(nodes: list[ast.AST]) -> tuple[Call, ...]:
+    """Those with an unpacked argument are left out, since its parts may go to any parameter."""
+
+    def reads(node: ast.AST) -> tuple[Reference, ...]:
+        return describe([node], "")[1]
+
+    return tuple(
+        Call(
+            node.func.id if isinstance(node.func, ast.Name) else node.func.attr,
+            isinstance(node.func, ast.Attribute),
+            tuple(map(reads, node.args)),
+            {keyword.arg: reads(keyword.value) for keyword in node.keywords if keyword.arg},
+        )
+        for outer in nodes
+        if not any(isinstance(inner, ast.comprehension | ast.Lambda) for inner in _walk(outer))
+        for node in _walk(outer)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute)
+        if not any(isinstance(argument, ast.Starred) for argument in node.args)
+    )
 
 
 def targets(node: ast.AST) -> tuple[list[Reference], list[Reference]]:

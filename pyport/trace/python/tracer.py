@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from os import O_RDONLY, O_WRONLY, PathLike
 from types import FrameType, ModuleType
@@ -165,8 +165,12 @@ class Tracer:
                 self.on_opening(frame, value, flags, point.layout)
             return
         inside = range(number + 1, point.last_inside + 1)
-        reads = [event for at, event in scope.pending if at in inside or at < 0]
-        scope.pending = [(at, e) for at, e in scope.pending if not (at in inside or at < 0)]
+        reads = [
+            event
+            for at, event in scope.pending
+            if at in inside or (at < 0 and not self._is_called_beside(frame, point, event))
+        ]
+        scope.pending = [(at, event) for at, event in scope.pending if event not in reads]
         reads += self._reads(frame, scope, point)
         kind, name, whole = point.kind, point.syntax.text, False
         if point.is_summarised and prints_its_summary(value):
@@ -186,6 +190,13 @@ class Tracer:
             self._hand_back(frame, scope, event)
         elif kind is not Kind.SHOWN and len(scope.pending) < _MOST_PENDING:
             scope.pending.append((number, event))
+
+    def _is_called_beside(self, frame: FrameType, point: Point, returned: int) -> bool:
+        """Whether the value came from another part of the statement, as in `f(x) * y.mean()`."""
+        name = self.events[returned].name.removesuffix("()").rpartition(".")[2]
+        number = self.statements.get((frame.f_code.co_filename, frame.f_lineno))
+        parts = self.points[number : self.points[number].last_inside + 1] if number else []
+        return name not in point.syntax.calls and any(name in own.syntax.calls for own in parts)
 
     def _hand_back(self, frame: FrameType, scope: Scope, event: int) -> None:
         caller = self._scopes.running(frame.f_back)[1]
@@ -329,11 +340,14 @@ class Tracer:
         is_body = point.name == "main" or (is_bare_call and not point.assigns)
         scope.is_main = is_body and number not in self._spent and calling is frame.f_back
         self._spend(number, 1)
-        given = [event for _, event in caller.pending[-8:]]
+        pending = [event for _, event in caller.pending[-8:]]
         # The call may stand in any of the statement's observed parts.
         parts = self.points[at : statement.last_inside + 1] if at != number else []
         parts = [part for part in parts if point.name in part.syntax.calls] or parts[:1]
-        given += [event for part in parts for event in self._reads(calling, caller, part)]
+        given = [event for part in parts for event in self._reads(calling, caller, part)]
+        # Where the call is plain to see, each argument comes from its own expression alone.
+        calls = [(part, call) for part in parts for call in part.calls if call.name == point.name]
+        passed = calls[0][1].reads_by_parameter(point.positional) if len(calls) == 1 else {}
         known = {
             b.identity: b for p in parts for b in self._scopes.bindings_read(calling, caller, p)
         }
@@ -343,7 +357,10 @@ class Tracer:
             if id(value) not in known:
                 is_default = point.defaults.get(name, MISSING) is value
                 is_default = is_default and name not in statement.syntax.words
-                place, reads = (number, []) if is_default else (at, given)
+                place, reads = (number, []) if is_default else (at, [*pending, *given])
+                if name in passed:
+                    argument = replace(calls[0][0], reads=passed[name])
+                    reads = [*pending, *self._reads(calling, caller, argument)]
                 if (other := self._intervened(self.points[place].site, name, value)) is not value:
                     self._scopes.rebind(frame, name, value := other)
                 snapshot = snapshots.take(value, self.own_modules)
