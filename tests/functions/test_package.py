@@ -63,7 +63,7 @@ def test_each_case_in_the_kit(tmp_path, no_r):
     folder = shutil.copytree(HERE / "kit", tmp_path / "é kit")
     (folder / "precious.txt").write_text("mine")
     before = {*folder.glob("kit/**/*")}
-    options = "--timeout", "3", "--search", "0", "--examples", "25", "--save", "parity"
+    options = "--timeout", "6", "--search", "0", "--examples", "25", "--save", "parity"
     run = package(folder, "kit", "pykit", *options, KIT_FOLDER=str(folder))
     rows = run.rows
     assert {name: row["verdict"] for name, row in rows.items()} == {

@@ -2,5 +2,5 @@
 \alias{hangs}
 \title{hangs}
 \examples{
-repeat {}
+repeat Sys.sleep(0.05)
 }
