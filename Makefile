@@ -49,6 +49,7 @@ bench: browser
 	$(BIN)/python benchmarks/other_data.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
+	$(BIN)/python benchmarks/figures.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

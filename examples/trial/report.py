@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import statsmodels.formula.api as smf
 from trial import cleaning, tables
@@ -19,6 +20,11 @@ def main():
     model = smf.ols("np.log(days) ~ walking + age", stays).fit()
     print(model.summary())
     print(f"Ratio of stays: {np.exp(model.params['walking']):.3f}")
+
+    figure, axes = plt.subplots(figsize=(6, 3), layout="constrained")
+    axes.bar(by_arm.index, by_arm["mean_days"], yerr=2 * by_arm["se"], capsize=8)
+    axes.set(xlabel="Arm", ylabel="Days in hospital")
+    figure.savefig("out/stays.png", dpi=110)
 
 
 if __name__ == "__main__":

@@ -3,28 +3,27 @@
 import pytest
 from gallery import check, figures_of, ports_in
 
-COMMON, OTHERS = ports_in("common.txt"), ports_in("others.txt")
+from pyport import R
+
 OTHERS_START = "import altair as alt, plotly.express as px\nfrom plotnine import *\n"
 
 
-@pytest.fixture(scope="module")
-def common(tmp_path_factory, r_home):
-    return figures_of(COMMON, tmp_path_factory.mktemp("common"), r_home)
+def check_all(ports, folder, home, start=""):
+    failures = []
+    for port, figures in figures_of(ports, folder, home, start).items():
+        try:
+            check(port, figures)
+        except AssertionError as failure:
+            failures.append(f"{port}\n{failure}")
+    assert not failures, "\n\n".join(failures)
 
 
-@pytest.fixture(scope="module")
-def others(tmp_path_factory, r_home):
-    return figures_of(OTHERS, tmp_path_factory.mktemp("others"), r_home, OTHERS_START)
-
-
-def test_matplotlib_seaborn_and_pandas(common, subtests):
-    for port in COMMON:
-        with subtests.test(str(port)):
-            check(port, common[port])
+def test_matplotlib_seaborn_and_pandas(tmp_path, analysts_r):
+    check_all(ports_in("common.txt"), tmp_path, str(analysts_r))
 
 
 @pytest.mark.heavy
-def test_plotnine_plotly_altair_and_others(others, subtests):
-    for port in OTHERS:
-        with subtests.test(str(port)):
-            check(port, others[port])
+def test_plotnine_plotly_altair_and_others(tmp_path):
+    with R(packages=["cowplot", "ggplot2", "lattice", "patchwork", "survival"]) as r:
+        home = r.call("R.home")
+    check_all(ports_in("others.txt"), tmp_path, home, OTHERS_START)

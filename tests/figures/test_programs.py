@@ -1,0 +1,120 @@
+"""Figures in `pyport compare`: their verdicts, their pairing, the page, and recordings."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DATA = Path(__file__).with_name("shops.csv")
+R = """d <- read.csv("shops.csv")
+png("sales.png"); barplot(tapply(d$sales, d$region, mean)); abline(h = 60); invisible(dev.off())
+svg("costs.svg"); plot(d$area, d$costs); invisible(dev.off())
+hist(d$area)
+pie(table(d$kind))
+"""
+START = "import matplotlib.pyplot as plt, pandas as pd\nd = pd.read_csv('shops.csv')\n"
+PORT = f"""{START}plt.hist(d.area); plt.figure()
+d.groupby("region").sales.mean().plot.bar()
+plt.axhline(60)
+plt.savefig("sales.png"); plt.clf()
+plt.scatter(d.area, d.costs); plt.savefig("costs.png"); plt.close()
+plt.figure(); plt.boxplot(d.staff)
+"""
+
+
+@pytest.fixture(autouse=True)
+def shops(cli):
+    shutil.copy(DATA, ".")
+
+
+def verdicts(run):
+    return [(row["name"], row["verdict"]) for row in run.json["results"] if row["kind"] == "drawn"]
+
+
+def test_figures_replay_with_their_pictures_and_watching_changes_no_file(pair, analysts_r, no_r):
+    run = pair(R, PORT, "--mode", "record", "--r", analysts_r)
+    assert run.status == 3, run.text
+    assert [verdict for _, verdict in verdicts(run)] == [
+        "ok",
+        "ok",
+        "ok",
+        "uncompared",
+        "python-only",
+    ]
+    assert "the data that went in" in run.text
+    (recording,) = Path("fixtures").rglob("*.json")
+    assert recording.stat().st_size < 80_000
+    watched = {name: Path(name).read_bytes() for name in ("costs.svg", "costs.png")}
+    subprocess.run([analysts_r / "bin" / "Rscript", "a.R"], check=True)
+    subprocess.run(
+        [sys.executable, "a.py"], check=True, env={"MPLBACKEND": "Agg", "HOME": Path.home()}
+    )
+    assert watched == {name: Path(name).read_bytes() for name in watched}
+
+    no_r()
+    wrong = PORT.replace("axhline(60)", "axhline(66)")
+    run = pair(R, wrong, "--mode", "replay", "--html", "page.html")
+    assert (run.status, run.json["first_difference"]["python_location"]["line"]) == (1, 5), run.text
+    assert "horizontal reference line: 60 in R against 66 in Python" in run.text
+    page = Path("page.html").read_text()
+    assert page.count('<img src="data:image/png') == 8
+    r, python = (
+        float(top) for top in re.findall(r'class="ring" style="left: \S+ top: (\S+)%', page)
+    )
+    # The highest bar is 89, and the lines are about a third of the way down.
+    assert 25 < r < 45
+    assert 25 < python < 45
+
+    pair(R, wrong, "--mode", "replay", "--html", "page.html", "--no-values")
+    assert "data:image" not in Path("page.html").read_text()
+
+
+@pytest.mark.heavy
+def test_a_figure_that_the_port_lacks_can_be_accepted(pair):
+    r, port = 'd <- read.csv("shops.csv"); sd(d$area)\nhist(d$area)', START + "print(d.area.std())"
+    assert pair(r, port).status == 3
+    assert pair(r, port, "--accept", "not in the report").status == 0
+
+
+@pytest.mark.heavy
+def test_a_likely_partner_is_only_suggested_and_the_map_pairs_it(pair):
+    r = 'd <- read.csv("shops.csv"); sd(d$area)\nhist(d$area)'
+    port = START + "print(d.area.std())\nplt.hist(d.costs)"
+    run = pair(r, port)
+    assert (run.status, "perhaps a.py:4" in run.text) == (3, True), run.text
+    assert pair(r, port, "--map", "a.R:2=a.py:4").status == 1
+
+
+@pytest.mark.heavy
+def test_a_figure_that_is_right_by_luck_differs_on_other_data(pair):
+    r = 'd <- read.csv("shops.csv"); plot(d$area, d$sales); abline(h = max(d$sales))'
+    port = START + "plt.scatter(d.area, d.sales)\nplt.axhline({})"
+    assert pair(r, port.format("d.sales.max()"), "--other-data", "similar").status == 0
+    assert pair(r, port.format(231.5), "--other-data", "similar").status == 1
+
+
+@pytest.mark.heavy
+def test_a_wrong_column_is_fixed(pair):
+    r = 'library(ggplot2); d <- read.csv("shops.csv")\nggplot(d, aes(area, sales)) + geom_point()'
+    assert pair(r, START + "plt.scatter(d['area'], d['costs'])\n", "--fix").status == 0
+    assert "d['sales']" in Path("a.py").read_text().replace('"', "'")
+
+
+@pytest.mark.heavy
+def test_jitter_moves_no_random_stream_and_components_have_either_sign(pair, analysts_r):
+    r = """library(ggplot2); d <- read.csv("shops.csv"); set.seed(1)
+ggsave("a.png", ggplot(d, aes(staff, sales)) + geom_jitter(), width = 3, height = 3)
+writeLines(format(runif(1)), "after.bin")
+fit <- prcomp(d[c("area", "sales", "costs")]); plot(fit$x[, 1], fit$x[, 2])"""
+    port = f"""{START}plt.scatter(d.staff, d.sales); plt.figure()
+from sklearn.decomposition import PCA
+scores = PCA().fit_transform(d[["area", "sales", "costs"]])
+plt.scatter(-scores[:, 0], scores[:, 1]); plt.savefig("scores.png")"""
+    run = pair(r, port, "--html", "page.html", "--r", analysts_r)
+    assert [verdict for _, verdict in verdicts(run)] == ["ok", "ok"], run.text
+    watched = Path("after.bin").read_text(), Path("a.png").read_bytes()
+    subprocess.run([analysts_r / "bin" / "Rscript", "a.R"], check=True)
+    assert watched == (Path("after.bin").read_text(), Path("a.png").read_bytes())
