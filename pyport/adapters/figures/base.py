@@ -155,6 +155,11 @@ def _density(call: Call, _: Sequence[Axis]) -> list[Layer]:
     return _in_one_colour([shapes.density(call["values"], area="each", **choices)], call)
 
 
+def _segments(call: Call, _: Sequence[Axis]) -> list[Layer]:
+    choices = {"arrow": 1} if call["is_arrow"] else {}
+    return [replace(own, choices=choices) for own in shapes.segments(*call["ends"])]
+
+
 def _tiles(call: Call, _: Sequence[Axis]) -> list[Layer]:
     x, y = np.meshgrid(*((edges[1:] + edges[:-1]) / 2 for edges in (call["x"], call["y"])))
     return [layer(Mark.TILE, x=x.ravel(), y=y.ravel(), value=call["z"])]
@@ -168,7 +173,7 @@ _READERS: dict[str, Callable[[Call, Sequence[Axis]], list[Layer]]] = {
     "boxes": _boxes,
     "density": _density,
     "tiles": _tiles,
-    "segments": lambda call, _: shapes.segments(*call["ends"]),
+    "segments": _segments,
     "rectangles": lambda call, axes: [shapes.rectangles(axes, *call["ends"])],
     "polygon": lambda call, _: _in_one_colour([shapes.polygon(call["x"], call["y"])], call),
     "unread": lambda call, _: [shapes.unread(call["what"])],

@@ -52,6 +52,8 @@ def panels_of(plot: Mapping[str, Any], step: int) -> list[Panel]:
         panel = shapes.panel(
             stepped, axes, title=plot["title"], facet=tuple(own["facet"]), frame=frame
         )
+        # ggplot2 rescales what is on a second axis, where others give it a panel of its own.
+        panel = replace(panel, is_ready_made=bool(plot.get("has_second_axis")))
         found += [panel.transposed() if plot["coord"] == "flip" else panel] * bool(layers)
     return found
 
@@ -90,7 +92,10 @@ def _layers(built: Mapping[str, Any], panel: int, axes: tuple[Axis, Axis]) -> It
         part = _Part(rows.columns, _rows(source, key, code), built["stat"], built["options"], axes)
         group = built["groups"][int(part["group"][0]) - 1]
         for drawn in _GEOMS[geom](part):
-            choices = {**drawn.choices, **({"jitter": 1} if built["options"].get("jitter") else {})}
+            choices = {
+                **drawn.choices,
+                **{k: 1 for k in ("jitter", "arrow") if part.options.get(k)},
+            }
             flipped = drawn.is_flipped != is_flipped
             name = drawn.group or group
             yield replace(drawn, is_flipped=flipped, group=name, choices=choices)

@@ -11,9 +11,20 @@ from pyport.comparison.sides import Sides, in_order
 
 def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
     """Each side's marks as the other has them, where it has none of their own kind."""
+    if any("arrow" in layer.choices for layer in panels.r.layers):
+        # matplotlib's arrows are annotations, which are not read.
+        tally.leave("R's arrows")
+        plain = tuple(layer for layer in panels.r.layers if "arrow" not in layer.choices)
+        panels = Sides(replace(panels.r, layers=plain), panels.python)
     for side in (0, 1):
         own, other = panels[side], panels[1 - side]
-        for change in (_bins_as_bars, _segments_as_rules, _segments_as_lines, _as_polygons):
+        for change in (
+            _bins_as_bars,
+            _segments_as_rules,
+            _stairs_as_segments,
+            _segments_as_lines,
+            _as_polygons,
+        ):
             own = replace(own, layers=tuple(change(own, other)))
         if own.of(Mark.POINT) and not other.of(Mark.POINT) and _are_on_lines(own):
             own = _without(own, Mark.POINT)
@@ -43,13 +54,14 @@ def _as(layer: Layer, mark: Mark, **columns: np.ndarray) -> Layer:
 
 
 def _bins_as_bars(panel: Panel, other: Panel) -> list[Layer]:
-    """Bars that have a width are bins to a histogram. Otherwise a bin is a bar at its middle."""
+    """A bin is a bar at its middle."""
     layers = []
     for layer in panel.layers:
         own = layer.columns
         if layer.mark is Mark.BIN and other.of(Mark.BAR) and not other.of(Mark.BIN):
             middles = (own["left"] + own["right"]) / 2
             layer = _as(layer, Mark.BAR, x=middles, base=np.zeros(len(layer)), y=own["y"])
+            layer = replace(layer, choices={} if "edges" in layer.choices else {"own_bins": 1})
         layers.append(layer)
     return layers
 
@@ -74,6 +86,27 @@ def _segments_as_rules(panel: Panel, other: Panel) -> list[Layer]:
 def _count(panel: Panel, like: Layer) -> int:
     own = [layer for layer in panel.of(like.mark) if layer.is_flipped == like.is_flipped]
     return len(own) if like.mark is Mark.LINE else sum(map(len, own))
+
+
+def _stairs_as_segments(panel: Panel, other: Panel) -> list[Layer]:
+    """A line of level and upright strokes, where the other side draws each stroke by itself."""
+    if (
+        panel.of(Mark.INTERVAL)
+        or not other.of(Mark.INTERVAL)
+        or len(panel.of(Mark.LINE)) <= len(other.of(Mark.LINE))
+    ):
+        return [*panel.layers]
+    layers = []
+    for layer in panel.layers:
+        x, y = (layer.columns.get(name, np.empty(0)) for name in "xy")
+        if layer.mark is not Mark.LINE or (np.diff(x) * np.diff(y)).any():
+            layers.append(layer)
+            continue
+        for is_flipped, (at, along) in enumerate(((x, y), (y, x))):
+            ends = np.sort([along[:-1], along[1:]], axis=0)
+            strokes = _as(layer, Mark.INTERVAL, x=at[1:], low=ends[0], high=ends[1])
+            layers.append(replace(strokes.taken(ends[0] < ends[1]), is_flipped=bool(is_flipped)))
+    return layers
 
 
 def _segments_as_lines(panel: Panel, other: Panel) -> list[Layer]:

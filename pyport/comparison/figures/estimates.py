@@ -21,10 +21,8 @@ def compare_histograms(tally: Tally, layers: Sides[list[Layer]]) -> None:
     filled = layers.map(lambda own: [layer.taken(layer.columns["y"] != 0) for layer in own])
     as_drawn = tally.fresh()
     compare_rows(as_drawn, filled, _BIN)
-    r, python = layers.map(lambda own: own[0].choices)
     edges = layers.map(lambda own: np.unique(joined([layer.columns["left"] for layer in own])))
-    are_placed = "edges" in r or ("edges" in python and _have_one_grid(edges))
-    if not as_drawn.differs or are_placed:
+    if not as_drawn.differs or "edges" in layers.r[0].choices:
         return tally.take(as_drawn)
     if not all(layer.given for own in layers for layer in own):
         if _have_one_grid(edges):

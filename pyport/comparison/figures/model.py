@@ -40,7 +40,8 @@ class Layer:
     """One group's marks of one kind, or one line. If it `is_flipped`, its x runs up the page.
 
     `given` is the table that a library's own statistic was computed from. `choices` are what the
-    user chose of that statistic, under the names that docs/reference/figures.md lists.
+    user chose of that statistic, such as "bins", "width" or "level". A "method" is a library's own
+    way to estimate, and a "default" layer is one that a library adds unasked.
     """
 
     mark: Mark

@@ -57,7 +57,11 @@ def compare_panels(tally: Tally) -> None:
             d for d in result.differences if is_ready_made or (is_unread and d.kind == "shape")
         ]
         if doubts:
-            why = "a library's own display" if is_ready_made else "some marks cannot be read"
+            why = (
+                "each library builds this display in its own way"
+                if is_ready_made
+                else "some marks cannot be read"
+            )
             result = Result(unchecked=tuple(f"{doubt.message} ({why})" for doubt in doubts))
         tally.results.append(_at_a_statement(result, python))
 
@@ -270,7 +274,11 @@ def _compare_bars(tally: Tally, layers: Sides[list[Layer]]) -> None:
     compare_rows(attempt, lengths, ("x", "length"))
     if not attempt.differs and any(layer.columns["base"].any() for own in layers for layer in own):
         compare_rows(attempt, layers.map(_stacks), ("x", "y"), "far end of the bars at")
-    tally.take(attempt)
+    places = layers.map(lambda own: joined([layer.columns["x"] for layer in own]).round(9))
+    has_own_bins = any("own_bins" in layer.choices for own in layers for layer in own)
+    if attempt.differs and has_own_bins and not np.isin(*sorted(places, key=len)[:2]).all():
+        return tally.leave("the histogram, which one side draws as bars, in other bins")
+    return tally.take(attempt)
 
 
 def _whole_bars(layer: Layer) -> Layer:

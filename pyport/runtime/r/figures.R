@@ -16,7 +16,8 @@ watch_figures <- function(wants_pictures) {
   watch_graphics()
   watch_ggplot()
   setHook("before.grid.newpage", function() on_drawing(begin_grid_page(sys.frames(), sys.functions())))
-  watch_drawing("dev.off", "grDevices", before = function(env) end_device(env$which))
+  # knitr closes its devices between statements, when nothing else is watched.
+  watch_drawing("dev.off", "grDevices", before = function(env) end_device(env$which), when = attempt)
 }
 
 sys.functions <- function() lapply(seq_len(sys.nframe()), sys.function)
@@ -24,12 +25,12 @@ sys.functions <- function() lapply(seq_len(sys.nframe()), sys.function)
 on_drawing <- function(work) if (tracing && Sys.getpid() == script$pid) quietly(work)
 
 # Have a package's function call `before` and `after` with its frame, however it is reached.
-watch_drawing <- function(name, package, before = NULL, after = NULL) {
+watch_drawing <- function(name, package, before = NULL, after = NULL, when = on_drawing) {
   home <- asNamespace(package)
   if (!is.function(plain <- watched <- home[[name]])) return()
-  first <- function(env, work) on_drawing(before(env))
+  first <- function(env) when(before(env))
   # A function that has failed has no value, and may not have forced its arguments.
-  last <- function(env, value) if (!identical(value, drawing)) on_drawing(after(env, value))
+  last <- function(env, value) if (!identical(value, drawing)) when(after(env, value))
   exit <- if (!is.null(after)) bquote(on.exit(.(last)(environment(), returnValue(.(drawing))), add = TRUE))
   start <- if (!is.null(before)) c(lapply(forced_first[[name]], as.name), bquote(.(first)(environment())))
   body(watched) <- as.call(c(quote(`{`), start, exit, if (is.null(exit)) body(plain) else keeping_exit(body(plain), exit)))

@@ -80,7 +80,7 @@ read_plot <- function(built) {
          y = read_scale(scales$y, ranges[[2L]], labels[["y"]], layout$coord$trans$y))
   })
   layers <- lapply(built$plot$layers, read_layer, layout$get_scales(1L), built$plot$scales)
-  list(coord = coord, title = title_text(labels[["title"]]), panels = panels, layers = unname(Filter(Negate(is.null), layers)))
+  list(has_second_axis = is.environment(layout$get_scales(1L)$y$secondary.axis), coord = coord, title = title_text(labels[["title"]]), panels = panels, layers = unname(Filter(Negate(is.null), layers)))
 }
 
 transformation_of <- function(scale) {
@@ -174,5 +174,5 @@ layer_options <- function(layer, is_jittered, is_stacked) {
   if (is.function(method)) method <- if (identical(method, stats::lm)) "lm" else if (identical(method, stats::glm)) "glm" else "other"
   summary <- given[["fun.data"]]
   is_boot <- identical(summary, "mean_cl_boot") || identical(summary, asNamespace("ggplot2")$mean_cl_boot)
-  c(options, if (is.character(method)) list(method = method), list(jitter = is_jittered, stack = is_stacked, boot = is_boot))
+  c(options, if (is.character(method)) list(method = method), list(jitter = is_jittered, stack = is_stacked, boot = is_boot, arrow = isTRUE(given[["arrow"]]$angle != 90)))
 }

@@ -138,7 +138,7 @@ read_rectangles <- function(env, callers) {
 
 read_segments <- function(env, callers) {
   if (!is.null(callers$bxp)) return(read_boxes(callers$bxp))
-  list(op = "segments", ends = recycled(env, c("x0", "y0", "x1", "y1")))
+  list(op = "segments", is_arrow = isTRUE(env$angle != 90 & env$length > 0), ends = recycled(env, c("x0", "y0", "x1", "y1")))
 }
 
 read_text <- function(env, callers) {

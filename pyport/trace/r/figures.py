@@ -22,7 +22,7 @@ _SINGLE |= {
     "adjust",
     "bandwidth",
 }
-_SINGLE |= {"coord", "title", "scale", "file", "unread"}
+_SINGLE |= {"coord", "title", "scale", "file", "unread", "is_arrow", "has_second_axis"}
 
 
 def read_figures(pages: Node, offset: int) -> list[tuple[int, Figure]]:
