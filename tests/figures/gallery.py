@@ -14,10 +14,12 @@ from pyport.comparison.figures.panels import compare_figures
 from pyport.comparison.paths import Path as Place
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
+from pyport.matching.stages import match_traces
 from pyport.running import files_for, running
 from pyport.settings import Script, ScriptPair, Settings
 from pyport.sources.project import with_folders
 from pyport.trace.kinds import Kind
+from pyport.trace.model import Trace
 
 HERE = Path(__file__).parent
 R_START = """suppressPackageStartupMessages(library(ggplot2))
@@ -58,14 +60,18 @@ def ports_in(name):
     return found
 
 
-def traced(folder, r_code, python_code, r_home, **settings):
+def _unmatched(*_, **__):
+    return match_traces(Trace((), {}), Trace((), {}))
+
+
+def traced(folder, r_code, python_code, r_home):
     (folder / "shops.csv").write_bytes((HERE / "shops.csv").read_bytes())
     (folder / "a.R").write_text(r_code)
     (folder / "a.py").write_text(python_code)
     with chdir(folder):
         pair = with_folders(ScriptPair(Script((Path("a.R"),)), Script((Path("a.py"),))))
-        own = Settings(folder, r=r_home, rerun=False, **settings)
-        with files_for(pair, own) as files, running(pair, own, lambda *_, **__: None, files) as run:
+        own = Settings(folder, r=r_home, rerun=False)
+        with files_for(pair, own) as files, running(pair, own, _unmatched, files) as run:
             return Sides(run.r, run.python)
 
 

@@ -85,7 +85,8 @@ class _Place:
                 sizes = np.abs(values[np.isfinite(values)])
                 # Any two figures may count along an axis.
                 if sizes.size > 1 and (sizes.max() > sizes.size or (sizes % 0.5).any()):
-                    found.add(f"{sizes.sum() * np.pi:.7g}")
+                    # The counts of any two histograms of one table have the same plain sum.
+                    found.add(f"{np.square(sizes).sum() * np.pi:.7g}")
         return found - {frozenset()}
 
     def is_titled(self, facet: tuple[str, ...]) -> bool:

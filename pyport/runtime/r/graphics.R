@@ -110,7 +110,7 @@ read_density <- function(y, colour) {
 
 read_xy <- function(env, callers) {
   if (!is.null(callers$bxp)) return(read_boxes(callers$bxp))
-  if (env$type == "n") return(NULL)
+  if (env$type == "n" || !is.null(callers$pie)) return(NULL)
   role <- if (!is.null(callers$qqnorm.default)) "quantiles" else ""
   if (!is.null(fit <- c(callers$plot.survfit, callers$lines.survfit)[[1L]])) {
     if (env$type == "p") return(NULL)

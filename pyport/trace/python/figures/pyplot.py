@@ -3,6 +3,7 @@
 A figure is only read, and after it has been saved. Its picture is drawn when the program has ended.
 """
 
+import atexit
 import io
 import sys
 import types
@@ -68,6 +69,8 @@ class Pyplot:
         around(module.Figure, "show", before=lambda given: self.shown(given["self"]))
 
     def watch_pyplot(self, module: types.ModuleType) -> None:
+        # This runs before pyplot's own handler, which closes all figures.
+        atexit.register(self._gallery.tracer.guarded, self._show_open)
         self._gallery.around(module, "show", lambda *_: self._show_all())
         self._gallery.around(module, "close", lambda *_: self._forget_closed())
 
@@ -223,7 +226,6 @@ class Pyplot:
         return end
 
     def _end(self, _: dict[str, Any]) -> None:
-        self._show_open()
         self._take_pictures(None)
 
     def _take_pictures(self, only: _Sheet | None) -> None:
