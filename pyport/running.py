@@ -85,7 +85,14 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
         seconds = min(_RERUN_SECONDS + _RERUN_FACTOR * spent, settings.timeout)
         programs = Sides(
             Program(str(pair.r), r_side.rerun, partial(files.copy, False), {}, seconds),
-            Program(str(pair.python), trace_port, partial(files.copy, True), zone, seconds),
+            Program(
+                str(pair.python),
+                trace_port,
+                partial(files.copy, True),
+                zone,
+                seconds,
+                has_pictures=settings.pictures,
+            ),
         )
         is_off = settings.rerun is False
         obstacles = files.obstacle(False) if r_side.is_live else None, files.obstacle(True)
@@ -122,7 +129,7 @@ def _with_draws(runs: Runs, settings: Settings) -> Runs:
 def with_edit(runs: Runs, edit: Edit) -> Runs:
     """As they would be with the port edited."""
     edited = runs.programs.python.under(edit)
-    python = run(edited)
+    python = run(edited.pictured())
     matching = runs.match(runs.r, python, assume_noise=runs.assume_noise)
     programs = Sides(runs.programs.r, edited)
     return with_noise(replace(runs, python=python, matching=matching, programs=programs))

@@ -67,7 +67,7 @@ def with_rs_draws(
     progress.doing(f"running {port.name} {_WHY}")
     sharing = port.under(draws_of(r))
     try:
-        again = run(sharing)
+        again = run(sharing.pictured())
     except PyportError as failure:
         cause = str(failure).partition("\n")[0]
         return without("the port failed with R's", f"A run of {port.name} {_WHY} failed: {cause}")

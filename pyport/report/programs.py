@@ -219,7 +219,7 @@ def _described(observation: Observation) -> str:
         return f"what is shown at {observation.site}"
     return (
         observation.name
-        if observation.kind is Kind.WRITTEN or not observation.scope
+        if observation.kind in (Kind.WRITTEN, Kind.DRAWN, Kind.STEP) or not observation.scope
         else f"{observation.name} in {observation.scope}()"
     )
 

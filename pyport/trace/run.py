@@ -9,6 +9,7 @@ from pyport.errors import PyportError
 from pyport.runtime.worker import ROUNDING_VARIABLE
 from pyport.system.supervisor import Supervisor
 from pyport.trace.interventions import Inputs, Intervention, Rounding, each
+from pyport.trace.kinds import PICTURES_VARIABLE
 from pyport.trace.model import Trace
 
 # Each thread has a rounding of its own.
@@ -40,6 +41,7 @@ class Program:
     seconds: float  # that a further run may take
     obstacle: str | None = None
     standing: tuple[Intervention, ...] = ()  # that every run is to have
+    has_pictures: bool = False  # whether its figures will be seen
 
     def copy(self) -> AbstractContextManager[Supervisor | None]:
         other_data = each(Inputs, self.standing)
@@ -49,6 +51,11 @@ class Program:
 
     def under(self, *interventions: Intervention) -> "Program":
         return replace(self, standing=(*self.standing, *interventions))
+
+    def pictured(self) -> "Program":
+        """For a run that takes the first one's place in the report."""
+        wanted = {PICTURES_VARIABLE: "1"} if self.has_pictures else {}
+        return replace(self, variables={**self.variables, **wanted})
 
     def without(self, *kinds: type) -> "Program":
         return replace(self, standing=(*(i for i in self.standing if not isinstance(i, kinds)),))
