@@ -1,4 +1,4 @@
-"""What comparing a scatter of a million points costs, against drawing it plainly in both programs."""
+"""What comparing a scatter of a million points costs, against drawing it plainly twice."""
 
 import tempfile
 from pathlib import Path
