@@ -23,6 +23,11 @@ def test_matplotlib_seaborn_and_pandas(tmp_path, analysts_r):
 
 
 @pytest.mark.heavy
+def test_further_ways_to_draw_the_same(tmp_path, analysts_r):
+    check_all(ports_in("further.txt"), tmp_path, str(analysts_r))
+
+
+@pytest.mark.heavy
 def test_plotnine_plotly_altair_and_others(tmp_path):
     with R(packages=["cowplot", "ggplot2", "lattice", "patchwork", "survival"]) as r:
         home = r.call("R.home")

@@ -180,7 +180,8 @@ def _layers(artist: Any, axes: Any, both: list[Axis]) -> list[Layer]:
         low, high = np.where(
             in_data, [corners.min(axis=0), corners.max(axis=0)], [[-np.inf], [np.inf]]
         )
-        return [shapes.rectangles(both, *low, *high)] * any(in_data)
+        # seaborn makes its legend from rectangles of no size.
+        return [shapes.rectangles(both, *low, *high)] * bool(any(in_data) and (low < high).any())
     if isinstance(artist, collections.PolyCollection) and np.size(artist.get_offsets()) == 2:
         outlines = (np.asarray(path.vertices) for path in artist.get_paths())
         return [_ribbon(corners) for corners in outlines if len(corners)]

@@ -103,7 +103,7 @@ def _xy(call: Call, _: Sequence[Axis]) -> list[Layer]:
     x, y, kind = call["x"], call["y"], call["type"]
     found = []
     if kind in ("s", "S"):
-        drawn = ~np.isnan(x + y)
+        drawn = ~(np.isnan(x) | np.isnan(y))
         found = shapes.line(*shapes.steps(x[drawn], y[drawn], "after" if kind == "s" else "before"))
     elif kind in ("l", "b", "o", "c"):
         found = shapes.line(x, y)

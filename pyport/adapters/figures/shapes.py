@@ -40,7 +40,7 @@ def split(whole: Layer, codes: np.ndarray) -> Iterator[tuple[Any, Layer]]:
 
 def line(x: np.ndarray, y: np.ndarray) -> list[Layer]:
     """One that gaps cut into pieces of two points is so many segments, as error bars are drawn."""
-    drawn = np.flatnonzero(~np.isnan(x + y))
+    drawn = np.flatnonzero(~(np.isnan(x) | np.isnan(y)))
     starts, ends = drawn[::2], drawn[1::2]
     is_paired = drawn.size % 2 == 0 and (ends == starts + 1).all()
     if is_paired and (starts[1:] > ends[:-1] + 1).all():

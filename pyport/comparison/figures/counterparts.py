@@ -1,6 +1,7 @@
 """Marks that look the same and are made in different ways, such as a histogram drawn as bars."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -16,16 +17,12 @@ def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
         tally.leave("R's arrows")
         plain = tuple(layer for layer in panels.r.layers if "arrow" not in layer.choices)
         panels = Sides(replace(panels.r, layers=plain), panels.python)
+    changes = _bins_as_bars, _segments_as_rules, _stairs_as_segments, _segments_as_lines, _as_spans
+    for change, side in product(changes, (0, 1)):
+        own, other = panels[side], panels[1 - side]
+        panels = in_order(side, replace(own, layers=tuple(change(own, other))), other)
     for side in (0, 1):
         own, other = panels[side], panels[1 - side]
-        for change in (
-            _bins_as_bars,
-            _segments_as_rules,
-            _stairs_as_segments,
-            _segments_as_lines,
-            _as_polygons,
-        ):
-            own = replace(own, layers=tuple(change(own, other)))
         if own.of(Mark.POINT) and not other.of(Mark.POINT) and _are_on_lines(own):
             own = _without(own, Mark.POINT)
             tally.note(f"the markers on {SIDES[side]}'s lines")
@@ -122,7 +119,7 @@ def _segments_as_lines(panel: Panel, other: Panel) -> list[Layer]:
     return layers
 
 
-def _as_polygons(panel: Panel, other: Panel) -> list[Layer]:
+def _as_spans(panel: Panel, other: Panel) -> list[Layer]:
     """A band between two levels is a rectangle, if the other side has one."""
     layers = []
     for layer in panel.layers:

@@ -141,4 +141,4 @@ label_text <- function(x) {
   vapply(replace(x, is.na(x), "NA"), valid_text, "", USE.NAMES = FALSE)
 }
 
-title_text <- function(x) paste(label_text(if (is.list(x)) x[[1L]] else x), collapse = " ")
+title_text <- function(x) paste(label_text(if (is.list(x) && length(x)) x[[1L]] else x), collapse = " ")

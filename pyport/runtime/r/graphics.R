@@ -181,6 +181,7 @@ call_readers <- list(
   image.default = read_image,
   title = function(env, callers) list(op = "title", main = title_text(env$main), xlab = title_text(env$xlab), ylab = title_text(env$ylab)),
   abline = function(env, callers) {
+    if (!is.null(callers$plot.density)) return(NULL)  # it rules a faint line at 0
     with_colours(list(op = "straight", line = numbers(c(env$a, env$b)), h = numbers(env$h), v = numbers(env$v)), eval(quote(list(...)), env)[["col"]])
   },
   polygon = function(env, callers) {
