@@ -15,8 +15,8 @@ DRAWINGS = {
 }
 # The port has its rows in another order, which is the most work to compare.
 PORT = """import matplotlib.pyplot as plt, numpy as np
-i = np.arange(10**6, 0, -1)
-plt.scatter(np.sin(i), np.cos(i / 7) + np.sin(i) / 3)
+turns = np.arange(10**6, 0, -1)
+plt.scatter(np.sin(turns), np.cos(turns / 7) + np.sin(turns) / 3)
 plt.savefig("points.png")
 """
 
