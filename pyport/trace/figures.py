@@ -163,9 +163,22 @@ def _freedom(trace: Trace, steps: list[int]) -> Freedom:
             found |= Freedom.CONVERGENCE if value.iterative else Freedom.NONE
         if trace[at].role is not Role.FUNCTION and {"eigen", "svd"} & trace[at].syntax.calls:
             found |= Freedom.SIGNS
+        if (
+            trace[at].kind is Kind.ASSIGNED
+            and "dropna" in trace[at].syntax.calls
+            and _is_fitted(trace, at)
+        ):
+            found |= Freedom.INCOMPLETE_ROWS
         pending += [source for source in trace[at].reads if source not in met]
         met.update(trace[at].reads)
     return found
+
+
+def _is_fitted(trace: Trace, table: int) -> bool:
+    reached = {table}
+    for later in trace.observations[table:]:
+        reached.update([later.index] * (not reached.isdisjoint(later.reads)))
+    return any(isinstance(trace[at].value, Model) for at in reached)
 
 
 def renumbered(figure: Figure, place: Callable[[int], int]) -> Figure:

@@ -118,3 +118,16 @@ plt.scatter(-scores[:, 0], scores[:, 1]); plt.savefig("scores.png")"""
     watched = Path("after.bin").read_text(), Path("a.png").read_bytes()
     subprocess.run([analysts_r / "bin" / "Rscript", "a.R"], check=True)
     assert watched == (Path("after.bin").read_text(), Path("a.png").read_bytes())
+
+
+@pytest.mark.heavy
+def test_points_that_were_dropped_for_a_fit_are_unchecked_and_others_differ(pair):
+    r = """d <- read.csv("shops.csv"); d$costs[3] <- NA
+plot(d$area, d$sales); coef(lm(sales ~ costs, d))"""
+    port = f"""{START}d.loc[2, "costs"] = None
+rows = d.dropna()
+plt.scatter(rows.area, rows.sales)
+import statsmodels.formula.api as smf
+print(smf.ols("sales ~ costs", DATA).fit().params)"""
+    assert pair(r, port.replace("DATA", "rows")).status == 3
+    assert pair(r, port.replace("DATA", "d")).status == 1

@@ -144,6 +144,8 @@ class Freedom(Flag):
     CONVERGENCE = auto()
     SIGNS = auto()  # of principal components
     NUMBERING = auto()  # of clusters
+    # R's fits drop incomplete rows by themselves. A port does so first, for its figures too.
+    INCOMPLETE_ROWS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +157,9 @@ class Figure(Opaque):
     panels: tuple[Panel, ...] = ()
     files: tuple[str, ...] = ()  # that it was saved in
     freedom: Freedom = Freedom.NONE
+
+    def freedom_against(self, python: "Figure") -> Freedom:
+        return self.freedom | (python.freedom & Freedom.INCOMPLETE_ROWS)
 
     def layers(self) -> Iterator[Layer]:
         return (layer for panel in self.panels for layer in panel.layers)

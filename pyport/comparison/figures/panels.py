@@ -30,7 +30,9 @@ def compare_figures(figures: Sides[Figure], path: Path, tolerance: Tolerance) ->
         r = figures.r.panels[at] if at < count else NO_PANEL
         name = ", ".join(r.facet) or r.title or python.title or str(at + 1)
         where = f"panel {name}, " * (len(figures.python.panels) > 1)
-        tally = Tally(Sides(r, python), path, tolerance, where, figures.r.freedom)
+        tally = Tally(
+            Sides(r, python), path, tolerance, where, figures.r.freedom_against(figures.python)
+        )
         step = next((layer.step for layer in figures.python.layers()), -1)
         if r is NO_PANEL:
             tally.differ("which only Python has", step)
@@ -243,6 +245,12 @@ def _compare_points(tally: Tally, layers: Sides[list[Layer]]) -> None:
         if not again.differs:
             again.note("the points beyond the limits of the axes")
             return tally.take(again)
+    first, *others = attempt.result.differences
+    is_part = sum(map(len, layers.python)) < sum(map(len, layers.r)) and first.kind == "shape"
+    if Freedom.INCOMPLETE_ROWS in tally.freedom and is_part and not others:
+        tally.results.append(replace(attempt.result, differences=()))
+        said = first.message.removeprefix(tally.where)
+        return tally.leave(f"{said} (the port drops incomplete rows for its fit)")
     if any("jitter" in layer.choices for layer in layers.r) and _could_be_jitter(layers):
         return tally.leave("the points, which Python may have jittered by its own random numbers")
     return tally.take(attempt)
