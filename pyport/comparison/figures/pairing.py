@@ -1,6 +1,7 @@
 """Which of the port's panels stands for each of R's, whatever figures the two are in."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -171,10 +172,10 @@ class _Pairing:
     def _take_within(self, reason: Reason, is_meant: Callable[[_Place, _Place], bool]) -> None:
         """The panels of two figures that are known to be one."""
         self._take(reason, lambda r, p: is_meant(r, p) and p.is_titled(r.panel.facet))
-        self._take(
-            reason,
-            lambda r, p: is_meant(r, p) and _have_as_many(r, p) and len(r.figure.panels) == 1,
-        )
+        # Where there is no choice, a large figure need not be compared twice.
+        meant = [pair for pair in product(*self._places) if is_meant(*pair)]
+        counts = Counter(place for pair in meant for place in pair)
+        self._take(reason, lambda r, p: counts[r] == counts[p] == 1 and is_meant(r, p))
         self._take(reason, lambda r, p: is_meant(r, p) and self._agree(r, p))
         self._take(reason, lambda r, p: is_meant(r, p) and _have_as_many(r, p))
 

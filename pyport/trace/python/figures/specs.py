@@ -38,11 +38,13 @@ class _Specs:
     def _end(self, variables: dict[str, Any]) -> None:
         """Those that are left in variables, unless they are parts of another."""
         events = self._gallery.tracer.events
-        read = {at for event in events for at in event.reads}
+        read = {
+            events[at].name for own in events for at in own.reads if events[at].name != own.name
+        }
         last = {event.name: at for at, event in enumerate(events) if not event.scope}
         for name, value in [*variables.items()]:
             is_own = isinstance(value, self._kind) and id(value) not in self._shown and name in last
-            if is_own and (last[name] not in read or hasattr(value, "layout")):
+            if is_own and (name not in read or hasattr(value, "layout")):
                 self.show(value, step=last[name])
 
 
