@@ -17,6 +17,8 @@ from pyport.trace.model import Trace
 from pyport.trace.run import Program, run
 
 _WHY = "with R's random draws"
+# A port may ask for one value at a time, and each answer takes up to this long.
+_SECONDS_A_VALUE = 1e-4
 _SETTLED = (Verdict.OK, Verdict.IGNORED)
 
 
@@ -65,7 +67,8 @@ def with_rs_draws(
         return without("the port could not be run again with R's", note)
     progress.announce(f"running {port.name} again, {_WHY} (--own-draws turns this off)")
     progress.doing(f"running {port.name} {_WHY}")
-    sharing = port.under(draws_of(r))
+    spare = _SECONDS_A_VALUE * sum(source.values.size for source in r.sources)
+    sharing = replace(port, seconds=min(port.seconds + spare, settings.timeout)).under(draws_of(r))
     try:
         again = run(sharing)
     except PyportError as failure:

@@ -27,7 +27,7 @@ _MOST_USES = 5
 
 def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int]) -> list[Finding]:
     """`explained` are the requests that differ in earnest."""
-    reasons = _Reasons(flows, explained)
+    reasons = _Reasons(findings, flows, explained)
 
     def settled(finding: Finding) -> Finding:
         if finding.origin or not (reason := reasons.of(finding)):
@@ -40,9 +40,13 @@ def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int
 
 
 class _Reasons:
-    def __init__(self, flows: Sides[Flow], explained: set[int]) -> None:
+    def __init__(self, findings: list[Finding], flows: Sides[Flow], explained: set[int]) -> None:
         self._r, self._python = flows
         self._sharing, self._explained = flows.python.trace.sharing, explained
+        self._has_leftovers = any(
+            own.verdict is Verdict.PYTHON_ONLY and own.is_result and flows.python.behind(own.python)
+            for own in findings
+        )
         self._doubts = {
             number: doubt
             for number, request in enumerate(self._sharing.requests)
@@ -53,12 +57,20 @@ class _Reasons:
         if not self._r.behind(finding.r):
             return ""
         if finding.verdict is Verdict.R_ONLY:
-            return self._of_sources(finding) if not self._sharing.is_given else ""
+            return self._of_unpaired(finding) if self._has_leftovers else ""
         if not self._python.behind(finding.python):
             return ""
         if finding.verdict in _AGREEING and not finding.result.known:
             return self._of_agreement(finding)
         return self._of_difference(finding) if finding.verdict is Verdict.DIFFER else ""
+
+    def _of_unpaired(self, finding: Finding) -> str:
+        """With the same draws, one of the port's results might have been seen to be its partner."""
+        sources, requests = self._r.open_behind(finding.r), self._sharing.requests
+        doubts = (
+            own for n, own in self._doubts.items() if sources.intersection(requests[n].sources)
+        )
+        return next(doubts, "") or self._of_sources(finding)
 
     def _of_agreement(self, finding: Finding) -> str:
         """A few digits may agree by chance, unless they come from the same draws."""

@@ -125,8 +125,8 @@ def _shares(weights: Any) -> np.ndarray | None:
 
 def _places(ask: Ask, pile: Pile, run: int) -> np.ndarray | None:
     """Where the port has each of R's elements, if it has the same ones in another order."""
-    r = pile.whole("population", run)
-    if r is None or ask.population is None or np.shape(ask.population) != r.shape:
+    r = None if ask.population is None else pile.whole("population", run)
+    if r is None or np.shape(ask.population) != r.shape:
         return None
     try:
         python = np.asarray(ask.population, dtype=float if r.dtype.kind == "f" else str)

@@ -11,7 +11,7 @@ import numpy as np
 from pyport.sources.site import Site
 from pyport.trace.draws import CALLS, SEED, SIZE, Disparity, Request, Sharing
 from pyport.trace.python.draws.callers import Caller
-from pyport.trace.python.draws.comparing import disparities
+from pyport.trace.python.draws.comparing import disparities, values_for
 from pyport.trace.python.draws.offers import OTHER_LAYOUT, Fit, Offer, offer, values_of
 from pyport.trace.python.draws.piles import Ask, Pile
 
@@ -20,7 +20,8 @@ _OTHER_ORDER = "the two programs may draw in another order"
 _OTHER_COUNT = "the two programs draw different numbers of values"
 # Two requests with this many equal values, of as many kinds, come from one state of a generator.
 _TELLING = 12
-_MOST_REMEMBERED = 1000
+# A generator that is seeded in every turn shows that in the first few.
+_MOST_CHECKED = 20
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Account:
     calls: int = 0
     first_count: int = 0
     lacking: int = 0  # values that it asked for when R's had run out
+    steady: object = None  # its last request, if the same again would be answered alike
+    is_moved: bool = False  # whether R's values for that were moved to its location and scale
 
     def differs(self, disparity: Disparity) -> None:
         if self.disparity is None or (self.disparity.is_rescaled and not disparity.is_rescaled):
@@ -65,13 +68,22 @@ class Dealer:
         """R's values, row by row, and fewer if they run out. `own` are those of the generator."""
         account.calls += 1
         account.first_count = account.first_count or ask.count
+        if account.steady and ask.is_plain and (ask.shape, ask.parameters) == account.steady:
+            if (pile := account.pile) is None:
+                return None
+            if pile.left >= ask.count:
+                return self._as_before(ask, account, pile, own)
         piles = [pile for pile in self.piles if pile.source.law == ask.law and pile.left]
+        account.steady = None
         chosen = self.choose(account, piles, lambda pile: offer(ask, pile, account.caller))
         is_short = chosen is None or chosen.fit is Fit.NONE
         if is_short and (values := self._gathered(ask, account, piles)) is not None:
             return values
         if chosen is None:
             self.refuse(account, ask.count)
+            account.steady = (
+                (ask.shape, ask.parameters) if ask.is_plain and not account.pile else None
+            )
             return None
         values = values_of(chosen, ask, account.caller) if chosen.can_be_given else None
         if chosen.disparities and account.calls == 1:
@@ -79,6 +91,18 @@ class Dealer:
         self.take(chosen, account)
         if values is not None:
             self.check_seed(account, own, values)
+            if ask.is_plain and len(chosen.pile.source.sizes) == 1 and chosen.pile.is_constant:
+                account.steady, account.is_moved = (
+                    (ask.shape, ask.parameters),
+                    bool(chosen.disparities),
+                )
+        return values
+
+    def _as_before(self, ask: Ask, account: Account, pile: Pile, own: Any) -> np.ndarray:
+        """A loop may ask a million times, and the same request needs no new offer."""
+        values = values_for(ask, pile, pile.positions(ask.count, pile.order), account.is_moved)
+        pile.dealt += ask.count
+        self.check_seed(account, own, values)
         return values
 
     def choose(
@@ -139,7 +163,7 @@ class Dealer:
 
     def check_seed(self, account: Account, own: Any, values: np.ndarray) -> None:
         """A generator that is seeded again repeats itself, which R's values must not hide."""
-        if len(self._seen) >= _MOST_REMEMBERED:
+        if account.calls > _MOST_CHECKED:
             return
         first = np.asarray(own).ravel()[: 4 * _TELLING]
         is_continuous = account.law != "sample" and first.dtype.kind == "f" and first[0] % 1 != 0

@@ -32,6 +32,13 @@ class Ask:
         """Whether its values depend on each other, so that it cannot be made in pieces."""
         return not self.parameters.get("replace", True)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its shape and some numbers say all about it."""
+        has_more = self.wholes or self.weights is not None or self.population is not None
+        are_numbers = all(type(own) is float for own in self.parameters.values())
+        return are_numbers and not (has_more or self.is_indivisible)
+
 
 class Pile:
     """`order` is that in which its values are dealt, if not that in which they were drawn."""
@@ -44,7 +51,7 @@ class Pile:
         self._offsets = {name: np.cumsum(own) - own for name, own in source.lengths.items()}
         cellwise = {n: own for n, own in source.parameters.items() if n not in WHOLE_PARAMETERS}
         self._constants = {n: float(v[0]) for n, v in cellwise.items() if (v == v[0]).all()}
-        self.names = [*cellwise]
+        self.names, self.is_constant = [*cellwise], len(self._constants) == len(cellwise)
 
     @property
     def left(self) -> int:

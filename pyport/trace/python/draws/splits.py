@@ -54,7 +54,7 @@ def two_parts(
     def offer_of(pile: Pile) -> Offer:
         size, found = pile.size, _unlike(ask, pile)
         strata = pile.parameter("strata", pile.positions(1, pile.order))
-        groups = _QUANTILE_GROUPS if classes is None else classes.max() + 1
+        groups = _QUANTILE_GROUPS if classes is None else int(classes.max()) + 1
         slack = is_share * (groups if np.any(strata) else 1)
         meant = tested if _is_tested(pile, own) else trained
         if size == n:
