@@ -110,7 +110,7 @@ class Settings:
     own_draws: bool = False  # whether the port keeps its own random numbers
     search: float = 10.0
     other_data: str = "similar"
-    budget: float = 300.0  # the seconds for runs on other data
+    budget: float = 300.0  # the seconds for runs on other data, and for those with R's values
     save_data: Path | None = None
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()

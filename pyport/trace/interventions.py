@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pyport.sources.edits import Edit
+from pyport.sources.site import Site
 
 T = TypeVar("T")
 
@@ -47,6 +48,19 @@ class Inputs:
 
 
 @dataclass(frozen=True)
+class Substitute:
+    """R's values in place of those that the port has under `name` at `site`.
+
+    `turns` has one for each time that is to get it, from 0. Each is pickled, so as to need no
+    numpy before the port imports it: the rows to take, and then the new content of some columns.
+    """
+
+    site: Site
+    name: str
+    turns: Mapping[int, bytes]
+
+
+@dataclass(frozen=True)
 class Draws:
     """The port is given R's random draws. Of several, the last counts.
 
@@ -56,7 +70,7 @@ class Draws:
     sources: bytes = field(repr=False)
 
 
-Intervention = Rounding | Edit | Inputs | Draws
+Intervention = Rounding | Edit | Inputs | Draws | Substitute
 
 
 def each(kind: type[T], interventions: Iterable[Intervention]) -> list[T]:
