@@ -43,7 +43,7 @@ def with_requests(
         if (wrong and not is_own) or steps.python[-1].site in met:
             continue
         met.add(steps.python[-1].site)
-        finding = _finding(request, request.disparity, steps, flows.python)
+        finding = _finding(request, request.disparity, steps, flows.python, is_own)
         follows = {
             own: replace(own, verdict=Verdict.FOLLOWS, follows=(*own.follows, finding.name))
             for own in wrong
@@ -154,7 +154,11 @@ def _maker(request: Request, steps: list[Observation], flow: Flow) -> Observatio
 
 
 def _finding(
-    request: Request, disparity: Disparity, steps: Sides[list[Observation]], flow: Flow
+    request: Request,
+    disparity: Disparity,
+    steps: Sides[list[Observation]],
+    flow: Flow,
+    is_own: bool,
 ) -> Finding:
     r, python = steps.r[-1], _maker(request, steps.python, flow)
     said = described(request.law, disparity)
@@ -173,5 +177,5 @@ def _finding(
         is_result=False,
         r_step=r,
         python_step=python,
-        origin=Origin(r, python, None, None, request=request),
+        origin=Origin(r, python, None, None, request=request, is_bounded=is_own),
     )

@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from pyport.trace.python.draws.laws import NUMPY, STANDARD_LIBRARY, Law
-from pyport.trace.python.draws.table import Answer, Table, Turn
+from pyport.trace.python.draws.table import Answer, Serves, Table, Turn
 
 _NO_DRAWS = {"seed", "get_state", "set_state", "spawn", "bit_generator"}
 _OTHERS_OF_RANDOM = ("triangular", "vonmisesvariate", "paretovariate")
@@ -60,9 +60,7 @@ def _permutation(turn: Turn, _: Any, x: Any, axis: int = 0) -> Any:
     return turn.own if rows is None else population.take(rows, axis)
 
 
-def _shuffling(
-    table: Table, original: Callable[..., Any], users_only: bool = False
-) -> Callable[..., Any]:
+def _shuffling(table: Table, original: Callable[..., Any], serves: Serves) -> Callable[..., Any]:
     """A shuffle in place, as a permutation that is written back.
 
     R's is of the values as they first were, so a loop that shuffles them on gets that too.
@@ -85,7 +83,7 @@ def _shuffling(
             x[:] = [before[at] for at in rows] if isinstance(x, list) else before.take(rows, axis)
             last[:] = x, before, x.copy()
 
-    hook = table.hooked(shuffle, answer, users_only)
+    hook = table.hooked(shuffle, answer, serves)
 
     def in_place(self: Any, x: Any, *arguments: Any, **options: Any) -> None:
         hook(self, x, *arguments, before=getattr(x, "copy", list)(), **options)
@@ -127,7 +125,7 @@ def _hooked_class(table: Table, base: type) -> type:
 
     names = (name for name in dir(base) if not name.startswith("_") and name not in _NO_DRAWS)
     methods = {name: table.hooked(getattr(base, name), _NUMPY_ANSWERS.get(name)) for name in names}
-    methods["shuffle"] = _shuffling(table, base.shuffle)  # type: ignore[attr-defined]
+    methods["shuffle"] = _shuffling(table, base.shuffle, Serves.USERS)  # type: ignore[attr-defined]
     hooked = Standing(base.__name__, (base,), {**methods, "__module__": "numpy.random"})
     return hooked
 
@@ -190,11 +188,11 @@ def hook_random(table: Table, module: ModuleType) -> None:
     """Libraries use it for the names of files and the like, which is no part of a result."""
     generator = module.Random
     hooks = {
-        name: table.hooked(getattr(generator, name), answer, users_only=True)
+        name: table.hooked(getattr(generator, name), answer, Serves.DIRECT)
         for name, answer in _RANDOM_ANSWERS.items()
         if hasattr(generator, name)
     }
-    hooks["shuffle"] = _shuffling(table, generator.shuffle, users_only=True)
+    hooks["shuffle"] = _shuffling(table, generator.shuffle, Serves.DIRECT)
     for name, hook in hooks.items():
         setattr(generator, name, hook)
         setattr(module, name, getattr(module._inst, name))

@@ -4,13 +4,13 @@ pandas' `sample`, scikit-learn's `resample` and scipy's `bootstrap` need none.
 """
 
 import functools
-import sys
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 from pyport.trace.python.draws.laws import SCIPY
-from pyport.trace.python.draws.table import Answer, Table, Turn
+from pyport.trace.python.draws.table import Serves, Table, Turn
 
 
 def _rvs(turn: Turn, distribution: Any, *arguments: Any, **options: Any) -> Any:
@@ -73,28 +73,26 @@ def _length(data: Any) -> int:
     return int(data.shape[0]) if hasattr(data, "shape") else len(data)
 
 
-def _two_parts(turn: Turn, splitter: Any, X: Any, y: Any = None, groups: Any = None) -> Any:
+def _two_parts(turn: Turn, splitter: Any, parts: Any, X: Any, y: Any) -> Any:
     from pyport.trace.python.draws.splits import two_parts
 
+    if turn.own is None:
+        return None
     sizes = [splitter.test_size, splitter.train_size]
-    frame = sys._getframe()
-    while frame.f_back and frame.f_code.co_name != "train_test_split":
-        frame = frame.f_back
-    if frame.f_code.co_name == "train_test_split":
-        # It hands on the sizes that it has rounded.
-        sizes = [frame.f_locals["test_size"], frame.f_locals["train_size"]]
+    frames = (frame for frame, _ in traceback.walk_stack(None))
+    if frame := next((f for f in frames if f.f_code.co_name == "train_test_split"), None):
         if turn.caller.library:
             return turn.refuse(f"the port draws inside {turn.caller.library}")
+        # It hands on the sizes that it has rounded.
+        sizes = [frame.f_locals["test_size"], frame.f_locals["train_size"]]
     else:
         turn.function = type(splitter).__name__
     is_share = not any(isinstance(size, int) for size in sizes)
     dealer, account, classes = turn.table.dealer, turn.account("sample"), _classes(splitter, y)
-    return [
-        two_parts(dealer, account, _length(X), own, classes, is_share) or own for own in turn.own
-    ]
+    return two_parts(dealer, account, _length(X), turn.own, classes, is_share) or turn.own
 
 
-def _folds(turn: Turn, splitter: Any, X: Any, y: Any = None, groups: Any = None) -> Any:
+def _folds(turn: Turn, splitter: Any, parts: Any, X: Any, y: Any) -> Any:
     import numpy as np
 
     from pyport.trace.python.draws.splits import folds
@@ -105,27 +103,23 @@ def _folds(turn: Turn, splitter: Any, X: Any, y: Any = None, groups: Any = None)
     return turn.own if found is None else [(np.setdiff1d(rows, part), part) for part in found]
 
 
-def _splitting(table: Table, original: Callable[..., Any], answer: Answer) -> Callable[..., Any]:
-    """A splitter that the user made draws for the user, whichever library calls it."""
-    answer.serves_libraries = True  # type: ignore[attr-defined]
-
-    def listed(*arguments: Any, **options: Any) -> list[Any]:
-        return [*original(*arguments, **options)]
-
-    hook = table.hooked(listed, answer)
-
-    @functools.wraps(original)
-    def split(self: Any, *arguments: Any, **options: Any) -> Iterator[Any]:
-        is_random = getattr(self, "shuffle", True)
-        return iter((hook if is_random else original)(self, *arguments, **options))
-
-    return split
-
-
 def hook_sklearn(table: Table, module: ModuleType) -> None:
-    for names, answer in (
-        (("ShuffleSplit", "StratifiedShuffleSplit"), _two_parts),
-        (("KFold", "StratifiedKFold"), _folds),
-    ):
-        for splitter in (getattr(module, name) for name in names):
-            splitter.split = _splitting(table, splitter.split, answer)
+    """A splitter that the user made draws for the user, whichever library calls it."""
+    # All folds come from one shuffle, where each split into two is drawn only when it is wanted.
+    all_folds = table.hooked(lambda _, parts, X, y: [*parts], _folds, Serves.ANYONE)
+    next_split = table.hooked(lambda _, parts, X, y: next(parts, None), _two_parts, Serves.ANYONE)
+
+    def hook(splitter: Any, makes_folds: bool) -> None:
+        original = splitter.split
+
+        @functools.wraps(original)
+        def split(self: Any, X: Any, y: Any = None, groups: Any = None) -> Iterator[Any]:
+            parts = original(self, X, y, groups)
+            if makes_folds:
+                return iter(all_folds(self, parts, X, y) if self.shuffle else parts)
+            return iter(lambda: next_split(self, parts, X, y), None)
+
+        splitter.split = split
+
+    for name in ("KFold", "StratifiedKFold", "ShuffleSplit", "StratifiedShuffleSplit"):
+        hook(getattr(module, name), makes_folds=name.endswith("Fold"))

@@ -47,7 +47,6 @@ def two_parts(
     """The rows to train on and to test on. `is_share` says that their numbers were rounded."""
     account.calls += 1
     trained, tested = map(len, own)
-    account.first_count = account.first_count or trained
     ask = _ask("sample", n, classes)
     piles = [pile for pile in dealer.piles if pile.source.law == "sample" and pile.left]
 
@@ -76,6 +75,7 @@ def two_parts(
             return None
         rows, is_tested = _next_rows(chosen.pile), _is_tested(chosen.pile, own)
         dealer.take(chosen, account)
+        account.first_count = len(rows)
         if chosen.disparities:
             return None
         if len(rows) == n:

@@ -8,6 +8,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable, Container
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from pyport.sources.site import Site
@@ -108,6 +109,14 @@ def cellwise(parameter: Any, shape: tuple[int, ...]) -> Any:
 Answer = Callable[..., Any]
 
 
+class Serves(Enum):
+    """Whose calls a hook answers."""
+
+    DIRECT = auto()  # only the user's own, and those of libraries are not even noted
+    USERS = auto()  # also those that a library makes on the user's behalf
+    ANYONE = auto()
+
+
 class Table:
     """`pending` are the requests that have been made since the tracer last asked."""
 
@@ -126,7 +135,7 @@ class Table:
         return self.dealer.sharing(site_at)
 
     def hooked(
-        self, original: Callable[..., Any], answer: Answer | None, users_only: bool = False
+        self, original: Callable[..., Any], answer: Answer | None, serves: Serves = Serves.USERS
     ) -> Callable[..., Any]:
         """`answer` takes a Turn and the arguments, and gives the value that is to be returned."""
         name = original.__name__
@@ -140,10 +149,15 @@ class Table:
             self._local.is_drawing = True
             try:
                 own = original(*arguments, **options)
-                if caller is None or (users_only and (caller.library or caller.function)):
+                if caller is None or (
+                    serves is Serves.DIRECT and (caller.library or caller.function)
+                ):
                     return own
                 with self._lock:
-                    return _answered(Turn(self, caller, name, own), answer, arguments, options)
+                    turn = Turn(self, caller, name, own)
+                    if caller.library and serves is not Serves.ANYONE:
+                        return turn.refuse(f"the port draws inside {caller.library}")
+                    return _answered(turn, answer, arguments, options)
             finally:
                 self._local.is_drawing = False
 
@@ -153,8 +167,6 @@ class Table:
 def _answered(
     turn: Turn, answer: Answer | None, arguments: tuple[Any, ...], options: dict[str, Any]
 ) -> Any:
-    if turn.caller.library and not getattr(answer, "serves_libraries", False):
-        return turn.refuse(f"the port draws inside {turn.caller.library}")
     try:
         return answer(turn, *arguments, **options) if answer else turn.refuse()
     except Exception as error:  # sharing less is better than ending the run
