@@ -46,6 +46,7 @@ bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/experiments.py
+	$(BIN)/python benchmarks/draws.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
 	$(BIN)/python benchmarks/page.py
