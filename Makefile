@@ -47,6 +47,7 @@ bench: browser
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/experiments.py
 	$(BIN)/python benchmarks/draws.py
+	$(BIN)/python benchmarks/other_data.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
 	$(BIN)/python benchmarks/page.py

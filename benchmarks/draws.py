@@ -59,7 +59,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             (folder / "a.R").write_text(f"set.seed(1)\n{r_code}\n")
-            (folder / "a.py").write_text(f"import numpy as np\nrng = np.random.default_rng(1)\n{port}\n")
+            (folder / "a.py").write_text(
+                f"import numpy as np\nrng = np.random.default_rng(1)\n{port}\n"
+            )
             turns = [[compared(folder, "live", own) for own in (False, True)] for _ in range(TURNS)]
             (shared, runs), (own, own_runs) = map(min, zip(*turns, strict=True))
             compared(folder, "record", own_draws=False)

@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
 from pyport.diagnosis.search.code import literal
-from pyport.diagnosis.search.task import Gain, Hit, Variant, Way
+from pyport.diagnosis.search.task import UNTRIED, Hit, Variant, Way
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding
 from pyport.matching.vocabulary import bare
@@ -16,7 +17,6 @@ from pyport.sources.site import Site
 from pyport.trace.kinds import Role
 
 _MOST_BEHIND = 400
-_UNTRIED = Gain(0, has_result=False, has_counterpart=False, is_telling=True)
 
 
 def default_edits(finding: Finding, graphs: tuple[Graph, Graph], script: Script) -> Iterator[Hit]:
@@ -40,12 +40,8 @@ def default_edits(finding: Finding, graphs: tuple[Graph, Graph], script: Script)
                 for own in named.get(bare(name), ())
                 if isinstance(own, str) == isinstance(node.value, str)
             ]
-            near = (
-                sorted(lacking, key=lambda number: abs(number - node.value)) if is_foreign else []
-            )  # type: ignore[operator]
-            for rank, value in enumerate(
-                [] if node.value in namesakes else [*namesakes, *near[:1]]
-            ):
+            near = _nearest(node.value, lacking) if is_foreign else []
+            for rank, value in enumerate([] if node.value in namesakes else [*namesakes, *near]):
                 found.append(
                     (
                         not namesakes,
@@ -54,6 +50,10 @@ def default_edits(finding: Finding, graphs: tuple[Graph, Graph], script: Script)
                     )
                 )
     return (hit for *_, hit in sorted(found, key=lambda own: own[:2]))
+
+
+def _nearest(value: Any, numbers: set[float]) -> list[float]:
+    return sorted(numbers, key=lambda number: abs(number - value))[:1]
 
 
 def _named_constants(codes: set[str]) -> dict[str, list[object]]:
@@ -110,4 +110,4 @@ def _hit(site: Site, code: str, name: str, node: ast.Constant, value: object) ->
         new, Way.TYPO, f"R has {literal(value)} for {name}, not {literal(node.value)}."
     )
     site = Site(site.file, site.line, site.line, site.cell, old)
-    return Hit(site, Edit(site.file, site.cell, site.line, old, new), variant, _UNTRIED)
+    return Hit(site, Edit(site.file, site.cell, site.line, old, new), variant, UNTRIED)

@@ -25,7 +25,12 @@ def test_a_recording_gives_its_draws_with_no_r_and_the_options_keep_them_back(pa
         assert f"{option} keeps R's from the port" in run.text
         assert not run.json["given_r_draws"]
     assert pair(R_CODE, PORT, "--mode", "replay", "--own-draws", "--no-complete").status == 2
-    run = pair(R_CODE, "import pyport\nz = pyport.RRandom(5).rnorm(20, 10, 3)\n" + SHOWS, "--mode", "replay")
+    run = pair(
+        R_CODE,
+        "import pyport\nz = pyport.RRandom(5).rnorm(20, 10, 3)\n" + SHOWS,
+        "--mode",
+        "replay",
+    )
     assert (run.status, "running a.py again" in run.text) == (0, False)
 
 
@@ -46,7 +51,8 @@ def test_recording_draws_changes_neither_them_nor_the_stream(pair, analysts_r):
 set.seed(3)
 drawn <- c(rnorm(3), sample(5), sample(c(2, 4, 8), 2, prob = 3:1), rgamma(2, 1, scale = 2),
            rt(2, 3, ncp = 1), rbeta(1, 1, 2, ncp = 1), r2dtable(1, c(3, 2), c(3, 2))[[1]],
-           MASS::mvrnorm(2, 0:1, diag(2)), matrix(runif(6), 2, byrow = TRUE), do.call(rexp, list(2)),
+           MASS::mvrnorm(2, 0:1, diag(2)), matrix(runif(6), 2, byrow = TRUE),
+           do.call(rexp, list(2)),
            tryCatch(sample(3, 9), error = function(failure) nchar(conditionMessage(failure))))
 writeLines(c(sprintf("%a", drawn), .Random.seed[1:9]), "stream.txt")
 """

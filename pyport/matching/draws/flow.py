@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
+import numpy as np
+
 from pyport.comparison.forms import Model
 from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Program
@@ -29,7 +31,7 @@ class Flow:
         return self._behind[observation.index] if observation else _NONE
 
     def open_behind(self, observation: Observation | None) -> Numbers:
-        """Less those beyond a value that the other program drew its way to as well."""
+        """Less those beyond a value that the other program has as well."""
         return self._open[observation.index] if observation else _NONE
 
     def unconfirmed_behind(self, observation: Observation | None) -> Numbers:
@@ -59,18 +61,20 @@ class Flow:
         return found
 
     def _is_settled(self, step: Observation) -> bool:
-        """Whether the other program has its value from draws too, and not by chance."""
-        columns = self.program.defining_columns(step) if step.role is not Role.CONDITION else []
-        if sum(column.digits for column in columns) < _NO_CHANCE_DIGITS:
+        """Whether the other program has its value too, and not by chance."""
+        program, is_model = self.program, isinstance(step.value, Model)
+        columns = program.defining_columns(step) if is_model else program.columns(step)
+        if step.role is Role.CONDITION or not all(
+            self._is_reproduced(c, is_model) for c in columns
+        ):
             return False
-        return all(self._is_drawn_too(own, isinstance(step.value, Model)) for own in columns)
+        return sum(map(_digits, columns)) >= _NO_CHANCE_DIGITS
 
-    def _is_drawn_too(self, column: TracedColumn, in_any_order: bool) -> bool:
+    def _is_reproduced(self, column: TracedColumn, in_any_order: bool) -> bool:
         program = self.program
         return any(
-            equal.observation.index in program.other.drawn
-            and (in_any_order or column.equals(equal, program.rtol, in_order=True))
-            and min(column.digits, _NO_CHANCE_DIGITS) <= equal.digits
+            (in_any_order or column.equals(equal, program.rtol, in_order=True))
+            and min(_digits(column), _NO_CHANCE_DIGITS) <= _digits(equal)
             for equal in program.equal_columns(column)
         )
 
@@ -90,3 +94,14 @@ class Flow:
             if reader.site.unit != site.unit or not is_around:
                 return
             yield (step := reader)
+
+
+def _digits(column: TracedColumn) -> float:
+    """How many it takes to say what its values are, or in what order a few of them come."""
+    if column.size == 1 or column.digits >= _NO_CHANCE_DIGITS:
+        return column.digits
+    content = column.content
+    counts = np.unique(content.numbers if content.is_number else content.keys, return_counts=True)[
+        1
+    ]
+    return max(column.digits, float(counts @ np.log10(counts.sum() / counts)))

@@ -11,6 +11,7 @@ from pyport.matching.columns import TracedColumn
 from pyport.matching.draws.flow import UNSEEN, Flow
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
+from pyport.trace.draws import OTHER_FORM
 from pyport.trace.model import Observation
 
 _PREFIX = "it depends on random draws, and "
@@ -59,7 +60,8 @@ class _Reasons:
         if finding.verdict is Verdict.R_ONLY:
             return self._of_unpaired(finding) if self._has_leftovers else ""
         if not self._python.behind(finding.python):
-            return ""
+            # A port may do without a package's draws, but not without the script's own.
+            return self._refused_in_r(finding) if finding.verdict is Verdict.DIFFER else ""
         if finding.verdict in _AGREEING and not finding.result.known:
             return self._of_agreement(finding)
         return self._of_difference(finding) if finding.verdict is Verdict.DIFFER else ""
@@ -94,10 +96,11 @@ class _Reasons:
     def _of_difference(self, finding: Finding) -> str:
         if self._are_positions(finding):
             return _POSITIONS
-        unconfirmed = self._python.unconfirmed_behind(finding.python) if self._doubts else ()
-        if doubt := next((self._doubts[n] for n in sorted(unconfirmed) if n in self._doubts), ""):
-            return doubt
         numbers = self._python.open_behind(finding.python)
+        for number, doubt in self._doubts.items():
+            is_raw = doubt != OTHER_FORM
+            if number in (self._python.unconfirmed_behind(finding.python) if is_raw else numbers):
+                return doubt
         if not (numbers and self._r.open_behind(finding.r)) or numbers & self._explained:
             return ""
         return self._of_requests(finding) or self._of_sources(finding)

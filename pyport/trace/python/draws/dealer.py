@@ -11,8 +11,9 @@ import numpy as np
 from pyport.sources.site import Site
 from pyport.trace.draws import CALLS, SEED, SIZE, Disparity, Request, Sharing
 from pyport.trace.python.draws.callers import Caller
+from pyport.trace.python.draws.coins import in_another_form
 from pyport.trace.python.draws.comparing import disparities, values_for
-from pyport.trace.python.draws.offers import OTHER_LAYOUT, Fit, Offer, offer, values_of
+from pyport.trace.python.draws.offers import Fit, Offer, offer, values_of
 from pyport.trace.python.draws.piles import Ask, Pile
 
 NO_SUCH_REQUEST = "R makes no request like the port's"
@@ -78,6 +79,8 @@ class Dealer:
         chosen = self.choose(account, piles, lambda pile: offer(ask, pile, account.caller))
         is_short = chosen is None or chosen.fit is Fit.NONE
         if is_short and (values := self._gathered(ask, account, piles)) is not None:
+            return values
+        if chosen is None and (values := self._in_another_form(ask, account)) is not None:
             return values
         if chosen is None:
             self.refuse(account, ask.count)
@@ -145,6 +148,14 @@ class Dealer:
         else:
             account.refusal = NO_SUCH_REQUEST
 
+    def _in_another_form(self, ask: Ask, account: Account) -> np.ndarray | None:
+        piles = (pile for pile in self.piles if pile.left and pile.source.law != ask.law)
+        for pile in sorted(piles, key=lambda pile: (not _is_named(pile, account), pile.moment)):
+            if found := in_another_form(ask, pile):
+                self.take(found[0], account)
+                return found[1]
+        return None
+
     def _gathered(self, ask: Ask, account: Account, piles: list[Pile]) -> np.ndarray | None:
         """A matrix of which R drew each column, or each row, in a call of its own."""
         for axis in (1, 0) if len(ask.shape) == 2 and not ask.is_indivisible else ():
@@ -157,7 +168,7 @@ class Dealer:
             if all(own.can_be_given for own in offers):
                 found = [values_of(*own, account.caller) for own in zip(offers, asks, strict=True)]
                 for own in offers:
-                    self.take(replace(own, doubt=OTHER_LAYOUT), account)
+                    self.take(own, account)
                 return np.stack(found, axis).ravel()
         return None
 
