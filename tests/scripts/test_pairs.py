@@ -20,11 +20,13 @@ def test_pair_gets_its_verdict_first_wrong_variable_and_cause(cli, folder):
     expected = expectation(folder)
     run = cli("compare", folder / "analysis.R", folder / "analysis.py")
     assert (run.status, run.json["agree"]) == (1 - expected["agree"], expected["agree"]), run.text
-    first = next((name for name, verdict in run.verdicts.items() if verdict == "differ"), None)
+    rows = run.rows | {name: row for name, row in run.results.items() if "the draws" in name}
+    differing = [name for name, row in rows.items() if row["verdict"] == "differ"]
+    first = next(iter(differing), None)
     assert first in (expected["first_wrong"] or [None]), run.text
     if first:
-        assert (run.rows[first]["cause"] or {}).get("id") == expected["cause"], run.text
-        assert [name for name, verdict in run.verdicts.items() if verdict == "differ"] == [first]
+        assert (rows[first]["cause"] or {}).get("id") == expected["cause"], run.text
+        assert differing == [first]
 
 
 def test_every_cause_has_a_pair():

@@ -165,7 +165,7 @@ def _finding(
     named = next((s.name for s in (steps.python[-1], r) if s.kind is Kind.ASSIGNED), "")
     name = f"the draws for {named}" if named else f"the draws at {python.site}"
     worst = Element("", said.python, said.r)
-    difference = Difference("", "method", "the two ask for different draws", 1, (worst,))
+    difference = Difference("", "values", "the two ask for different draws", 1, (worst,))
     return Finding(
         name,
         Verdict.DIFFER,

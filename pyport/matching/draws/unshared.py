@@ -113,8 +113,9 @@ class _Reasons:
                 return self._refused_in_r(finding) or request.refusal
             unlike = request.disparity
             # One that was R's at first has gone astray with what it was given.
-            is_other = unlike and not (unlike.is_standard or unlike.is_later)
-            if is_other and finding.verdict is Verdict.DIFFER:
+            if not unlike or unlike.is_standard or unlike.is_later:
+                continue
+            if finding.verdict is Verdict.DIFFER or not unlike.is_rescaled:
                 return _OTHER_REQUEST
         return ""
 

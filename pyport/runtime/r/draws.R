@@ -83,12 +83,14 @@ watch_draws <- function() {
     end <- as.call(list(end_request, name, drawers[[name]][[1L]], quote(returnValue()), drawers[[name]][[2L]], quote(sys.call()), quote(parent.frame())))
     watch_drawer(name, "stats", begin, end)
   }
-  watch_drawer("sample", "base", quote(.pyport_sample <- list(sys.call(), parent.frame())))
+  choosing <- quote(.pyport_sample <- list(sys.call(), parent.frame()))
+  watch_drawer("sample", "base", choosing)
   watch_drawer("sample.int", "base", begin, bquote(.(end_sample)(returnValue(), n, replace, prob, sys.call(), parent.frame())))
   watch_drawer("set.seed", "base", begin, as.call(list(note_seed)))
   draws$resting <- draws$hooks
   # What a package draws as it loads is no part of a result.
   for (name in c("loadNamespace", "attachNamespace")) watch_drawer(name, "base", bquote(.(begin_compound)(environment())), bquote(.(end_loading)(environment())))
+  when_loaded("boot", function() watch_drawer("sample0", "boot", choosing))
   when_loaded("parallel", function() for (name in c("mcfork", "sendCall")) watch_drawer(name, "parallel", bquote(.(note_source)("process"))))
   announce("matrix", note_matrix, quote(data), quote(if (!missing(nrow)) nrow), quote(if (!missing(ncol)) ncol), quote(byrow))
   for (package in names(compound_drawers)) local({

@@ -116,9 +116,10 @@ def values_of(offer: Offer, ask: Ask, caller: Caller) -> np.ndarray:
     if not ask.is_indivisible or ask.law != "sample":
         return values
     n = int(ask.parameters["n"])
-    labels = fold_labels(offer.pile, values)
-    if labels is not None and "array_split" in caller.words and is_range(ask.population):
-        return np.argsort(labels, kind="stable")
+    labels = fold_labels(offer.pile, values) if "array_split" in caller.words else None
+    is_whole = labels is not None and len(labels) == n
+    if is_whole and is_range(ask.population):
+        return np.argsort(np.asarray(labels), kind="stable")
     if len(values) >= ask.count and (len(values) in (n, ask.count)):
         return values[: ask.count]
     rest = np.setdiff1d(np.arange(n), values)
@@ -126,9 +127,9 @@ def values_of(offer: Offer, ask: Ask, caller: Caller) -> np.ndarray:
 
 
 def fold_labels(pile: Pile, rows: np.ndarray) -> np.ndarray | None:
-    """Those of each row, if R shuffled 1 to k, each about as often."""
+    """Those of each row, if R drew from 1 to k, each there about as often."""
     population = pile.whole("population", pile.run)
-    if population is None or population.dtype.kind != "f" or len(rows) != len(population):
+    if population is None or population.dtype.kind != "f":
         return None
     labels, counts = np.unique(population, return_counts=True)
     is_folds = (

@@ -149,6 +149,9 @@ def folds(
         if labels is None:
             is_shuffle = pile.size == n and not found
             return replace(plain, fit=Fit.PIECE, doubt=OTHER_PART) if is_shuffle else None
+        # cv.glm() draws from more labels than it has rows.
+        found = [own for own in found if own.aspect != "n"]
+        found += [Disparity("n", pile.size, n)] * (pile.size != n)
         found += [Disparity("folds", int(labels.max()), count)] * bool(labels.max() != count)
         return replace(plain, disparities=found)
 

@@ -78,8 +78,10 @@ class Turn:
         ask = Ask("sample", shape, parameters, weights, population)
         if not ask.count:
             return None
-        is_plain = isinstance(self.own, np.ndarray | list) and np.ndim(population) < 2
-        rows = self.table.dealer.deal(ask, self.account("sample"), self.own if is_plain else [""])
+        # Only numbers can show that a generator repeats itself.
+        first = self.own[0] if isinstance(self.own, list) else self.own
+        own = self.own if isinstance(first, int | float) or isinstance(self.own, np.ndarray) else ""
+        rows = self.table.dealer.deal(ask, self.account("sample"), own)
         if rows is None or (len(rows) < ask.count and np.ndim(n)):
             return None
         spare = np.random.Generator(np.random.PCG64(len(rows))) if len(rows) < ask.count else None
