@@ -9,6 +9,7 @@ from pyport.comparison.result import Result, Verdict
 from pyport.comparison.sides import Sides
 from pyport.matching.columns import TracedColumn
 from pyport.matching.draws.flow import UNSEEN, Flow
+from pyport.matching.draws.ties import is_from_ties
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
 from pyport.trace.draws import OTHER_FORM
@@ -21,6 +22,7 @@ _OTHER_ROW_ORDER = "the two programs draw from rows that are in another order"
 _OTHER_REQUEST = "the two programs ask for different ones"
 _ROUNDED = "the two programs round the size of a split differently"
 _POSITIONS = "positions count from 1 in R and from 0 in Python"
+_TIES = "some of them equal a threshold but for their last bits. Round before comparing"
 _AGREEING = (Verdict.OK, Verdict.PARTIAL)
 # The first uses of drawn positions say what they are positions in.
 _MOST_USES = 5
@@ -96,6 +98,8 @@ class _Reasons:
     def _of_difference(self, finding: Finding) -> str:
         if self._are_positions(finding):
             return _POSITIONS
+        if is_from_ties(finding, Sides(self._r, self._python)):
+            return _TIES
         numbers = self._python.open_behind(finding.python)
         for number, doubt in self._doubts.items():
             is_raw = doubt != OTHER_FORM
