@@ -109,6 +109,7 @@ class Settings:
     rerun: bool | None = None  # unless the user says, only where a copy can contain the run
     own_draws: bool = False  # whether the port keeps its own random numbers
     search: float = 10.0
+    pictures: bool = False  # whether a report will show the figures. It is no option of the user's
     other_data: str = "similar"
     budget: float = 300.0  # the seconds for runs on other data, and for those with R's values
     save_data: Path | None = None

@@ -44,6 +44,7 @@ class Origin:
     r_suspects: tuple[Observation, ...] = ()
     python_suspects: tuple[Observation, ...] = ()
     request: Request | None = None  # for random numbers, if the difference is in that
+    label: str = ""  # the column of those values, and the row in which they differ most
     tie: Tie | None = None
     is_guess: bool = False  # whether nothing could be traced back from the result
     is_bounded: bool = False  # whether a run with R's value showed that it is here or in `others`
@@ -84,6 +85,7 @@ class Finding:
     r_step: Observation | None = None
     python_step: Observation | None = None
     origin: Origin | None = None
+    assembled: Form = None  # of a figure: the port's panels that stand for R's
     reaches: tuple[Observation, ...] = ()  # Python's results that differ for the same reason
 
     @property

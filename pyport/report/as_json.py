@@ -1,7 +1,7 @@
 """A report as strict JSON. Its fields are public: add to them, and never rename one."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from pyport.comparison.models import MOST_OF_ERROR, MOST_RELATIVE
@@ -139,6 +139,12 @@ def _evidence(report: Report) -> dict[str, Any]:
             for row, result in results
             for known in result.known
         ],
+        "exceeded": [
+            named(row) | asdict(found.exceeded)
+            for row, result in results
+            for found in result.differences
+            if found.exceeded
+        ],
         "not_ported": [
             named(row) | {"reason": row.acceptance} for row in report.rows_with(Verdict.ACCEPTED)
         ],
@@ -169,6 +175,7 @@ def _first_difference(first: FirstDifference) -> dict[str, Any]:
         "cause": first.cause and asdict(first.cause),
         "fix": _fix(first.outcome.edit) if isinstance(first.outcome, Fix) else None,
         "proved": first.is_proved,
+        "label": first.label or None,
         "others": [*map(_place, first.others)],
         "data_sets": first.outcome.data_sets if isinstance(first.outcome, Fix) else None,
     }
@@ -213,7 +220,11 @@ def _place(place: Site | None) -> dict[str, Any] | None:
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
-    bare = [replace(difference, sample=(), place=Path()) for difference in result.differences]
+    # What a figure's difference has beyond these is for the page.
+    plain = (
+        {f.name: getattr(own, f.name) for f in fields(Difference)} for own in result.differences
+    )
+    bare = [replace(Difference(**own), sample=(), place=Path()) for own in plain]
     document = json.loads(json.dumps(asdict(replace(result, differences=tuple(bare)))))
     for difference in document["differences"]:
         del difference["sample"], difference["place"]
@@ -227,6 +238,7 @@ def result_from_json(document: dict[str, Any]) -> Result:
             **{
                 **difference,
                 "worst": tuple(Element(**element) for element in difference["worst"]),
+                "exceeded": difference["exceeded"] and KnownDifference(**difference["exceeded"]),
                 "cause": difference["cause"] and Cause(**difference["cause"]),
             }
         )

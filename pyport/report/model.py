@@ -1,8 +1,9 @@
 """The one result model behind every report."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
@@ -20,11 +21,14 @@ from pyport.comparison.result import (
     describe_digits,
     merged,
 )
+from pyport.comparison.sides import Sides
+from pyport.comparison.tolerance import DEFAULT_RTOL
 from pyport.diagnosis.fixes import Fix, NoFix
 from pyport.matching.findings import Suggestion
 from pyport.report.evidence import Evidence
 from pyport.report.listings import Listing
 from pyport.report.other_data import OtherData
+from pyport.report.pictures import Picture
 from pyport.report.tables import Contrast
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
@@ -32,6 +36,8 @@ from pyport.trace.workspace import Effects
 
 if TYPE_CHECKING:
     from pyport.sources.masking import Privacy
+
+_DEFAULT_DIGITS = -math.log10(DEFAULT_RTOL)
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,7 @@ class Row:
     fix: Fix | None = None
     origin: Site | None = None  # the statement of Python's where its difference starts
     contrast: Contrast | None = None
+    pictures: Sides[tuple[Picture, ...]] | None = None  # of a figure
 
     @cached_property
     def result(self) -> Result:
@@ -81,6 +88,13 @@ class Row:
         """Whether it is one of R's results."""
         is_in_r = self.r_name is not None or self.r_place is not None
         return is_in_r and self.is_result
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it agrees only under a tolerance that the user gave."""
+        result = self.result
+        has_reason = result.rounding or result.converged or result.near_zero or result.known
+        return self.verdict is Verdict.OK and result.digits < _DEFAULT_DIGITS and not has_reason
 
     @property
     def is_unchecked(self) -> bool:
@@ -116,6 +130,7 @@ class FirstDifference:
     outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
     change: str = ""  # to the data, with which it shows
     is_bounded: bool = False  # whether an experiment showed that it is here or among the `others`
+    label: str = ""  # what the two values are of: a column or a statistic, and a row or a term
     is_substituted: bool = False  # whether that was a run with R's value
 
     @property
@@ -192,6 +207,15 @@ class Report:
     @property
     def first_difference(self) -> FirstDifference | None:
         return next(iter(self.differences), None)
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether any tolerance is looser than the default."""
+        if not (criteria := self.evidence.criteria):
+            return False
+        given = [asdict(criteria.tolerance), *criteria.pairing.tolerances.values()]
+        bounds = (own if isinstance(own, Mapping) else {"rtol": own} for own in given)
+        return any(own.get("rtol", 0) > DEFAULT_RTOL or own.get("atol", 0) for own in bounds)
 
     def rows_with(self, *verdicts: Verdict) -> list[Row]:
         return [row for row in self.rows if row.verdict in verdicts]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pyport.matching.assignment import Assignment, Pair
+from pyport.matching.candidates.drawn import figures
 from pyport.matching.candidates.earlier import Again
 from pyport.matching.candidates.equal import EqualValues
 from pyport.matching.candidates.lacking import lacking_rows
@@ -18,6 +19,7 @@ def by_rank(
     """Each rank is looked for only among what those before it have left."""
     names, values = Names(assignment, judge, options), EqualValues(assignment, judge)
     yield names.mapped()
+    yield figures(assignment, judge, options, again)
     yield again.agreeing() if again else ()
     yield names.agreeing()
     yield values.distinctive()

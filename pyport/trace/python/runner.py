@@ -28,6 +28,7 @@ from pyport.trace.interventions import Draws, Inputs, Substitute, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
 from pyport.trace.python.draws.installing import share_draws
+from pyport.trace.python.figures import Figures
 from pyport.trace.python.instrument import compile_watched
 from pyport.trace.python.points import Point
 from pyport.trace.python.revising import Reviser
@@ -157,7 +158,7 @@ def _main(job: dict[str, Any], destination: str) -> None:
     watching.watch_files(tracer, files)
     os.register_at_fork(after_in_child=tracer.after_fork)
     # The first to be registered is the last to run, after the script's threads and handlers.
-    atexit.register(_save_trace, destination, module, tracer, files)
+    atexit.register(_save_trace, destination, module, tracer, files, Figures(tracer))
     if direction := os.environ.pop(ROUNDING_VARIABLE, None):
         round_towards(direction)
     try:
@@ -178,9 +179,11 @@ def _save_trace(
     module: types.ModuleType,
     tracer: Tracer,
     files: watching.Files,
+    figures: Figures,
 ) -> None:
     if os.getpid() != tracer.pid:
         return
+    drawings = figures.finished(vars(module))
     thinned = [n for n, is_open in enumerate(tracer.gates) if not is_open]
     unreached = tracer.unreached()
     pending = [
@@ -207,6 +210,7 @@ def _save_trace(
         "files_read": files.read,
         "files_made": files.made,
         "layouts": files.layouts,
+        "drawings": drawings,
         "modules": modules - tracer.own_modules,
         "sharing": tracer.draws.sharing(tracer.statements, tracer.points),
     }

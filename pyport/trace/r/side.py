@@ -58,7 +58,10 @@ class RSide:
             self._interpreter = interpreter_for(script, setup, settings)
         with SessionPool(settings, self._interpreter) as pool:
             self._session = pool.open(name, path, self._record_command, [script.folder], anchors)
-            answer, self._owner = self._run(self._session.r, self._request)
+            is_seen = settings.pictures or settings.mode == "record"
+            pictures = {"pictures": text(["yes"])} if is_seen else {}
+            request = record({**self._request.fields(), **pictures})
+            answer, self._owner = self._run(self._session.r, request)
         recording = self._session.recording
         self._experiments = Experiments(recording, self._request)
         self._sites = Sites(
