@@ -65,6 +65,8 @@ strata_arguments <- list(caret = quote(y), rsample = quote(if (!is.null(substitu
 }))
 # What these draw, they draw for the script. Any other package draws for an algorithm of its own.
 drawing_packages <- c("base", "dplyr", "purrr", "data.table", "boot", "rsample", "modelr")
+# What these draw only moves marks about, and a figure is compared by its data.
+plotting_packages <- c("graphics", "ggplot2", "lattice")
 
 # `strata` is 0 for none, 1 for the quantiles of a number, and 2 for classes.
 split_parameters <- function(n, strata) {
@@ -86,7 +88,7 @@ watch_draws <- function() {
   choosing <- quote(.pyport_sample <- list(sys.call(), parent.frame()))
   watch_drawer("sample", "base", choosing)
   watch_drawer("sample.int", "base", begin, bquote(.(end_sample)(returnValue(), n, replace, prob, sys.call(), parent.frame())))
-  watch_drawer("set.seed", "base", begin, as.call(list(note_seed)))
+  watch_drawer("set.seed", "base", as.call(list(begin_seeding)), as.call(list(note_seed)))
   draws$resting <- draws$hooks
   # What a package draws as it loads is no part of a result.
   for (name in c("loadNamespace", "attachNamespace")) watch_drawer(name, "base", bquote(.(begin_compound)(environment())), bquote(.(end_loading)(environment())))
@@ -148,11 +150,17 @@ begin_request <- function() {
   if (tracing && !draws$depth && !identical(.GlobalEnv$.Random.seed, draws$seed)) note_unseen()
 }
 
+begin_seeding <- function() {
+  begin_request()
+  draws$put_aside <- .GlobalEnv$.Random.seed
+}
+
 note_unseen <- function() {
   seed <- .GlobalEnv$.Random.seed
   # Compiled code often sets the generator up and draws nothing. Its position is then at the end.
   is_only_seeded <- is.null(seed) || (is.null(draws$seed) && identical(seed[2L], 624L))
-  if (!is_only_seeded) note_source(if (draws$calls > most_requests) "budget" else "compiled")
+  # A package that sets a seed of its own puts the stream back afterwards.
+  if (!is_only_seeded && !identical(seed, draws$put_aside)) note_source(if (draws$calls > most_requests) "budget" else "compiled")
   note_seed()
 }
 
@@ -184,6 +192,7 @@ end_request <- function(name, law, value, parameters, call, from) {
   size <- length(value)
   if (!size) return()
   source <- source_of(call, name, law, from)
+  if (source$refusal == "figure") return()
   if (!source$number %in% draws$pending) draws$pending <- c(draws$pending, source$number)
   if ((draws$calls <- draws$calls + 1L) == most_requests + 1L) rest_draws()
   if (nzchar(source$refusal)) return()
@@ -234,7 +243,7 @@ new_source <- function(call, name, law, from) {
   key <- paste(attr(call, "srcref")[1L], text)
   if (is.null(source <- draws$named[[key]])) {
     package <- if (isNamespace(topenv(from))) getNamespaceName(topenv(from))[[1L]] else "base"
-    refusal <- if (!nzchar(law)) name else if (package %in% drawing_packages) "" else "package"
+    refusal <- if (!nzchar(law)) name else if (is_for_figure(from)) "figure" else if (package %in% drawing_packages) "" else "package"
     given <- if (!is.null(plain) && package == "base") attempt(as.list(match.call(draws$hooks[[name]]$plain, plain))[-1L])
     source <- list2env(c(empty_source, list(
       number = length(draws$sources) + 1L, law = law, text = text, package = package, refusal = refusal,
@@ -244,6 +253,10 @@ new_source <- function(call, name, law, from) {
   }
   draws$known <- c(list(list(call = call, source = source)), utils::head(draws$known, 20L))
   source
+}
+
+is_for_figure <- function(from) {
+  isNamespace(topenv(from)) && any(vapply(sys.frames(), function(frame) environmentName(topenv(frame)), "") %in% plotting_packages)
 }
 
 unhooked <- function(code) {

@@ -11,6 +11,7 @@ _REFUSALS = {
     "": "",
     "compiled": "R draws in compiled code",
     "recording": "the recording leaves R's out",
+    "figure": "R draws for a figure",
     "process": "R may draw in other processes",
     "package": "R draws inside the package {}",
     "budget": f"R draws more than {MOST_VALUES:,} values, or in more than {MOST_REQUESTS:,} calls",

@@ -14,7 +14,8 @@ _ON_BEHALF = (
     *("pandas.", "polars.", "numpy.", "scipy.stats.", "scipy._lib."),
     *("sklearn.utils.", "sklearn.model_selection._split"),
 )
-_NOT_THE_PROGRAM = ("pyport.", "importlib.")
+# Plots draw only to move marks about, and a figure is compared by its data.
+_NOT_THE_PROGRAM = ("pyport.", "importlib.", "matplotlib.", "seaborn.", "plotnine.")
 # A helper function is another caller for each place that calls it, this far up.
 _DEPTH = 3
 _ENDS = ("POP_TOP", "RETURN_VALUE", "LIST_APPEND", "FOR_ITER", "YIELD_VALUE")
