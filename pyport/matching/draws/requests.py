@@ -106,7 +106,8 @@ def _starts_here(
     if disparity.is_later or disparity.aspect == CALLS:
         return disparity.aspect == CALLS
     if disparity.is_standard:
-        is_bare = not any(step.syntax.calls & {"+", "-", "*", "/"} for step in steps.python)
+        by_hand = {"*", "/"} if disparity.aspect == "scale" else {"+", "-"}
+        is_bare = not any(step.syntax.calls & by_hand for own in steps for step in own)
         if not (is_bare and _are_namesakes(steps)):
             return False
     program, maker = flow.program, _maker(request, steps.python, flow)
