@@ -19,7 +19,6 @@ from pyport.trace.run import Program, run
 _WHY = "with R's random draws"
 # A port may ask for one value at a time, and each answer takes up to this long.
 _SECONDS_A_VALUE = 1e-4
-_SETTLED = (Verdict.OK, Verdict.IGNORED)
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,7 @@ def with_rs_draws(
     r: Trace, python: Trace, matching: Matching, port: Program, settings: Settings
 ) -> Shared | None:
     """None if no result waits for them. If it cannot run with them, its trace says why."""
-    drawn = matching.graphs.map(lambda graph: graph.program.drawn)
-    waits = any(
-        finding.r and finding.r.index in drawn.r and finding.verdict not in _SETTLED
-        for finding in matching.findings
-        if finding.is_result
-    )
-    if not (waits and drawn.python and any(source.values.size for source in r.sources)):
+    if not (matching.graphs.python.program.drawn and _is_waiting(matching)):
         return None
 
     def without(reason: str, *notes: str) -> Shared:
@@ -76,6 +69,21 @@ def with_rs_draws(
         return without("the port failed with R's", f"A run of {port.name} {_WHY} failed: {cause}")
     again = replace(again, borrowed=python.borrowed)
     return Shared(again, sharing, (*_notes(again.sharing, port.name),))
+
+
+def _is_waiting(matching: Matching) -> bool:
+    """Whether a result rests on draws that can be shared, and that the port does not have yet.
+
+    It may agree all the same, by luck or because it hides a wrong request.
+    """
+    flow = Flow(matching.graphs.r.program)
+    lacking = {
+        number
+        for number, source in enumerate(flow.trace.sources)
+        if source.values.size and not any(map(flow.is_settled, flow.statement(number)))
+    }
+    results = (f.r for f in matching.findings if f.is_result and f.verdict is not Verdict.IGNORED)
+    return bool(lacking) and any(lacking & flow.behind(result) for result in results)
 
 
 def _notes(sharing: Sharing, name: str) -> list[str]:

@@ -7,8 +7,8 @@ import pytest
 
 from pyport.trace.draws import MOST_REQUESTS, MOST_VALUES
 
-R_CODE = "set.seed(5)\nz <- rnorm(20, 10, 3)\nprint(round(mean(z) / 10))\nprint(sd(z))\n"
-SHOWS = "print(round(z.mean() / 10))\nprint(z.std(ddof=1))\n"
+R_CODE = "set.seed(5)\nz <- rnorm(20, 10, 3)\nprint(mean(z[1:3] > 0) / 3)\nprint(sd(z))\n"
+SHOWS = "print((z[:3] > 0).mean() / 3)\nprint(z.std(ddof=1))\n"
 PORT = "import numpy as np\nz = np.random.default_rng(5).normal(10, 3, 20)\n" + SHOWS
 
 
@@ -20,7 +20,7 @@ def test_a_recording_gives_its_draws_with_no_r_and_the_options_keep_them_back(pa
     assert run.text.count("running a.py again") == 1
     for option in ("--own-draws", "--no-rerun"):
         run = pair(R_CODE, PORT, "--mode", "replay", option)
-        # The rounded mean is 1 on both sides, and that is no agreement.
+        # The first is a third on both sides, and that is no agreement.
         assert (run.status, run.json["coverage"]["agree"]) == (3, 0), run.text
         assert f"{option} keeps R's from the port" in run.text
         assert not run.json["given_r_draws"]

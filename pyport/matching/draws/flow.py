@@ -1,12 +1,14 @@
 """Which random draws each value of a program depends on."""
 
+import math
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import cache, cached_property
 
 import numpy as np
 
 from pyport.comparison.forms import Model
-from pyport.matching.columns import TracedColumn
+from pyport.matching.columns import TracedColumn, digits_of
 from pyport.matching.program import Program
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
@@ -15,6 +17,8 @@ from pyport.trace.model import Observation
 UNSEEN = -1
 # Two simulations of one quantity often share three or four digits, and never this many.
 _NO_CHANCE_DIGITS = 7
+# Up to this many numbers may each be a count among up to so many draws.
+_FEW, _MOST_COUNTED = 12, 100_000
 
 Numbers = frozenset[int]
 _NONE: Numbers = frozenset()
@@ -98,10 +102,17 @@ class Flow:
 
 def _digits(column: TracedColumn) -> float:
     """How many it takes to say what its values are, or in what order a few of them come."""
-    if column.size == 1 or column.digits >= _NO_CHANCE_DIGITS:
-        return column.digits
     content = column.content
-    counts = np.unique(content.numbers if content.is_number else content.keys, return_counts=True)[
-        1
-    ]
+    if content.is_number and column.size <= _FEW:
+        return sum(_digits_of_number(own, column.error) for own in {*column.ordered.tolist()})
+    values = content.numbers if content.is_number else content.keys
+    counts = np.unique(values, return_counts=True)[1]
     return max(column.digits, float(counts @ np.log10(counts.sum() / counts)))
+
+
+def _digits_of_number(value: float, error: float) -> float:
+    """17 of 60 has many decimals, and another draw may well give it again."""
+    digits = digits_of(value, error)
+    ratio = Fraction(value).limit_denominator(_MOST_COUNTED) if digits else None
+    is_share = ratio and math.isclose(ratio, value, rel_tol=1e-14)
+    return min(digits, math.log10(abs(ratio.numerator))) if ratio and is_share else digits

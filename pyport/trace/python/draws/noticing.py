@@ -63,8 +63,11 @@ class DrawWatch:
             return True
         if "polars" in sys.modules and point.syntax.calls & _SAMPLING:
             return True
-        # A generator that was not there before has only been imported.
+        # A generator that was not there before has only been imported, unless the code names it:
+        # numpy imports its own when it is first used.
         now = _shared_state()
+        if "numpy" in now.keys() - self._state.keys() and "random" in point.syntax.words:
+            return True
         return any(self._state.get(name, state) != state for name, state in now.items())
 
     def settle(self, point: Point, observed: tuple[int, ...] = ()) -> None:
