@@ -12,6 +12,7 @@ from pyport.matching.draws.flow import UNSEEN, Flow
 from pyport.matching.draws.ties import is_from_ties
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
+from pyport.matching.vocabulary import key
 from pyport.trace.draws import OTHER_FORM
 from pyport.trace.model import Observation
 
@@ -23,6 +24,7 @@ _OTHER_REQUEST = "the two programs ask for different ones"
 _ROUNDED = "the two programs round the size of a split differently"
 _POSITIONS = "positions count from 1 in R and from 0 in Python"
 _TIES = "some of them equal a threshold but for their last bits. Round before comparing"
+_OTHERS = "the port's result rests on other draws than R's"
 _AGREEING = (Verdict.OK, Verdict.PARTIAL)
 # The first uses of drawn positions say what they are positions in.
 _MOST_USES = 5
@@ -107,7 +109,18 @@ class _Reasons:
                 return doubt
         if not (numbers and self._r.open_behind(finding.r)) or numbers & self._explained:
             return ""
-        return self._of_requests(finding) or self._of_sources(finding)
+        return self._of_requests(finding) or self._of_sources(finding) or self._of_others(finding)
+
+    def _of_others(self, finding: Finding) -> str:
+        """With no draws in common, the requests may have been mixed up, unless names tie them."""
+        requests = [
+            self._sharing.requests[n] for n in self._python.behind(finding.python) - {UNSEEN}
+        ]
+        given = {source for request in requests for source in request.sources}
+        if not given or given & self._r.behind(finding.r):
+            return ""
+        names = {key(step.name) for source in given for step in self._r.statement(source)}
+        return "" if any(key(request.name) in names - {""} for request in requests) else _OTHERS
 
     def _of_requests(self, finding: Finding) -> str:
         """Why the port kept draws of its own, where R's side does not say more."""
