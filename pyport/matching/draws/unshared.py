@@ -107,8 +107,10 @@ class _Reasons:
             is_raw = doubt != OTHER_FORM
             if number in (self._python.unconfirmed_behind(finding.python) if is_raw else numbers):
                 return doubt
-        if not (numbers and self._r.open_behind(finding.r)) or numbers & self._explained:
+        if numbers & self._explained:
             return ""
+        if not (numbers and self._r.open_behind(finding.r)):
+            return self._of_others(finding)
         return self._of_requests(finding) or self._of_sources(finding) or self._of_others(finding)
 
     def _of_others(self, finding: Finding) -> str:
