@@ -8,6 +8,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable, Container
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from pyport.sources.site import Site
@@ -77,8 +78,10 @@ class Turn:
         ask = Ask("sample", shape, parameters, weights, population)
         if not ask.count:
             return None
-        is_plain = isinstance(self.own, np.ndarray | list) and np.ndim(population) < 2
-        rows = self.table.dealer.deal(ask, self.account("sample"), self.own if is_plain else [""])
+        # Only numbers can show that a generator repeats itself.
+        first = self.own[0] if isinstance(self.own, list) else self.own
+        own = self.own if isinstance(first, int | float) or isinstance(self.own, np.ndarray) else ""
+        rows = self.table.dealer.deal(ask, self.account("sample"), own)
         if rows is None or (len(rows) < ask.count and np.ndim(n)):
             return None
         spare = np.random.Generator(np.random.PCG64(len(rows))) if len(rows) < ask.count else None
@@ -108,6 +111,14 @@ def cellwise(parameter: Any, shape: tuple[int, ...]) -> Any:
 Answer = Callable[..., Any]
 
 
+class Serves(Enum):
+    """Whose calls a hook answers."""
+
+    DIRECT = auto()  # only the user's own, and those of libraries are not even noted
+    USERS = auto()  # also those that a library makes on the user's behalf
+    ANYONE = auto()
+
+
 class Table:
     """`pending` are the requests that have been made since the tracer last asked."""
 
@@ -126,7 +137,7 @@ class Table:
         return self.dealer.sharing(site_at)
 
     def hooked(
-        self, original: Callable[..., Any], answer: Answer | None, users_only: bool = False
+        self, original: Callable[..., Any], answer: Answer | None, serves: Serves = Serves.USERS
     ) -> Callable[..., Any]:
         """`answer` takes a Turn and the arguments, and gives the value that is to be returned."""
         name = original.__name__
@@ -140,10 +151,15 @@ class Table:
             self._local.is_drawing = True
             try:
                 own = original(*arguments, **options)
-                if caller is None or (users_only and (caller.library or caller.function)):
+                if caller is None or (
+                    serves is Serves.DIRECT and (caller.library or caller.function)
+                ):
                     return own
                 with self._lock:
-                    return _answered(Turn(self, caller, name, own), answer, arguments, options)
+                    turn = Turn(self, caller, name, own)
+                    if caller.library and serves is not Serves.ANYONE:
+                        return turn.refuse(f"the port draws inside {caller.library}")
+                    return _answered(turn, answer, arguments, options)
             finally:
                 self._local.is_drawing = False
 
@@ -153,8 +169,6 @@ class Table:
 def _answered(
     turn: Turn, answer: Answer | None, arguments: tuple[Any, ...], options: dict[str, Any]
 ) -> Any:
-    if turn.caller.library and not getattr(answer, "serves_libraries", False):
-        return turn.refuse(f"the port draws inside {turn.caller.library}")
     try:
         return answer(turn, *arguments, **options) if answer else turn.refuse()
     except Exception as error:  # sharing less is better than ending the run
