@@ -13,6 +13,7 @@ from typing import Any
 
 from pyport.errors import ConfigError
 from pyport.files import read_text
+from pyport.package_settings import PACKAGE_RULES, PackageSettings
 
 MODES = ("live", "record", "replay", "verify")
 OTHER_DATA = ("none", "similar", "hard")
@@ -115,6 +116,8 @@ class Settings:
     save_data: Path | None = None
     pairing: Pairing = field(default_factory=Pairing)
     pairs: tuple[ScriptPair, ...] = ()
+    package: PackageSettings = field(default_factory=PackageSettings)
+    package_pairing: Pairing = field(default_factory=Pairing)
 
     @property
     def recordings_folder(self) -> Path:
@@ -207,6 +210,7 @@ _RULES: dict[str, Rule] = {
     "rerun": _SWITCH,
     "own_draws": _SWITCH,
     "search": ("a number of seconds, or 0", is_tolerance),
+    "package": ("a table", lambda value: isinstance(value, dict)),
     "other_data": (f"one of {', '.join(OTHER_DATA)}", lambda value: value in OTHER_DATA),
     "budget": ("a number of seconds", is_tolerance),
     "pairs": ("a list of tables", _each(list, lambda value: isinstance(value, dict))),
@@ -247,6 +251,9 @@ def _parse(table: Any, file: Path) -> Settings:
         if not {"r", "python"} <= given.keys():
             raise ConfigError(f"Each [[tool.pyport.pairs]] in {file} needs both r and python.")
         pairs.append(ScriptPair(_script(given, "r", root), _script(given, "python", root), own))
+    where = f"[tool.pyport.package] in {file}"
+    given, own = _checked(values.get("package", {}), PACKAGE_RULES | _PAIRING_RULES, where)
+    values |= {"package": PackageSettings(**given), "package_pairing": own}
     if "://" not in values.get("repository", "://"):
         values["repository"] = str(root / values["repository"])
     return Settings(root, **values, pairing=pairing, pairs=tuple(pairs))
