@@ -58,6 +58,8 @@ class Disparity:
 
 
 SIZE, CALLS, SEED = "size", "calls", "seed"
+# The doubt about values that are not R's own, but follow from them.
+OTHER_FORM = "the two programs may read their tosses of a coin differently"
 
 
 @dataclass(frozen=True)

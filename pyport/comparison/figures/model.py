@@ -40,7 +40,8 @@ class Layer:
     """One group's marks of one kind, or one line. If it `is_flipped`, its x runs up the page.
 
     `given` is the table that a library's own statistic was computed from. `choices` are what the
-    user chose of that statistic, under the names that docs/reference/figures.md lists.
+    user chose of that statistic, such as "bins", "width" or "level". A "method" is a library's own
+    way to estimate, and a "default" layer is one that a library adds unasked.
     """
 
     mark: Mark
@@ -143,6 +144,8 @@ class Freedom(Flag):
     CONVERGENCE = auto()
     SIGNS = auto()  # of principal components
     NUMBERING = auto()  # of clusters
+    # R's fits drop incomplete rows by themselves. A port does so first, for its figures too.
+    INCOMPLETE_ROWS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +157,9 @@ class Figure(Opaque):
     panels: tuple[Panel, ...] = ()
     files: tuple[str, ...] = ()  # that it was saved in
     freedom: Freedom = Freedom.NONE
+
+    def freedom_against(self, python: "Figure") -> Freedom:
+        return self.freedom | (python.freedom & Freedom.INCOMPLETE_ROWS)
 
     def layers(self) -> Iterator[Layer]:
         return (layer for panel in self.panels for layer in panel.layers)

@@ -1,6 +1,7 @@
 """Which of the port's panels stands for each of R's, whatever figures the two are in."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -85,7 +86,8 @@ class _Place:
                 sizes = np.abs(values[np.isfinite(values)])
                 # Any two figures may count along an axis.
                 if sizes.size > 1 and (sizes.max() > sizes.size or (sizes % 0.5).any()):
-                    found.add(f"{sizes.sum() * np.pi:.7g}")
+                    # The counts of any two histograms of one table have the same plain sum.
+                    found.add(f"{np.square(sizes).sum() * np.pi:.7g}")
         return found - {frozenset()}
 
     def is_titled(self, facet: tuple[str, ...]) -> bool:
@@ -170,10 +172,10 @@ class _Pairing:
     def _take_within(self, reason: Reason, is_meant: Callable[[_Place, _Place], bool]) -> None:
         """The panels of two figures that are known to be one."""
         self._take(reason, lambda r, p: is_meant(r, p) and p.is_titled(r.panel.facet))
-        self._take(
-            reason,
-            lambda r, p: is_meant(r, p) and _have_as_many(r, p) and len(r.figure.panels) == 1,
-        )
+        # Where there is no choice, a large figure need not be compared twice.
+        meant = [pair for pair in product(*self._places) if is_meant(*pair)]
+        counts = Counter(place for pair in meant for place in pair)
+        self._take(reason, lambda r, p: counts[r] == counts[p] == 1 and is_meant(r, p))
         self._take(reason, lambda r, p: is_meant(r, p) and self._agree(r, p))
         self._take(reason, lambda r, p: is_meant(r, p) and _have_as_many(r, p))
 

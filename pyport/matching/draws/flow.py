@@ -1,10 +1,14 @@
 """Which random draws each value of a program depends on."""
 
+import math
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import cache, cached_property
 
+import numpy as np
+
 from pyport.comparison.forms import Model
-from pyport.matching.columns import TracedColumn
+from pyport.matching.columns import TracedColumn, digits_of
 from pyport.matching.program import Program
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
@@ -13,6 +17,8 @@ from pyport.trace.model import Observation
 UNSEEN = -1
 # Two simulations of one quantity often share three or four digits, and never this many.
 _NO_CHANCE_DIGITS = 7
+# Up to this many numbers may each be a count among up to so many draws.
+_FEW, _MOST_COUNTED = 12, 100_000
 
 Numbers = frozenset[int]
 _NONE: Numbers = frozenset()
@@ -29,7 +35,7 @@ class Flow:
         return self._behind[observation.index] if observation else _NONE
 
     def open_behind(self, observation: Observation | None) -> Numbers:
-        """Less those beyond a value that the other program drew its way to as well."""
+        """Less those beyond a value that the other program has as well."""
         return self._open[observation.index] if observation else _NONE
 
     def unconfirmed_behind(self, observation: Observation | None) -> Numbers:
@@ -59,18 +65,20 @@ class Flow:
         return found
 
     def _is_settled(self, step: Observation) -> bool:
-        """Whether the other program has its value from draws too, and not by chance."""
-        columns = self.program.defining_columns(step) if step.role is not Role.CONDITION else []
-        if sum(column.digits for column in columns) < _NO_CHANCE_DIGITS:
+        """Whether the other program has its value too, and not by chance."""
+        program, is_model = self.program, isinstance(step.value, Model)
+        columns = program.defining_columns(step) if is_model else program.columns(step)
+        if step.role is Role.CONDITION or not all(
+            self._is_reproduced(c, is_model) for c in columns
+        ):
             return False
-        return all(self._is_drawn_too(own, isinstance(step.value, Model)) for own in columns)
+        return sum(map(_digits, columns)) >= _NO_CHANCE_DIGITS
 
-    def _is_drawn_too(self, column: TracedColumn, in_any_order: bool) -> bool:
+    def _is_reproduced(self, column: TracedColumn, in_any_order: bool) -> bool:
         program = self.program
         return any(
-            equal.observation.index in program.other.drawn
-            and (in_any_order or column.equals(equal, program.rtol, in_order=True))
-            and min(column.digits, _NO_CHANCE_DIGITS) <= equal.digits
+            (in_any_order or column.equals(equal, program.rtol, in_order=True))
+            and min(_digits(column), _NO_CHANCE_DIGITS) <= _digits(equal)
             for equal in program.equal_columns(column)
         )
 
@@ -90,3 +98,21 @@ class Flow:
             if reader.site.unit != site.unit or not is_around:
                 return
             yield (step := reader)
+
+
+def _digits(column: TracedColumn) -> float:
+    """How many it takes to say what its values are, or in what order a few of them come."""
+    content = column.content
+    if content.is_number and column.size <= _FEW:
+        return sum(_digits_of_number(own, column.error) for own in {*column.ordered.tolist()})
+    values = content.numbers if content.is_number else content.keys
+    counts = np.unique(values, return_counts=True)[1]
+    return max(column.digits, float(counts @ np.log10(counts.sum() / counts)))
+
+
+def _digits_of_number(value: float, error: float) -> float:
+    """17 of 60 has many decimals, and another draw may well give it again."""
+    digits = digits_of(value, error)
+    ratio = Fraction(value).limit_denominator(_MOST_COUNTED) if digits else None
+    is_share = ratio and math.isclose(ratio, value, rel_tol=1e-14)
+    return min(digits, math.log10(abs(ratio.numerator))) if ratio and is_share else digits
