@@ -9,8 +9,7 @@ PAIRS = tomllib.loads(Path(__file__).with_name("pairs.toml").read_text())
 HEAD = "import numpy as np\nrng = np.random.default_rng(1)\n"
 # For each commit: these with their mistakes, and those without.
 LIGHT = {"dice"}
-LIGHT_IF_FAITHFUL = {"distributions", "scaled_by_hand", "matrix_as_loop", "standard_library"}
-LIGHT_IF_FAITHFUL |= {"shuffle_cut_at_the_other_end", "another_distribution", "in_compiled_code"}
+LIGHT_IF_FAITHFUL = {"distributions", "matrix_as_loop", "shuffle_cut_at_the_other_end"}
 
 
 def each(names, light):
