@@ -50,6 +50,8 @@ bench: browser
 	$(BIN)/python benchmarks/other_data.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
+	$(BIN)/python benchmarks/figures.py
+	$(BIN)/python benchmarks/packages.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

@@ -1,4 +1,4 @@
-"""The README's and the manual's examples run as written, in a copy of two examples."""
+"""The README's and the manual's examples run as written, in a copy of the examples."""
 
 import os
 import re
@@ -32,7 +32,7 @@ def pages_with(*languages):
 
 @pytest.fixture
 def shell(tmp_path):
-    for example in ("migration", "trial", "fees"):
+    for example in ("migration", "trial", "fees", "package"):
         without_settings = shutil.ignore_patterns("pyproject.toml", "out")
         source = ROOT / "examples" / example
         shutil.copytree(source, tmp_path, ignore=without_settings, dirs_exist_ok=True)
@@ -85,7 +85,12 @@ def test_settings_examples_are_valid(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "pyproject.toml").write_text(block)
         settings = load_settings(tmp_path)
-        assert settings.pairs or settings.packages or settings.pairing.not_ported
+        assert (
+            settings.pairs
+            or settings.packages
+            or settings.pairing.not_ported
+            or settings.package.fixed
+        )
 
 
 def test_links_lead_somewhere():

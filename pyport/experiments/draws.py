@@ -63,7 +63,7 @@ def with_rs_draws(
     spare = _SECONDS_A_VALUE * sum(source.values.size for source in r.sources)
     sharing = replace(port, seconds=min(port.seconds + spare, settings.timeout)).under(draws_of(r))
     try:
-        again = run(sharing)
+        again = run(sharing.pictured())
     except PyportError as failure:
         cause = str(failure).partition("\n")[0]
         return without("the port failed with R's", f"A run of {port.name} {_WHY} failed: {cause}")
