@@ -117,7 +117,8 @@ def spreading(folder: Path, home: Path) -> list[str]:
     command = [PYPORT, "package", *write_package(folder, FUNCTIONS, 2000), "--r", home, "--jobs"]
     one, two = (
         best_of(
-            1, lambda n=n: subprocess.run([*command, n], capture_output=True, check=True)
+            1,
+            lambda n=n: subprocess.run([*command, n], cwd=folder, capture_output=True, check=True),
         ).seconds
         for n in "12"
     )
