@@ -11,7 +11,7 @@ parity: $(READY)
 
 # The port has a mistake, so the comparison exits 1.
 example: $(READY)
-	cd examples/trial && { ../../$(BIN)/pyport compare report.R report.py; test $$? -eq 1; }
+	cd examples/fees && { ../../$(BIN)/pyport compare fees.R fees.py; test $$? -eq 1; }
 
 browser: $(READY)
 	tests/install-chromium $(BIN)/python

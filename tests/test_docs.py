@@ -55,29 +55,27 @@ def test_python_examples(page, shell, tmp_path):
     shell("pytest test_page.py" if "def test_" in code else "python test_page.py")
 
 
-@pages_with("sh")
-def test_commands(page, shell, tmp_path):
+def any_r(text):
+    return re.sub(r"R 4\.\d\.\d", "R", text)
+
+
+@pages_with("sh", "console")
+def test_commands_run_in_order_and_transcripts_are_real(page, shell, tmp_path):
     (tmp_path / "test_page.py").write_text("".join(blocks(page, "python")[:1]))
-    for command in "".join(blocks(page, "sh")).splitlines():
-        if command.startswith("make "):
-            # This very run is what those targets do.
-            shell(f"make --dry-run --directory '{ROOT}' {command.split()[1]}")
-        else:
-            shell(command, status=int("# exits 1" in command))
-
-
-@pages_with("console")
-def test_transcripts_show_real_output(page, shell):
-    def any_r(text):
-        return re.sub(r"R 4\.\d\.\d", "R", text)
-
-    for transcript in blocks(page, "console"):
-        command, _, shown = transcript.removeprefix("$ ").partition("\n")
-        output = any_r(
-            shell(command, status=1 if "DIFFER" in shown else 3 * ("INCOMPLETE" in shown))
-        )
-        start, cut, _ = any_r(shown).partition("\n...\n")
-        assert (output[: len(start)] if cut else output) == start
+    for block in blocks(page, "(?:sh|console)"):
+        if block.startswith("$ "):
+            command, _, shown = block.removeprefix("$ ").partition("\n")
+            status = 1 if "DIFFER" in shown else 3 * ("INCOMPLETE" in shown)
+            output = any_r(shell(command, status))
+            start, cut, _ = any_r(shown).partition("\n...\n")
+            assert (output[: len(start)] if cut else output) == start
+            continue
+        for command in block.splitlines():
+            if command.startswith("make "):
+                # This very run is what those targets do.
+                shell(f"make --dry-run --directory '{ROOT}' {command.split()[1]}")
+            else:
+                shell(command, status=int("# exits 1" in command))
 
 
 @pages_with("toml")

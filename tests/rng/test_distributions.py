@@ -49,7 +49,9 @@ RECYCLED_AND_DEGENERATE = [
 @pytest.mark.parametrize("call", LARGE_SAMPLES, ids=str)
 def test_large_samples_are_identical(r, same_as_r, call):
     if call == ("rbinom", 200, 1e12, 1 - 1e-12) and r.version.startswith(("4.2.", "4.3.")):
-        pytest.xfail("R before 4.4 now and then returns `size` itself; see docs/random-numbers.md")
+        pytest.xfail(
+            "R before 4.4 now and then returns `size` itself; see docs/reference/random-numbers.md"
+        )
     same_as_r(RRandom(11), *call)
 
 
