@@ -284,7 +284,8 @@ def _compare_bars(tally: Tally, layers: Sides[list[Layer]]) -> None:
         compare_rows(attempt, layers.map(_stacks), ("x", "y"), "far end of the bars at")
     places = layers.map(lambda own: joined([layer.columns["x"] for layer in own]).round(9))
     has_own_bins = any("own_bins" in layer.choices for own in layers for layer in own)
-    if attempt.differs and has_own_bins and not np.isin(*sorted(places, key=len)[:2]).all():
+    fewer, more = sorted(places, key=len)
+    if attempt.differs and has_own_bins and not np.isin(fewer, more).all():
         return tally.leave("the histogram, which one side draws as bars, in other bins")
     return tally.take(attempt)
 
