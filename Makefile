@@ -46,10 +46,12 @@ bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/experiments.py
+	$(BIN)/python benchmarks/draws.py
 	$(BIN)/python benchmarks/other_data.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
 	$(BIN)/python benchmarks/figures.py
+	$(BIN)/python benchmarks/packages.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

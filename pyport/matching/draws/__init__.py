@@ -14,8 +14,8 @@ from pyport.matching.options import Options
 
 
 def with_draws(findings: list[Finding], graphs: Sides[Graph], options: Options) -> list[Finding]:
-    """Where only one program draws, a difference is a difference."""
-    if not all(graph.program.drawn for graph in graphs):
+    """Where only the port draws, a difference is a difference."""
+    if not graphs.r.program.drawn:
         return findings
     flows = graphs.map(lambda graph: Flow(graph.program))
     findings, explained = with_requests(findings, flows, options)

@@ -9,8 +9,11 @@ from pyport.comparison.result import Result, Verdict
 from pyport.comparison.sides import Sides
 from pyport.matching.columns import TracedColumn
 from pyport.matching.draws.flow import UNSEEN, Flow
+from pyport.matching.draws.ties import is_from_ties
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
+from pyport.matching.vocabulary import key
+from pyport.trace.draws import OTHER_FORM
 from pyport.trace.model import Observation
 
 _PREFIX = "it depends on random draws, and "
@@ -20,6 +23,8 @@ _OTHER_ROW_ORDER = "the two programs draw from rows that are in another order"
 _OTHER_REQUEST = "the two programs ask for different ones"
 _ROUNDED = "the two programs round the size of a split differently"
 _POSITIONS = "positions count from 1 in R and from 0 in Python"
+_TIES = "some of them equal a threshold but for their last bits. Round before comparing"
+_OTHERS = "the port's result rests on other draws than R's"
 _AGREEING = (Verdict.OK, Verdict.PARTIAL)
 # The first uses of drawn positions say what they are positions in.
 _MOST_USES = 5
@@ -27,7 +32,7 @@ _MOST_USES = 5
 
 def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int]) -> list[Finding]:
     """`explained` are the requests that differ in earnest."""
-    reasons = _Reasons(flows, explained)
+    reasons = _Reasons(findings, flows, explained)
 
     def settled(finding: Finding) -> Finding:
         if finding.origin or not (reason := reasons.of(finding)):
@@ -40,9 +45,13 @@ def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int
 
 
 class _Reasons:
-    def __init__(self, flows: Sides[Flow], explained: set[int]) -> None:
+    def __init__(self, findings: list[Finding], flows: Sides[Flow], explained: set[int]) -> None:
         self._r, self._python = flows
         self._sharing, self._explained = flows.python.trace.sharing, explained
+        self._has_leftovers = any(
+            own.verdict is Verdict.PYTHON_ONLY and own.is_result and flows.python.behind(own.python)
+            for own in findings
+        )
         self._doubts = {
             number: doubt
             for number, request in enumerate(self._sharing.requests)
@@ -53,12 +62,21 @@ class _Reasons:
         if not self._r.behind(finding.r):
             return ""
         if finding.verdict is Verdict.R_ONLY:
-            return self._of_sources(finding) if not self._sharing.is_given else ""
+            return self._of_unpaired(finding) if self._has_leftovers else ""
         if not self._python.behind(finding.python):
-            return ""
+            # A port may do without a package's draws, but not without the script's own.
+            return self._refused_in_r(finding) if finding.verdict is Verdict.DIFFER else ""
         if finding.verdict in _AGREEING and not finding.result.known:
             return self._of_agreement(finding)
         return self._of_difference(finding) if finding.verdict is Verdict.DIFFER else ""
+
+    def _of_unpaired(self, finding: Finding) -> str:
+        """With the same draws, one of the port's results might have been seen to be its partner."""
+        sources, requests = self._r.open_behind(finding.r), self._sharing.requests
+        doubts = (
+            own for n, own in self._doubts.items() if sources.intersection(requests[n].sources)
+        )
+        return next(doubts, "") or self._of_sources(finding)
 
     def _of_agreement(self, finding: Finding) -> str:
         """A few digits may agree by chance, unless they come from the same draws."""
@@ -82,13 +100,29 @@ class _Reasons:
     def _of_difference(self, finding: Finding) -> str:
         if self._are_positions(finding):
             return _POSITIONS
-        unconfirmed = self._python.unconfirmed_behind(finding.python) if self._doubts else ()
-        if doubt := next((self._doubts[n] for n in sorted(unconfirmed) if n in self._doubts), ""):
-            return doubt
+        if is_from_ties(finding, Sides(self._r, self._python)):
+            return _TIES
         numbers = self._python.open_behind(finding.python)
-        if not (numbers and self._r.open_behind(finding.r)) or numbers & self._explained:
+        for number, doubt in self._doubts.items():
+            is_raw = doubt != OTHER_FORM
+            if number in (self._python.unconfirmed_behind(finding.python) if is_raw else numbers):
+                return doubt
+        if numbers & self._explained:
             return ""
-        return self._of_requests(finding) or self._of_sources(finding)
+        if not (numbers and self._r.open_behind(finding.r)):
+            return self._of_others(finding)
+        return self._of_requests(finding) or self._of_sources(finding) or self._of_others(finding)
+
+    def _of_others(self, finding: Finding) -> str:
+        """With no draws in common, the requests may have been mixed up, unless names tie them."""
+        requests = [
+            self._sharing.requests[n] for n in self._python.behind(finding.python) - {UNSEEN}
+        ]
+        given = {source for request in requests for source in request.sources}
+        if not given or given & self._r.behind(finding.r):
+            return ""
+        names = {key(step.name) for source in given for step in self._r.statement(source)}
+        return "" if any(key(request.name) in names - {""} for request in requests) else _OTHERS
 
     def _of_requests(self, finding: Finding) -> str:
         """Why the port kept draws of its own, where R's side does not say more."""
@@ -98,8 +132,9 @@ class _Reasons:
                 return self._refused_in_r(finding) or request.refusal
             unlike = request.disparity
             # One that was R's at first has gone astray with what it was given.
-            is_other = unlike and not (unlike.is_standard or unlike.is_later)
-            if is_other and finding.verdict is Verdict.DIFFER:
+            if not unlike or unlike.is_standard or unlike.is_later:
+                continue
+            if finding.verdict is Verdict.DIFFER or not unlike.is_rescaled:
                 return _OTHER_REQUEST
         return ""
 

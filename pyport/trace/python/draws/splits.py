@@ -47,14 +47,13 @@ def two_parts(
     """The rows to train on and to test on. `is_share` says that their numbers were rounded."""
     account.calls += 1
     trained, tested = map(len, own)
-    account.first_count = account.first_count or trained
     ask = _ask("sample", n, classes)
     piles = [pile for pile in dealer.piles if pile.source.law == "sample" and pile.left]
 
     def offer_of(pile: Pile) -> Offer:
         size, found = pile.size, _unlike(ask, pile)
         strata = pile.parameter("strata", pile.positions(1, pile.order))
-        groups = _QUANTILE_GROUPS if classes is None else classes.max() + 1
+        groups = _QUANTILE_GROUPS if classes is None else int(classes.max()) + 1
         slack = is_share * (groups if np.any(strata) else 1)
         meant = tested if _is_tested(pile, own) else trained
         if size == n:
@@ -76,6 +75,7 @@ def two_parts(
             return None
         rows, is_tested = _next_rows(chosen.pile), _is_tested(chosen.pile, own)
         dealer.take(chosen, account)
+        account.first_count = len(rows)
         if chosen.disparities:
             return None
         if len(rows) == n:
@@ -149,6 +149,9 @@ def folds(
         if labels is None:
             is_shuffle = pile.size == n and not found
             return replace(plain, fit=Fit.PIECE, doubt=OTHER_PART) if is_shuffle else None
+        # cv.glm() draws from more labels than it has rows.
+        found = [own for own in found if own.aspect != "n"]
+        found += [Disparity("n", pile.size, n)] * (pile.size != n)
         found += [Disparity("folds", int(labels.max()), count)] * bool(labels.max() != count)
         return replace(plain, disparities=found)
 
