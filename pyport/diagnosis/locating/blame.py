@@ -152,12 +152,12 @@ def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> Trac
         or not python.content.is_number
     ):
         return in_r
-    turns = (
+    rivals = [
         column
         for observation in r.program.turns(in_r.observation)
         for column in r.program.columns(observation)
-    )
-    rivals = [column for column in turns if column.name == in_r.name and column.size == 1]
+        if column.name == in_r.name and column.size == 1
+    ]
     return min([in_r, *rivals], key=lambda column: abs(column.weight - python.weight))
 
 
