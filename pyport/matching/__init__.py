@@ -1,1 +1,1 @@
-"""Two traces in, findings out. It runs nothing. `stages.match_traces` is the whole of it."""
+"""Match two traces and return findings, running nothing. Start at `stages.match_traces`."""

@@ -1,4 +1,4 @@
-"""The keys under which unchecked results are accepted. They are code, so edits leave them."""
+"""The keys under which unchecked results are accepted. Keys are code, so they survive edits."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ _DEPTH = 20
 def with_acceptances(
     findings: list[Finding], graphs: Sides[Graph], reasons: Mapping[str, str]
 ) -> list[Finding]:
-    """Each finding that could be accepted has its key, and is accepted if that has a reason."""
+    """Give a key to each finding that can be accepted, and accept those that have a reason."""
     wanting = {finding for finding in findings if _can_be_accepted(finding)}
     if not wanting:
         return findings
@@ -36,7 +36,7 @@ def with_acceptances(
 
 
 def _can_be_accepted(finding: Finding) -> bool:
-    """A known difference with no bound is a difference, which no reason hides."""
+    """Whether a reason may excuse the finding. It never excuses an unbounded known difference."""
     is_bounded = all(known.is_bounded for known in finding.result.known)
     return finding.is_beside or (finding.is_result and finding.verdict in UNCHECKED and is_bounded)
 
@@ -47,6 +47,6 @@ def _key(finding: Finding) -> str:
 
 
 def _source(observation: Observation, graph: Graph) -> str:
-    """The code that made the nearest variable behind it."""
+    """The code of the nearest assignment that the observation was computed from."""
     steps = graph.steps_behind(observation, _DEPTH)[1:]
     return next((" ".join(s.syntax.text.split()) for s in steps if s.kind is Kind.ASSIGNED), "")

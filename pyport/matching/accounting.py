@@ -1,4 +1,4 @@
-"""Turn the pairs, and all that has none, into a finding for each result and variable."""
+"""Make a finding for each result and variable, whether or not it was paired."""
 
 from collections import Counter
 from dataclasses import replace
@@ -89,7 +89,7 @@ class _Books:
         )
 
     def _stands_beside_pairs(self, cells: Cells) -> bool:
-        """Whether it has numbers that R has nowhere, in a table or a line whose others agree."""
+        """Whether a port's result has numbers that R lacks, beside others that agree."""
         if cells.is_model or not self._assignment.is_open(cells) or not cells.columns:
             return False
         if not self._assignment.pairs_of(cells):
@@ -164,7 +164,7 @@ class _Books:
         return bool(self._open_columns(cells))
 
     def _open_columns(self, cells: Cells, whole: bool = False) -> dict[str, int]:
-        """How many cells of each have no partner. A gap or a count of none is no number."""
+        """Count the unpaired cells of each column, ignoring NaNs and a paired column's zeros."""
         covered, counts = self._assignment.covered(cells), Counter[str]()
         for part, start in zip(cells.parts, cells.starts.tolist(), strict=False):
             is_open = ~covered[start : start + len(part.column)]
@@ -244,7 +244,7 @@ class _Books:
 
 
 def _needed(pairs: list[Pair], cells: Cells) -> list[Pair]:
-    """Those that differ, and of the others each that checks a further cell."""
+    """Keep the pairs that differ, and each agreeing pair that covers a cell not yet covered."""
     if len(pairs) == 1:
         return pairs
     covered, kept = np.zeros(cells.size, bool), list[Pair]()
@@ -275,7 +275,7 @@ def _why_not_compared(result: Result, pair: Pair) -> list[str]:
 
 
 def _name(pair: Pair) -> str:
-    """Python's name if that is for the same thing, and otherwise R's."""
+    """The finding's name: Python's if both sides name the same thing, and otherwise R's."""
     r, python = pair.sides
     if r.observation.kind is Kind.ASSIGNED:
         is_own = pair.scope is Whole.AS_VARIABLES or (

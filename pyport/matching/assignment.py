@@ -21,7 +21,7 @@ class PairedBy(StrEnum):
 
 @dataclass(frozen=True)
 class Evidence:
-    """Why two things are taken for one. Among candidates of one rank, `strength` chooses."""
+    """Why two values are taken for the same result. Within a rank, the higher `strength` wins."""
 
     by: PairedBy
     reason: str
@@ -31,10 +31,10 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """A candidate, with what comes of comparing it under no rules of the user's.
+    """A candidate pair, with the outcome of comparing it without the user's rules.
 
-    One that `repeats` may have cells that are taken, since a program may show a value twice. One
-    that `overrules` is taken whatever else is.
+    With `repeats` it may reuse cells that are already paired, since a program may show a value
+    twice. With `overrules` it is taken even if both sides have other partners.
     """
 
     sides: Sides[Cells]
@@ -50,7 +50,7 @@ class Pair:
 
     @property
     def is_direct(self) -> bool:
-        """Whether it is of two results, and theirs alone."""
+        """Whether both sides are results, and the pair does not reuse cells of another pair."""
         return not self.repeats and self.sides.r.is_result and self.sides.python.is_result
 
 
@@ -62,13 +62,13 @@ class Assignment:
         self.results = cells.map(lambda side: [own for own in side if own.is_result])
         self.pairs: list[Pair] = []
         self.suggestions: dict[Cells, Pair] = {}
-        self.rivals: dict[Cells, Cells] = {}  # the port's result of one name, with other values
+        self.rivals: dict[Cells, Cells] = {}  # a differing result of the port's with the same name
         self._pairs_of: dict[Cells, list[Pair]] = {}
-        self._closed: set[Cells] = set()  # that have one result for a partner of all their cells
+        self._closed: set[Cells] = set()  # wholly paired with a single result
         self._steps = {own.observation: own for side in cells for own in side}
 
     def assign(self, candidates: Iterable[Pair]) -> None:
-        """The strongest first, each if it accounts for something new."""
+        """Take each candidate that accounts for something new, strongest first."""
         for pair in sorted(candidates, key=lambda pair: -pair.evidence.strength):
             if pair.evidence.is_doubtful:
                 if self._is_new(pair) and self.suggestions.keys().isdisjoint(pair.sides):
@@ -80,7 +80,10 @@ class Assignment:
                     self._closed.update([cells] * (chosen is None and pair.is_direct))
 
     def _is_new(self, pair: Pair) -> bool:
-        """Only another result, or a difference, keeps a result from a further partner."""
+        """Whether the pair accounts for cells that are still free.
+
+        A result that is paired only with an agreeing step may still take another partner.
+        """
         if pair.overrules:
             return all(p.agrees or p.sides != pair.sides for p in self.pairs_of(pair.sides.r))
         if not any(cells in self._pairs_of for cells in pair.sides):
@@ -109,7 +112,7 @@ class Assignment:
         return covered
 
     def is_open(self, cells: Cells, direct: bool = False) -> bool:
-        """Whether any of its essential cells has no partner, or with `direct` no result for one."""
+        """Whether any essential cell is unpaired. With `direct`, agreeing repeats don't count."""
         if cells in self._closed:
             return False
         pairs = self.pairs_of(cells, direct)
@@ -118,13 +121,13 @@ class Assignment:
         return not pairs or not self.covered(cells, direct)[cells.essential].all()
 
     def open_cells(self, cells: Cells, most: int, direct: bool = False) -> list[Cell]:
-        """Row by row. None if there are more than `most`."""
+        """The unpaired essential cells, row by row. Empty if there are more than `most`."""
         positions = np.flatnonzero(~self.covered(cells, direct) & cells.essential)
         found = [cells.at(at) for at in positions.tolist()] if positions.size <= most else []
         return sorted(found, key=lambda cell: (cell.row, cell.column))
 
     def step(self, cells: Cells) -> Cells:
-        """The same object for an observation, each time that it is asked for."""
+        """Return the one shared `Cells` of this observation, registering `cells` if it is new."""
         return self._steps.setdefault(cells.observation, cells)
 
 
@@ -133,7 +136,7 @@ _Gap = tuple[int, object, tuple[int, int]]
 
 
 class Neighbours:
-    """Where results stand among those that agree."""
+    """The position of each result relative to the pairs that already agree."""
 
     def __init__(self, assignment: Assignment) -> None:
         agreeing = (pair.sides for pair in assignment.pairs if pair.agrees and pair.is_direct)
@@ -148,10 +151,10 @@ class Neighbours:
                     gap.setdefault(cells.identity if cells.is_model else cells, len(gap))
 
     def shared(self, sides: Sides[Cells]) -> int:
-        """1 if they have the same neighbour on one side, and 2 if they stand in one place.
+        """Return 1 if two results share an agreeing neighbour, and 2 if they are in the same place.
 
-        They do if they have both neighbours in common, and either R has nothing else of its kind
-        between those, or both programs have as many, and these come in the same turn.
+        The same place means that they share both neighbours, and that either R has nothing else of
+        that kind in between, or both programs have equally many and these two have the same rank.
         """
         r, python = sides.map(lambda cells: cells.observation.index)
         gaps = self._gap(0, sides.r), self._gap(1, sides.python)

@@ -1,4 +1,4 @@
-"""Numbers that both programs show beside a result, and that right programs may have otherwise."""
+"""Numbers shown beside a result, in which two right programs may differ."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ _RTOL = 1e-3
 
 
 def shown_otherwise(sides: Sides[Cells]) -> Iterator[str]:
-    """They are no difference, and yet the two don't show the same."""
+    """Describe what the two sides show differently, but does not count as a difference."""
     if not all(cells.observation.kind is Kind.SHOWN for cells in sides):
         return
     if _differ(sides.map(_r_squared)):
@@ -31,7 +31,7 @@ def _differ(forms: Sides[Form]) -> bool:
 
 
 def _r_squared(cells: Cells) -> Form:
-    """Without an intercept, one library takes it about the mean and another about 0."""
+    """The R-squared of a shown summary. With no intercept, libraries centre it differently."""
     value, site = cells.observation.value, cells.observation.site
     is_summary = isinstance(value, Model) and "summary" in site.code
     return value.details.get("r_squared") if isinstance(value, Model) and is_summary else None

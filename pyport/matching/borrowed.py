@@ -1,4 +1,4 @@
-"""What the port takes from a file that R wrote is R's work, and proves nothing of the port."""
+"""Detect values that the port takes from a file that R wrote. They prove nothing of the port."""
 
 import numpy as np
 
@@ -20,14 +20,14 @@ def is_borrowed(file: Observation, r: Program) -> bool:
 
 
 def is_mere_reading(pair: Pair) -> bool:
-    """Whether it holds one of R's files against what the port has read from that."""
+    """Whether the pair compares a file of R's with a value of a port that reads that file."""
     r, python = pair.sides
     is_given = python.graph.program.trace.borrowed and python.observation.kind is not Kind.WRITTEN
     return bool(is_given) and is_borrowed(r.observation, r.graph.program)
 
 
 def is_copied(pair: Pair) -> bool:
-    """Whether it agrees, the port computed nothing for it, and R's files may have its numbers."""
+    """Whether the pair may agree only because the port copied its numbers from R's files."""
     r, python = pair.sides
     if not (python.graph.program.trace.borrowed and pair.agrees):
         return False

@@ -45,7 +45,7 @@ class Cells:
 
     @cached_property
     def double(self) -> float | None:
-        """Its value if that is one double, with no label and no rounding to allow for."""
+        """The value if it is a single double with no label or unrounded form, or else None."""
         value = self.observation.value
         if (
             not isinstance(value, Grid)
@@ -58,7 +58,7 @@ class Cells:
 
     @cached_property
     def exact(self) -> float | None:
-        """That double, unless it has a margin or is a percentage. It then needs no `table`."""
+        """`double` if it has no margin and is no percentage. This saves building `table`."""
         value = self.observation.value
         if self.double is None or not isinstance(value, Grid) or value.vector.percent:
             return None
@@ -70,7 +70,7 @@ class Cells:
 
     @cached_property
     def parts(self) -> list[Part]:
-        """The columns of `table` come first."""
+        """The numeric columns, starting with those of `table`."""
         return [*_parts(self.observation.value, self.table)]
 
     @cached_property
@@ -102,7 +102,7 @@ class Cells:
 
     @cached_property
     def is_number(self) -> bool:
-        """Whether it is a single one."""
+        """Whether the value is a single number."""
         return self.double is not None or (not self.is_model and self.size == 1)
 
     @cached_property
@@ -120,14 +120,14 @@ class Cells:
 
     @cached_property
     def identity(self) -> object:
-        """The same for one fit, however often it is observed."""
+        """A key that is the same for every observation of one fit."""
         return tuple(
             part.column.numbers[:PROBES].tobytes() for part in self.parts if part.essential
         )
 
     @property
     def place(self) -> tuple[Site, str]:
-        """The same for all that one expression gives, in every turn of a loop."""
+        """A key that is the same for every value of one expression, such as a loop's turns."""
         return self.observation.site, self.observation.name
 
     def at(self, index: int) -> "Cell":
@@ -135,7 +135,7 @@ class Cells:
         return Cell(self, column, int(index - self.starts[column]))
 
     def first(self, count: int) -> "list[Cell]":
-        """About so many, from the top of each essential column."""
+        """About `count` cells, taken from the top of each essential column."""
         columns = [at for at, part in enumerate(self.parts) if part.essential][:count]
         each = max(2, count // (len(columns) or 1))
         return [
@@ -171,7 +171,7 @@ class Cell(NamedTuple):
 
     @property
     def resolution(self) -> float:
-        """The share of the numbers of its size that would be taken for it."""
+        """The cell's relative precision: the share of numbers of its size that would match it."""
         if not (digits := digits_of(size := abs(self.value), self.margin)):
             return 1.0
         last_digit = 10.0 ** (math.floor(math.log10(size)) + 1 - digits)
@@ -189,7 +189,7 @@ class Cell(NamedTuple):
 
 
 def cells_of(graph: Graph) -> list[Cells]:
-    """Of a program's results, of all else that it shows, and of its final variables."""
+    """The `Cells` of a program's results, of all else that it shows, and of its final variables."""
     program, results, found = graph.program, results_of(graph.program), []
     finals = {variable.index: name for name, variable in program.variables.items()}
     for observation in program.trace.observations:
@@ -204,7 +204,7 @@ def cells_of(graph: Graph) -> list[Cells]:
 
 
 def split_fits(observation: Observation) -> list[Observation]:
-    """A list of fits as each on its own, since the other program may list them otherwise."""
+    """Split a list of fits into single fits, since the other program may group them differently."""
     value = observation.value
     if not (isinstance(value, Items) and 0 < len(value.children) <= _MOST_LISTED_FITS):
         return [observation]

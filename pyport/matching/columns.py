@@ -21,7 +21,7 @@ _MOST_HITS = 40
 
 @dataclass(frozen=True, eq=False)
 class TracedColumn:
-    """`content` may be a sample of `size` rows, which then ends with their total."""
+    """One column of an observation, with `size` rows. If sampled, `content` ends with the total."""
 
     observation: Observation
     content: Column
@@ -37,7 +37,7 @@ class TracedColumn:
 
     @cached_property
     def ordered(self) -> np.ndarray:
-        """Its numbers, from the least, less any that are missing."""
+        """The column's numbers in ascending order, without missing values."""
         numbers = self.content.numbers
         return np.sort(numbers[~np.isnan(numbers)])
 
@@ -50,7 +50,7 @@ class TracedColumn:
 
     @cached_property
     def weight(self) -> float:
-        """One number that equal columns share, in whatever order they hold their values."""
+        """A search key that equal columns share, whatever the order of their values."""
         if not self.content.is_number:
             return float(hash(tuple(sorted(self.content.keys))) % 2**50)
         if self.is_sample:
@@ -90,7 +90,7 @@ class TracedColumn:
 
 
 def close(first: np.ndarray, second: np.ndarray, rtol: float, error: float = 0.0) -> bool:
-    """As near as is needed to tell two steps apart, which is no verdict on a result."""
+    """Whether two arrays are close enough to be the same step. This gives no verdict."""
     if first.shape != second.shape:
         return False
     with np.errstate(invalid="ignore"):
@@ -169,7 +169,7 @@ class ColumnIndex:
 
 
 class CellIndex:
-    """Every single number in some columns."""
+    """An index of every number in some columns, by value."""
 
     def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
         self._rtol = rtol
@@ -187,7 +187,7 @@ class CellIndex:
             self._groups.append((error, group, values[order], owners, rows))
 
     def holding(self, value: float, error: float) -> Iterator[tuple[TracedColumn, int]]:
-        """Each column that has the value, with the row."""
+        """Yield each column that holds the value, with the row."""
         for widest, group, values, owners, rows in self._groups:
             slack = error + (self._rtol * abs(value) if np.isfinite(value) else 0)
             first = values.searchsorted(value - slack - widest)

@@ -68,7 +68,7 @@ class Graph:
         self._ancestries: dict[Observation, Ancestry] = {}
 
     def passage(self, column: TracedColumn, in_order: bool = False) -> Iterator[TracedColumn]:
-        """The column, and then each earlier one that it was merely handed on from."""
+        """Yield the column, and then each earlier column that it is an unchanged copy of."""
         current: TracedColumn | None = column
         while current:
             yield current
@@ -122,7 +122,7 @@ class Graph:
         return None
 
     def _behind(self, observation: Observation) -> list[Observation]:
-        """Itself if it has values, and otherwise the nearest of its sources that have."""
+        """The observation if it has values, and otherwise its nearest ancestors that have."""
         found, pending, met = [], [observation], {observation.index}
         for current in pending:
             if self.program.columns(current) and current.role is not Role.CONDITION:
@@ -133,7 +133,7 @@ class Graph:
         return found
 
     def sources(self, column: TracedColumn) -> Sources:
-        """Of a table that its statement read, only the columns that the code names."""
+        """The columns that this one was computed from. Of a table, those that the code names."""
         if column in self._sources:
             return self._sources[column]
         program, named = self.program, {*mentions(column.observation.syntax)}
@@ -170,7 +170,10 @@ class Graph:
     def doubtful(
         self, start: list[TracedColumn], limit: int
     ) -> tuple[list[TracedColumn], list[TracedColumn]]:
-        """The origins behind these that the other program lacks, and where that ends."""
+        """Walk back from `start`.
+
+        Return the columns that the other program lacks, and their border.
+        """
         region, border = dict.fromkeys(start), dict[TracedColumn, None]()
         pending = list(region)
         for column in pending:
@@ -231,7 +234,7 @@ class Graph:
         return steps
 
     def is_reused(self, variable: Observation) -> bool:
-        """Whether its name is a scratch name, which statements give to unrelated values."""
+        """Whether the variable is a scratch name, which statements give to unrelated values."""
         place, program = (variable.scope, variable.name), self.program
         if place not in self._reused:
             assignments = program.assignments.get(place, [])

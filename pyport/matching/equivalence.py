@@ -1,4 +1,4 @@
-"""The same thing in another form."""
+"""Bring two values that hold the same thing in different forms into one form."""
 
 from dataclasses import replace
 
@@ -19,13 +19,13 @@ from pyport.values import lazy_pandas as pd
 
 
 def in_one_form(forms: Sides[Form]) -> Sides[Form]:
-    """The same object, unless one side has a plainer or a fuller form of the other's."""
+    """Convert each side to the other's form where possible. Returns `forms` itself if unchanged."""
     r, python = in_form_of(forms.r, forms.python), in_form_of(forms.python, forms.r)
     return forms if r is forms.r and python is forms.python else Sides(r, python)
 
 
 def with_terms_of_r(fits: Sides[Form]) -> Sides[Form] | None:
-    """Terms that each library labels in its own way go together by the size of their estimates."""
+    """Give the port's unmatched terms R's labels, pairing them in the order of their estimates."""
     r, python = fits
     assert isinstance(r, Model)
     assert isinstance(python, Model)
@@ -55,7 +55,7 @@ def with_terms_of_r(fits: Sides[Form]) -> Sides[Form] | None:
 
 
 def under_one_name(tables: Sides[FlatTable], columns: tuple[Sides[int], ...]) -> Sides[FlatTable]:
-    """Each pair of columns gets the port's name for it, or else R's."""
+    """Rename each pair of columns to the port's name for it, or else R's."""
     names: dict[Column, str] = {}
     for at in columns:
         r, python = tables.r.values[at.r], tables.python.values[at.python]
@@ -70,7 +70,7 @@ def under_one_name(tables: Sides[FlatTable], columns: tuple[Sides[int], ...]) ->
 
 
 def as_held(cells: Cells) -> Form:
-    """A variable counts as rounded for display only if no other is computed from it."""
+    """A variable's value, without its display rounding if another variable is computed from it."""
     program, variable = cells.graph.program, cells.observation
     if all(program.trace[at].kind is not Kind.ASSIGNED for at in program.readers[variable.index]):
         return variable.value
@@ -78,7 +78,7 @@ def as_held(cells: Cells) -> Form:
 
 
 def may_be_relabelled(sides: Sides[Cells], differences: set[str]) -> bool:
-    """Whether words label both, so that they may be renamed, turned round or in long form."""
+    """Whether to retry two tables with word labels as renamed, transposed or in long form."""
     for table in (cells.table for cells in sides):
         labels = [column for column in (table.labels if table else ()) if not is_numbering(column)]
         if not labels or all(k.isdecimal() for column in labels for k in column.keys[:1000]):
@@ -89,7 +89,7 @@ def may_be_relabelled(sides: Sides[Cells], differences: set[str]) -> bool:
 def without_lone_columns(
     frames: Sides[Table], path: Path, rules: Rules
 ) -> tuple[Sides[Table], Sides[list[str]]]:
-    """Two frames with the columns that they share, and each side's others that no rule names."""
+    """Drop the columns that only one frame has and no rule names. Also return their names."""
     match = match_labels(frames.python.names, frames.r.names)
     if match is None or not match.python.size:
         return frames, Sides([], [])
@@ -106,7 +106,7 @@ def _without(table: Table, labels: list[str]) -> Table:
 
 
 def are_other_things(forms: Sides[Form]) -> bool:
-    """Whether each side kept its own library's object, which says nothing of the numbers."""
+    """Whether the two are unlike objects of their libraries, which can't be compared directly."""
     r, python = forms
     if isinstance(python, Opaque) or isinstance(r, Opaque):
         return True

@@ -32,7 +32,7 @@ class Tie:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a difference starts: the first statement that gives another value from the same."""
+    """Where a difference starts: the first statement whose inputs agree and whose value differs."""
 
     r: Observation
     python: Observation
@@ -43,24 +43,24 @@ class Origin:
     # The steps on each side that nothing has shown to be right.
     r_suspects: tuple[Observation, ...] = ()
     python_suspects: tuple[Observation, ...] = ()
-    request: Request | None = None  # for random numbers, if the difference is in that
+    request: Request | None = None  # the request for random numbers, if that is what differs
     label: str = ""  # the column of those values, and the row in which they differ most
     tie: Tie | None = None
-    is_guess: bool = False  # whether nothing could be traced back from the result
-    is_bounded: bool = False  # whether a run with R's value showed that it is here or in `others`
-    substitute: Substitute | None = None  # with which that run went on as R does
+    is_guess: bool = False  # nothing could be traced back from the result
+    is_bounded: bool = False  # a substitution proved that it is here or in `others`
+    substitute: Substitute | None = None  # the substitution that proved it
 
     @property
     def precedence(self) -> tuple[bool, bool, int]:
-        """The least is the first difference. A tie is nobody's mistake, so it goes last."""
+        """A sort key: the least is the first difference. A tie is no mistake, so it goes last."""
         return self.tie is not None, self.is_guess, self.python.index
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """The verdict on one result or final variable, which both programs have or only one.
+    """The verdict on one result or final variable, of both programs or of only one.
 
-    `r_step` and `python_step` gave it the part that differs.
+    `r_step` and `python_step` are the steps that computed the part that differs.
     """
 
     name: str
@@ -68,19 +68,19 @@ class Finding:
     r: Observation | None = None
     python: Observation | None = None
     paired_by: PairedBy | None = None
-    reason: str = ""  # for pairing them
+    reason: str = ""  # why they were paired
     result: Result = field(default_factory=Result)
     mismatches: tuple[Mismatch, ...] = ()
     wrong: Sides[tuple[str, ...]] = Sides((), ())  # the columns that differ  # noqa: RUF009
     note: str = ""
-    is_variable: bool = False  # of the top level
+    is_variable: bool = False  # a variable of the top level
     is_input: bool = False  # a literal, or a file as read
     is_result: bool = True
     is_beside: bool = False  # numbers that only the port has, beside some that were compared
     is_unshared: bool = False  # unchecked, since each program has its own random draws
     suggestion: Suggestion | None = None
-    key: str = ""  # by which it is accepted, if it was not wholly checked
-    acceptance: str = ""  # the user's reason for that
+    key: str = ""  # its key in `not_ported`, if it was not wholly checked
+    acceptance: str = ""  # the user's reason for accepting it
     follows: tuple[str, ...] = ()
     r_step: Observation | None = None
     python_step: Observation | None = None

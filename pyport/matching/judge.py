@@ -35,7 +35,7 @@ _ALL: Sides[np.ndarray | None] = Sides(None, None)
 
 
 class Whole(Enum):
-    """Tables that are shown may be laid out in any way. Two variables must have one shape."""
+    """How to compare two whole values: shown tables in any layout, variables in one shape."""
 
     IN_ANY_LAYOUT = auto()
     AS_VARIABLES = auto()
@@ -43,7 +43,7 @@ class Whole(Enum):
 
 @dataclass(frozen=True)
 class Columns:
-    """Two tables in which these columns go together, besides those that evidently do."""
+    """Compare two tables with these columns paired, besides those that pair by themselves."""
 
     pairs: tuple[Sides[int], ...]
 
@@ -67,7 +67,7 @@ Scope = Whole | Columns | Lacking | Assembled | Sides[Cell]
 
 @dataclass(frozen=True)
 class Outcome:
-    """`cells` are the positions that were compared on each side, or None for all."""
+    """The result of a comparison. `cells` are each side's compared positions, or None for all."""
 
     result: Result = field(default_factory=Result)
     mismatches: tuple[Mismatch, ...] = ()
@@ -167,7 +167,7 @@ class Judge:
     def _models(
         self, r: Cells, forms: Sides[Form], name: str, rules: Rules, tolerance: Tolerance | None
     ) -> Outcome:
-        """A field that the port's fit lacks stays open, since it may have that apart."""
+        """Compare two fits. A field that the port's lacks stays open, as it may be elsewhere."""
         found = self._forms(forms, name, rules, tolerance)
         if "labels" in found.kinds and (relabelled := equivalence.with_terms_of_r(forms)):
             again = self._forms(relabelled, name, rules, tolerance)
@@ -188,7 +188,7 @@ class Judge:
         rules: Rules,
         tolerance: Tolerance | None,
     ) -> Outcome:
-        """In whichever layout makes them agree, or else in the likeliest."""
+        """Compare two tables in the layout that makes them agree, or else in the likeliest."""
         notes: tuple[str, ...] = ()
         if any(cells.observation.rows for cells in sides):
             r, python = (c.observation.rows or t.length for c, t in zip(sides, tables, strict=True))
@@ -270,7 +270,7 @@ class Judge:
     def _frames(
         self, sides: Sides[Cells], frames: Sides[Table], name: str, rules: Rules
     ) -> Outcome:
-        """Each may have working columns of its own, and the order that a grouping gave its rows."""
+        """Compare two data frames, allowing for working columns and a grouping's row order."""
         frames, lone = equivalence.without_lone_columns(frames, Path(name), rules)
         found = self._forms(Sides(*frames), name, rules)
         notes: list[str] = []
@@ -290,7 +290,7 @@ class Judge:
 
 
 def _with_lone_columns(found: Outcome, lone: Sides[list[str]], name: str, rules: Rules) -> Outcome:
-    """Whoever reads a file next will miss a column, or stumble on one too many."""
+    """Add a difference for each column that only one side has. It matters to a file's reader."""
     differences, known = [], [*found.result.known]
     for side, labels in zip(("R", "Python"), lone, strict=True):
         for place in (Path(name).item(label) for label in labels):
@@ -313,7 +313,7 @@ def _in_another_order(found: Outcome, sides: Sides[Cells], name: str) -> Outcome
 def _as_displayed(
     sides: Sides[Observation], compare: Callable[[bool, Tolerance | None], Outcome]
 ) -> Outcome:
-    """What was rounded only to be shown is compared as it was before, if that is known."""
+    """Compare values as they were before they were rounded for display, if that is known."""
     were_seen = [observation.unrounded is not None for observation in sides]
     if not any(were_seen):
         return compare(False, None)

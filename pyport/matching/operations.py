@@ -40,7 +40,7 @@ _STEM = 3  # letters, by which `cor` is `corr` and `confint` is `conf_int`
 
 
 def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
-    """Those of the last statement behind it that computed anything."""
+    """The operations in the last statement behind the observation that computed anything."""
     found, site = set[str](), None
     for step in graph.steps_behind(observation, _DEPTH):
         if step.role in (Role.FUNCTION, Role.IMPORT, Role.CONDITION) or site not in (

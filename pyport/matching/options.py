@@ -20,7 +20,7 @@ from pyport.trace.model import Observation
 
 
 def addresses(observation: Observation) -> set[str]:
-    """What a user may call a result: its name, the words before it, or its file and line."""
+    """The names that a user may give for a result: its code, its label, or its file and line."""
     names = {observation.name, name_of(observation, None), str(observation.site)}
     if observation.kind is Kind.WRITTEN:
         names.add(re.sub(r"\[[^]]*\]$", "", observation.name))  # a file stands for all its parts
@@ -30,12 +30,12 @@ def addresses(observation: Observation) -> set[str]:
 
 
 def any_match(names: Iterable[str], patterns: Collection[str]) -> bool:
-    """A name with brackets in it, as `d['x']` has, matches itself too."""
+    """Whether any name matches a glob pattern, or equals it, as one like `d['x']` must."""
     return any(name == p or fnmatchcase(name, p) for name in names for p in patterns)
 
 
 def addressed(program: Program, name: str) -> list[Observation]:
-    """A variable, or else all that is shown or written under that name, or else a local."""
+    """The observations that a name refers to: a variable, or else outputs, or else a local."""
     if name in program.variables:
         return [program.variables[name]]
     steps = [step for step in program.trace.observations if name in addresses(step)]
@@ -48,7 +48,7 @@ def addressed(program: Program, name: str) -> list[Observation]:
 
 
 def _check_map(rules: Pairing, r: Program, python: Program) -> None:
-    """A mistyped name would otherwise leave a result unchecked, with a passing verdict."""
+    """Raise on a name in the map that matches nothing, which would leave a result unchecked."""
     for names in rules.map.items():
         for side, name, program in zip(("R", "Python"), names, (r, python), strict=True):
             if not addressed(program, name):
@@ -71,7 +71,7 @@ class Options:
         self._is_needed = bool(pairing.only or pairing.ignore or self.unused)
 
     def names(self, r: Observation | None, python: Observation | None) -> tuple[set[str], set[str]]:
-        """Those of a result itself, and those of the variables whose value it shows or writes."""
+        """A result's own names, and those of the variables whose value it shows or writes."""
         own, inherited = set[str](), set[str]()
         for graph, observation in zip(self.graphs, (r, python), strict=True):
             if observation and self._is_needed:
@@ -84,7 +84,7 @@ class Options:
         return set.union(*self.names(r, python))
 
     def address(self, cells: Cells) -> str:
-        """A name for `--map` that stands for this alone, and if possible outlasts edits."""
+        """A name for `--map` that refers to this result alone, and if possible survives edits."""
         observation = cells.observation
         names = [name_of(observation, None), str(observation.site)]
         plain = (name for name in names if not {*",="} & {*name})
@@ -97,7 +97,7 @@ class Options:
         return any_match(names, ignore) or bool(only and not any_match(names, only))
 
     def rules(self, name: str, names: set[str]) -> tuple[Rules, dict[str, str]]:
-        """Those that are given under any of `names`, restated for `name`, with their own keys."""
+        """The user's rules for any of `names`, rekeyed to `name`, and the original key of each."""
         keys: dict[str, str] = {}
 
         def restated(table: Mapping[str, Any]) -> dict[str, Any]:

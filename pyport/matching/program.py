@@ -1,4 +1,4 @@
-"""One trace, with what matching needs to know of it, and of the other."""
+"""One trace, with indexes for finding its values in the other program's."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -117,12 +117,12 @@ class Program:
 
     @cached_property
     def functions(self) -> set[str]:
-        """The names of its own."""
+        """The names of the functions that the program defines."""
         return {step.name for step in self.trace.observations if step.role is Role.FUNCTION}
 
     @cached_property
     def assignments(self) -> dict[tuple[str, str], list[Observation]]:
-        """By scope and name."""
+        """The program's assignments, by scope and name."""
         found: dict[tuple[str, str], list[Observation]] = {}
         for step in self.trace.of_kind(Kind.ASSIGNED):
             found.setdefault((step.scope, step.name), []).append(step)
@@ -138,7 +138,7 @@ class Program:
 
     @cached_property
     def inputs(self) -> set[int]:
-        """Literals, files as read, and whatever merely passes one on."""
+        """The indexes of literals, of files as read, and of whatever merely passes one on."""
         inputs, functions = set[int](), set[str]()
         written = {observation.name for observation in self.trace.of_kind(Kind.WRITTEN)}
         for observation in self.trace.observations:
@@ -188,7 +188,7 @@ class Program:
 
     @cached_property
     def timed(self) -> set[int]:
-        """What was computed from a clock."""
+        """The indexes of the observations that were computed from a clock."""
         timed = set[int]()
         for observation in self.trace.observations:
             calls = observation.syntax.calls
@@ -201,7 +201,7 @@ class Program:
 
     @cached_property
     def models(self) -> list[Observation]:
-        """The last that each statement gave."""
+        """The last model that each statement gave."""
         steps = self.trace.observations
         return [*{step.site: step for step in steps if isinstance(step.value, Model)}.values()]
 
@@ -218,7 +218,7 @@ class Program:
 
     @cached_property
     def drawn(self) -> set[int]:
-        """What was computed from random numbers."""
+        """The indexes of the observations that were computed from random numbers."""
         drawn = set[int]()
         for step in self.trace.observations:
             if step.random or not drawn.isdisjoint(step.reads):
@@ -226,7 +226,7 @@ class Program:
         return drawn
 
     def _indexed(self, observation: Observation) -> Iterator[TracedColumn]:
-        """With the whole of a matrix, and the length of a table, which may turn up as such."""
+        """An observation's columns to index, including a whole matrix and a table's length."""
         yield from self.columns(observation)
         if (whole := _whole_matrix(observation)) is not None:
             yield whole
@@ -258,14 +258,14 @@ class Program:
         return self._equals[column]
 
     def equal_matrices(self, observation: Observation) -> list[TracedColumn]:
-        """Those that hold all the numbers of a matrix, however they are arranged."""
+        """The other program's columns that hold all the numbers of a matrix, in any arrangement."""
         if observation not in self._matrix_equals:
             whole = _whole_matrix(observation)
             self._matrix_equals[observation] = self.equal_columns(whole) if whole else []
         return self._matrix_equals[observation]
 
     def turns(self, observation: Observation) -> list[Observation]:
-        """All that the same code gave under the same name."""
+        """Every observation that the same code gave under the same name, as in a loop."""
         return self._turns[observation.site, observation.name]
 
     @cached_property
@@ -290,7 +290,7 @@ class Program:
 
     @cached_property
     def column_names(self) -> frozenset[str]:
-        """Those of its input tables, and the names that its code reads and never assigns."""
+        """Possible column names: those of input tables, and names that R reads and never sets."""
         assigned = {key(name) for _, name in self.assignments}
         steps = {step.syntax for step in self.trace.observations if not step.syntax.is_python}
         return frozenset(self.data_columns | {key(n) for s in steps for n in s.names} - assigned)
@@ -313,7 +313,7 @@ class Program:
 
     @cached_property
     def numbers(self) -> set[float]:
-        """Those in its code."""
+        """The numeric literals in the program's code."""
         return {n for syntax in {s.syntax for s in self.trace.observations} for n in syntax.numbers}
 
     @cached_property
@@ -329,7 +329,7 @@ class Program:
         return numbers | {float(f"{m:.12g}") for m in near}
 
     def settle(self, column: TracedColumn, reproduced: Reproduced) -> None:
-        """A verdict on its result goes before any search."""
+        """Set whether a column is reproduced, from a verdict. This overrides the search."""
         self._reproduced[column] = reproduced
 
     def reproduced(self, column: TracedColumn) -> Reproduced:
@@ -338,14 +338,14 @@ class Program:
         return self._reproduced[column]
 
     def defining_columns(self, observation: Observation) -> list[TracedColumn]:
-        """Those by which it is known again: a model's estimates, or else all its numbers."""
+        """The columns that identify a value: a model's estimates, or else all its numeric ones."""
         columns = self.columns(observation)
         if isinstance(observation.value, Model):
             return [column for column in columns if column.name in _DEFINING_FIELDS][:1]
         return [column for column in columns if column.content.is_number] or columns
 
     def wholly_reproduced(self, observation: Observation) -> Reproduced:
-        """Yes if the other program has all its columns, and one of them hardly by chance."""
+        """Whether the other program has all its defining columns. YES needs a distinctive one."""
         found = [*map(self.reproduced, self.defining_columns(observation))]
         return max(found, default=Reproduced.NO) if all(found) else Reproduced.NO
 

@@ -1,4 +1,4 @@
-"""Which observations of one program are its results. The other program has no say in it.
+"""Decide which observations of a program are its results, without regard to the other.
 
 A result is what a program shows, writes or draws, and any final variable from which no other result
 was computed. Banners, counters, paths, clock readings and the data as read are none.
@@ -29,7 +29,7 @@ _HOUSEKEEPING = {"options", "par", "Sys.setlocale", "theme_set", "RNGkind"}
 
 
 def results_of(program: Program) -> set[int]:
-    """Their places in the trace."""
+    """The indexes in the trace of the program's results."""
     trace = program.trace
     outputs = [observation for observation in trace.observations if observation.kind in _OUTPUTS]
     variables = sorted(program.variables.values(), key=lambda variable: -variable.index)
@@ -67,7 +67,7 @@ def _can_be_result(observation: Observation, program: Program) -> bool:
 
 
 def _given(program: Program) -> set[int]:
-    """What says nothing that the code and the files don't: inputs, banners and counters."""
+    """The indexes of inputs, banners and counters, which add nothing to the code and the files."""
     given, has_data = set[int](), set[int]()
     for observation in program.trace.observations:
         sources = program.data_parents(observation)
@@ -98,7 +98,7 @@ def _is_banner(observation: Observation, sources: list[Observation]) -> bool:
 
 
 def _counts_turns(observation: Observation, sources: list[Observation], given: set[int]) -> bool:
-    """As `for (i in 1:n)` does, and `k <- k + 1` where it is reached in every turn."""
+    """Whether it is a loop counter, as in `for (i in 1:n)`, or `k <- k + 1` in every turn."""
     value, turn = observation.value, observation.iteration
     if not (turn and isinstance(value, Grid) and value.vector.values.size == 1):
         return False
@@ -109,7 +109,7 @@ def _counts_turns(observation: Observation, sources: list[Observation], given: s
 
 
 class _Uses:
-    """All that some results were computed from."""
+    """The observations that a set of results was computed from."""
 
     def __init__(self, program: Program, results: Iterable[int]) -> None:
         self._trace, self._used = program.trace, set[int]()
@@ -132,6 +132,6 @@ class _Uses:
                     self._in_loops.add((step.site, step.name))
 
     def has(self, variable: Observation) -> bool:
-        """What a loop's last turn leaves is a step if what its other turns gave was used."""
+        """Whether a result uses the variable, or its value from another turn of the same loop."""
         is_read = variable.index in self._used or variable.name in self._glued
         return is_read or (variable.site, variable.name) in self._in_loops

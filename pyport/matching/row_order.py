@@ -1,4 +1,4 @@
-"""What the code that made two tables says of their rows: which may lack, and if order counts."""
+"""Decide from the code behind two tables whether rows may be missing, and whether order counts."""
 
 import numpy as np
 
@@ -32,19 +32,19 @@ def may_have_more_rows(long: Cells, short: Cells) -> bool:
 
 
 def is_excerpt_of_equal(sides: Sides[Cells]) -> bool:
-    """Whether both show the first rows, each as many as its library does unasked."""
+    """Whether both show a head or tail of the default length: 6 rows in R and 5 in pandas."""
     lengths = tuple(cells.table.length if cells.table else 0 for cells in sides)
     return lengths == (6, 5) and all(map(is_cut, sides))
 
 
 def is_order_free(sides: Sides[Cells]) -> bool:
-    """Whether a library chose the order of the rows, and the two programs did not both."""
+    """Whether row order is ignored: a grouping or join chose it, and not both programs sort."""
     calls = [_calls(cells, _GROUP_DEPTH) for cells in sides]
     return any(own & _REGROUPINGS for own in calls) and not all(own & _SORTS for own in calls)
 
 
 def may_be_in_any_order(sides: Sides[Cells]) -> bool:
-    """Whether both show whole records, which say themselves what they are of."""
+    """Whether both show equally many whole records, which identify themselves in any order."""
     are_shown = all(cells.observation.kind is Kind.SHOWN for cells in sides)
     tables = (cells.observation.value for cells in sides)
     lengths = {t.length if isinstance(t, Table) and len(t.columns) > 2 else 0 for t in tables}
@@ -52,7 +52,7 @@ def may_be_in_any_order(sides: Sides[Cells]) -> bool:
 
 
 def are_ranked_otherwise(sides: Sides[Cells]) -> bool:
-    """For the same labelled rows in another order. That counts where both programs sort them."""
+    """Whether both programs sort the same labelled rows, but into different orders."""
     if not all(_calls(cells, _SORT_DEPTH) & _SORTS for cells in sides):
         return False
     if is_cut(sides.r) != is_cut(sides.python):

@@ -35,7 +35,7 @@ class Matching:
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """Nearly all that matching makes stays alive, and looking for garbage took 40% of its time."""
+    """Pause the garbage collector. It took 40% of matching's time, and nearly all stays alive."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -56,9 +56,10 @@ def match_traces(
     earlier: Earlier | None = None,
     parted: Collection[Sides[Place]] = (),
 ) -> Matching:
-    """`required` is the part of `pairing` that was given for these two programs, and must apply.
+    """Pair the results of two traces and return the findings.
 
-    `earlier` is what was paired on other data, and `parted` what is known not to belong together.
+    `required` is the part of `pairing` that was given for these two programs, and must apply.
+    `earlier` is what was paired on another data set, and `parted` what must not be paired.
     """
     pairing, tolerance = pairing or Pairing(), tolerance or Tolerance()
     graphs = dataflow(canonical(Sides(r, python), tolerance), tolerance.rtol)

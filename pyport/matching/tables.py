@@ -31,7 +31,7 @@ _MOST_CHILDREN = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`vector` has one dimension. `is_index` if it labels the rows."""
+    """A named one-dimensional vector. With `is_index` it labels the rows."""
 
     name: str
     vector: Vector
@@ -75,7 +75,7 @@ class Column:
         return replace(self, vector=self.vector.rearranged(lambda array: array[rows]))
 
     def as_numbers(self) -> Vector:
-        """Logicals and durations too, as they are printed or written."""
+        """The column as a numeric vector, with logicals and durations converted."""
         if self.vector.kind in ("double", "integer"):
             return self.vector
         return Vector("double", self.numbers)
@@ -110,7 +110,7 @@ class FlatTable:
         return FlatTable([*[names] * any(names.strings), *columns], len(self.values))
 
     def melted(self, by_row: bool) -> "FlatTable":
-        """One row for each number."""
+        """The table in long form, with one row for each number."""
         count = len(self.values)
         cells = np.arange(self.size).reshape(count, self.length)
         order = cells.ravel("F" if by_row else "C")
@@ -120,7 +120,7 @@ class FlatTable:
         return FlatTable([*labels, Column("", _joined(self.values)).taken(order)], self.size)
 
     def sampled(self) -> "FlatTable":
-        """As a tracer keeps a large value: some of its rows, and then its totals."""
+        """The table as a tracer keeps a large one: some of its rows, and then its totals."""
         rows, columns = [*sampled_rows(self.length), self.length - 1], []
         for column in (column for column in self.columns if not column.is_index):
             sample = column.taken(rows)
@@ -132,7 +132,7 @@ class FlatTable:
 
 
 def flat_table(form: Form) -> FlatTable | None:
-    """None for what has no one shape. A fit has a row for each term."""
+    """A value as a flat table, or None if it has no such shape. A fit has a row for each term."""
     match form:
         case Grid():
             return _grid_table(form)
@@ -272,7 +272,7 @@ def _items_table(items: Items) -> FlatTable | None:
 
 
 def _in_order_of(headers: list[str], record: Items) -> list[Form]:
-    """Records may have the same keys in another order."""
+    """A record's values in the order of `headers`, if it has the same keys."""
     children = dict(zip(_names(record.names, len(headers)), record.children, strict=True))
     is_same = sorted(children) == sorted(headers)
     return [children[name] for name in headers] if is_same else record.children

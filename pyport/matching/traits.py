@@ -179,7 +179,7 @@ def traits_of(syntaxes: Iterable[Syntax], is_r: bool) -> set[str]:
 
 
 def implied_by(syntaxes: Iterable[Syntax]) -> set[str]:
-    """What a right port may have to spell out, where R's function does it unasked."""
+    """The traits that R's functions have implicitly, and a right port may have to spell out."""
     said = {word for syntax in syntaxes for word in syntax.words | syntax.names}
     return {trait for trait, words in _IMPLIED.items() if not said.isdisjoint(words.split())}
 

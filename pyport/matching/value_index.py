@@ -43,7 +43,7 @@ class ValueIndex:
             self._groups.append((float(width), members, numbers[members], margins[members]))
 
     def equal_to(self, cell: Cell, most: int) -> list[Cell]:
-        """Either side may show a proportion as a percentage."""
+        """The cells equal to `cell`. Either side may show a proportion as a percentage."""
         percent = cell.is_percent
         found = self._holding(cell.value, cell.margin, most)
         if not (cell.value and (percent or self._has_percentages)):
@@ -53,7 +53,7 @@ class ValueIndex:
         return found + [c for c in scaled if c.is_percent != percent]
 
     def count_near(self, value: float) -> int:
-        """How many of its numbers are of about that size."""
+        """How many indexed numbers are of about the size of `value`; at least 1."""
         first, last = self._sizes.searchsorted([abs(value) / 2, abs(value) * 1.5])
         return max(int(last - first), 1)
 

@@ -67,7 +67,7 @@ def meaning(label: str) -> str | None:
 
 
 def statistics_among(labels: Iterable[str]) -> set[str]:
-    """Those that name a statistic or a margin. "F" and "high" may as well name groups."""
+    """The labels that name a statistic or margin. "F" or "high" alone may name a group."""
     known = {label for label in labels if meaning(label)}
     sure = {label for label in known if len(label) > 1 and label.casefold() not in _ALSO_GROUPS}
     return known if any(meaning(label) not in ("total", "missing") for label in sure) else sure
@@ -75,7 +75,7 @@ def statistics_among(labels: Iterable[str]) -> set[str]:
 
 @lru_cache(maxsize=100_000)
 def key(label: str) -> str:
-    """The same for two spellings of a row's or a column's label."""
+    """Normalise a row or column label, so that different spellings of it are equal."""
     label = label.strip()
     if label in ("", "NA", "nan", "NaN", "<NA>", "None"):
         return "NA"
@@ -88,7 +88,7 @@ def key(label: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def words(text: str) -> frozenset[str]:
-    """Stems, with any well-known statistic under one name."""
+    """The word stems of a text, with each well-known statistic under one name."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
     found = [word for word in _WORD.findall(spaced.casefold()) if word not in _FILLERS]
     joined = [first + second for first, second in pairwise(found)]
@@ -111,7 +111,7 @@ def label_of(observation: Observation) -> str:
 
 
 def likeness(r: Observation, python: Observation) -> float:
-    """How much two results are called the same, from 0 to 1."""
+    """How alike the names and labels of two results are, from 0 to 1."""
     in_python, in_r = (
         [words(label_of(observation)), words(observation.name)] for observation in (python, r)
     )
@@ -137,6 +137,6 @@ def name_of(r: Observation | None, python: Observation | None) -> str:
 
 
 def statistic_named(observation: Observation) -> str | None:
-    """As a label F means one, and as the name of a function or a variable anything."""
+    """The statistic that a result's label or name stands for. `F` counts only as a label."""
     name = observation.name.partition("(")[0]
     return meaning(label_of(observation).strip(" :=,") or name * (len(name) > 1))

@@ -1,4 +1,4 @@
-"""The words of two text files, which can turn the same numbers into another conclusion."""
+"""Compare the words of two text files, which can draw other conclusions from equal numbers."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ _BEFORE, _AFTER = 3, 5
 
 
 def with_wording(numbers: Result, files: Sides[Observation], name: str, rules: Rules) -> Result:
-    """`numbers` is what came of comparing theirs."""
+    """Add the comparison of two files' words to `numbers`, the result for their numbers."""
     r, python = files.r.wording, files.python.wording
     if r is None or python is None or numbers.differences:
         return numbers

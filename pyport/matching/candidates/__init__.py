@@ -1,4 +1,4 @@
-"""What may be a pair, by the rank of its evidence."""
+"""Candidate pairs, ranked by their evidence."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ from pyport.matching.options import Options
 def by_rank(
     assignment: Assignment, judge: Judge, options: Options, again: Again | None
 ) -> Iterator[Iterable[Pair]]:
-    """Each rank is looked for only among what those before it have left."""
+    """Yield the candidates rank by rank, each sought among what earlier ranks left unpaired."""
     names, values = Names(assignment, judge, options), EqualValues(assignment, judge)
     yield names.mapped()
     yield figures(assignment, judge, options, again)

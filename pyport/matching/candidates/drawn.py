@@ -30,7 +30,11 @@ _EVIDENCE = {
 def figures(
     assignment: Assignment, judge: Judge, options: Options, again: Again | None
 ) -> Iterator[Pair]:
-    """The first pair of one of R's has the verdict. Others name further figures of the port's."""
+    """Yield pairs of figures.
+
+    The first pair for each of R's figures carries the verdict. Later ones only mark further figures
+    of the port's as used.
+    """
     cells = assignment.cells.map(
         lambda side: [c for c in side if isinstance(c.observation.value, Figure)]
     )
@@ -58,7 +62,7 @@ def figures(
 
 
 def at_the_layer(finding: Finding, scope: Assembled, python: Trace) -> Finding:
-    """A figure that differs stands for the statement that drew the first mark that does."""
+    """Point a figure's finding at the statement that drew its first differing mark."""
     first = next((d for d in finding.result.differences if isinstance(d, MarkDifference)), None)
     finding = replace(finding, assembled=scope.python)
     if first is None or first.step < 0:

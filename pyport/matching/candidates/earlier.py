@@ -15,7 +15,7 @@ from pyport.trace.model import Observation, Trace
 
 
 class Place(NamedTuple):
-    """All that one piece of code gives, whatever the data. A variable or a file has only a name."""
+    """Identifies a value across data sets: by its code, or for a variable or file by name alone."""
 
     kind: Kind
     name: str
@@ -39,14 +39,14 @@ def places_of(sides: Sides[Cells]) -> Sides[Place]:
 
 @dataclass(frozen=True)
 class Earlier:
-    """`pairs` agreed on the first data set. `places` are all that R had values at there."""
+    """What was learned on the first data set: the agreeing `pairs`, and R's `places`."""
 
     pairs: Sequence[Pair]
     places: frozenset[Place]
 
 
 class _Turns:
-    """One program's values by their places, in order."""
+    """One program's observations grouped by `Place`, in the order in which they were made."""
 
     def __init__(self, cells: Cells) -> None:
         self.graph, trace = cells.graph, cells.graph.program.trace
@@ -66,7 +66,7 @@ class _Turns:
 
 
 class Again:
-    """`parted` are the places of the pairs that were chance."""
+    """Proposes the earlier pairs again on other data. `parted` collects those that were chance."""
 
     def __init__(self, earlier: Earlier, assignment: Assignment, judge: Judge) -> None:
         self._earlier, self._assignment, self._judge = earlier, assignment, judge
@@ -81,7 +81,7 @@ class Again:
         self.parted: set[Sides[Place]] = set()
 
     def admits(self, pair: Pair) -> bool:
-        """Nothing new is guessed at, unless R had no such result before."""
+        """Whether to allow a candidate. A new pair may differ only if mapped, or new to R."""
         places = places_of(pair.sides)
         is_known = places in self._groups or places.r not in self._earlier.places
         return (
@@ -111,7 +111,7 @@ class Again:
     def _successors(
         self, places: Sides[Place], pairs: list[Pair], then: Sides[_Turns], now: Sides[_Turns]
     ) -> Iterator[tuple[Pair, Sides[Cells]]]:
-        """Each pair with the values that are now in its place."""
+        """Yield each earlier pair with the values that its code gives on this data set."""
         counts = [len(own.at(place)) for own, place in zip(then, places, strict=True)]
         r, python = ([self._cells(at, o, now[at]) for o in now[at].at(places[at])] for at in (0, 1))
         if counts == [len(r), len(python)]:
@@ -129,7 +129,7 @@ class Again:
         return listed or self._assignment.step(Cells(observation, turns.graph))
 
     def differing(self) -> Iterator[Pair]:
-        """Less those that have found better partners."""
+        """Yield the earlier pairs that now differ, except those that have found better partners."""
         for side, more, fewer in self._spare:
             lone = [own for own in more if not self._assignment.pairs_of(own, direct=True)]
             if lone and fewer:
@@ -159,7 +159,7 @@ class Again:
                 yield replace(pair, overrules=True)
 
     def _is_placed(self, pair: Pair, side: int) -> bool:
-        """Whether one side of it agrees with another result, in all that the pair compares."""
+        """Whether all the compared cells on one side of the pair are paired with another result."""
         cells, chosen = pair.sides[side], pair.outcome.cells[side]
         if not cells.size or not self._assignment.pairs_of(cells, direct=True):
             return False
@@ -168,7 +168,7 @@ class Again:
 
 
 def _scope(old: Pair, sides: Sides[Cells]) -> Scope | None:
-    """None if a cell that it compared is no longer there."""
+    """The earlier pair's scope, moved to the new values. None if it no longer applies."""
     if isinstance(old.scope, Assembled):
         return None  # the panels of figures are paired anew
     if isinstance(old.scope, Sides):
@@ -181,7 +181,7 @@ def _scope(old: Pair, sides: Sides[Cells]) -> Scope | None:
 
 
 def _same_cell(old: Cell, cells: Cells) -> Cell | None:
-    """By its labels, or else by its place in a table that has the same shape."""
+    """Find a cell in the new value, by its labels or by its position in a table as long."""
     if old.cells.is_number:
         return Cell(cells) if cells.is_number else None
     names = [column.name for column in cells.columns]

@@ -1,4 +1,4 @@
-"""Candidates with equal values, if that is no matter of chance."""
+"""Candidate pairs whose values are equal, and unlikely to be so by chance."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -40,16 +40,16 @@ class EqualValues:
         )
 
     def distinctive(self) -> Iterator[Pair]:
-        """Between results, whatever else is known of them."""
+        """Pair results whose equal values are evidence enough by themselves."""
         return self._among_results(None)
 
     def in_context(self) -> Iterator[Pair]:
-        """Between results, where labels or inputs speak for what might be equal by chance."""
+        """Pair equal results that could be chance, if their labels or inputs support it."""
         yield from self._among_results(SignsOf(self._assignment))
         yield from self._texts()
 
     def repeated(self) -> Iterator[Pair]:
-        """What one program shows more often than the other, or has only computed on its way."""
+        """Pair values that one program shows more often than the other, or has only as a step."""
         signs, assignment = SignsOf(self._assignment), self._assignment
         for side, cells in self._open(assignment.cells, direct=False):
             found = [*self._in_results(side, cells, signs, direct=False)] if cells.is_result else []
@@ -59,7 +59,7 @@ class EqualValues:
             yield from (replace(pair, repeats=True) for pair in found)
 
     def scattered(self) -> Iterator[Pair]:
-        """The cells that are left of a small table, each wherever the other program has it."""
+        """Pair the leftover cells of a small table one by one, anywhere in the other program."""
         signs, assignment = SignsOf(self._assignment), self._assignment
         for side, cells in self._open(assignment.results, direct=False):
             if not cells.is_number and (assignment.pairs_of(cells) or not cells.is_model):
@@ -103,7 +103,7 @@ class EqualValues:
             yield from self._as_wholes(in_order(side, cells, other), signs)
 
     def _in_steps(self, side: int, cells: Cells, signs: SignsOf) -> Iterator[Pair]:
-        """In the steps that have most of its columns, and in the best that has each."""
+        """Look for a result in the other program's steps, first in those that hold most of it."""
         if cells.is_number:
             yield from self._cell_in_steps(side, Cell(cells), signs)
             return
@@ -225,7 +225,7 @@ def _pair(sides: Sides[Cells], scope: Scope, outcome: Outcome, strength: float) 
 
 
 def _chance(sides: Sides[Cells], outcome: Outcome) -> float:
-    """That so many cells are equal by accident. Each further flag or word halves it."""
+    """The probability that the compared cells are equal by accident. Each further one halves it."""
     compared = outcome.cells.r
     spread = () if compared is None else compared[:: max(1, compared.size // PROBES)].tolist()
     probes = [*map(sides.r.at, spread)] or sides.r.first(PROBES)
@@ -249,7 +249,7 @@ def _is_whole(pair: Pair, side: int) -> bool:
 
 
 def _closeness(sides: Sides[Cells]) -> float:
-    """From 0 to 1. Among equal candidates the label chooses, then the kind, and then the order."""
+    """A tie-breaker from 0 to 1 among equal candidates: by label, then kind, then order."""
     r, python = sides.map(lambda cells: cells.observation)
     places = sides.map(lambda c: c.observation.index / len(c.graph.program.trace.observations))
     order = 1 - abs(places.r - places.python)
@@ -257,13 +257,13 @@ def _closeness(sides: Sides[Cells]) -> float:
 
 
 def _standing(step: Observation, cells: Cells) -> tuple[bool, ...]:
-    """Variables go before other assignments, and those before the steps of an expression."""
+    """A sort key that prefers namesakes, then final variables, then other assignments."""
     is_variable = cells.graph.other.program.variables.get(step.name) is step
     return step.name == cells.observation.name, is_variable, step.kind is Kind.ASSIGNED
 
 
 def _is_in_another_row(*cells: Cell) -> bool:
-    """Of two columns that are as long, and have no labels to say which row is which."""
+    """Whether cells are in different rows of equally long columns that have no row labels."""
     lengths = {len(cell.cells.columns[cell.column]) for cell in cells}
     is_bare = not any(cell.row_key and not cell.row_key.isdecimal() for cell in cells)
     return is_bare and len(lengths) == 1 and len({cell.row for cell in cells}) > 1

@@ -1,4 +1,4 @@
-"""Fits go together by what they are fitted on, so that a wrong model is a difference."""
+"""Pair fits by the data they are fitted on, so that a wrong model is a difference."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ _FEW_TURNS = 6
 
 
 def fits_among_steps(assignment: Assignment, graph: Graph) -> list[Cells]:
-    """The port's fits that are no results and that R has nowhere, each once."""
+    """The port's distinct fits that are not results, and that equal none of R's."""
     shown = {cells.identity for cells in assignment.results.python if cells.is_model}
     found: dict[object, Cells] = {}
     for step in graph.program.trace.observations:
@@ -37,9 +37,9 @@ def fits_among_steps(assignment: Assignment, graph: Graph) -> list[Cells]:
 def fit_signs(
     sides: Sides[Cells], signs: Signs, explained: Sides[bool], is_alone: bool
 ) -> tuple[Signs, bool] | None:
-    """The signs that two models are one, and whether that is evident. None if they cannot be.
+    """The evidence that two models are a pair, and whether it is enough. None if they can't be.
 
-    `is_alone` says that R has no other of its kind left.
+    `is_alone` says that R has no other unpaired model of this kind.
     """
     r, python = models = sides.map(_model)
     if r.family != python.family or explained.r:
@@ -75,7 +75,7 @@ def fit_signs(
 
 
 def _is_one_of_many(fit: Cells) -> bool:
-    """As each model is that a stepwise search tries."""
+    """Whether the fit is one of many from one statement, as in a stepwise search."""
     return not fit.is_result and fit.graph.program.fits_made[fit.observation.site] > _FEW_TURNS
 
 
@@ -92,7 +92,7 @@ def _model(cells: Cells) -> Model:
 
 
 def _shared_terms(sides: Sides[Cells]) -> float | None:
-    """1 for as many terms in the same columns of the data. None if either has no labels."""
+    """The share of data columns that two fits' terms have in common. None if one has no labels."""
     names = sides.r.graph.program.column_names | sides.python.graph.program.column_names
     r, python = sides.map(lambda cells: [_column_in(term, names) for term in _terms(_model(cells))])
     if not (r and python):
@@ -109,7 +109,7 @@ def _terms(model: Model) -> list[str]:
 
 
 def _column_in(term: str, names: frozenset[str]) -> frozenset[str]:
-    """The columns that a term is made of, whatever levels or functions its label has besides."""
+    """The data columns that a term is made of, ignoring levels and functions in its label."""
     found = set()
     for word in key_text(term).split():
         starts = (word[:end] for end in range(len(word), 0, -1))

@@ -1,4 +1,4 @@
-"""Candidates for the cells that nothing accounts for in a table or a model."""
+"""Candidate pairs for the cells of a table or a model that are still unpaired."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ _MOST_MEETINGS = 2500
 
 
 def leftover_columns(assignment: Assignment) -> Iterator[Proposal]:
-    """Of two tables that agree in part, the columns that the other program has nowhere."""
+    """Propose pairs among the unpaired columns of two tables that agree in part."""
     for pair in assignment.pairs:
         if not (pair.is_direct and pair.agrees and pair.scope is Whole.IN_ANY_LAYOUT):
             continue
@@ -58,7 +58,7 @@ def open_columns(assignment: Assignment, cells: Cells) -> list[int]:
 def numbers_in_tables(
     assignment: Assignment, signs_of: SignsOf, left: Sides[list[Cells]]
 ) -> Iterator[Proposal]:
-    """The numbers that one statement shows, against the other program's tables and models."""
+    """Propose pairs of single shown numbers with cells of the other program's tables and models."""
     for side in (0, 1):
         statements: dict[object, list[Cells]] = {}
         for number in left[side]:
@@ -86,7 +86,7 @@ def numbers_in_tables(
 def _in_table(
     assignment: Assignment, numbers: list[Cells], table: Cells, signs: Signs
 ) -> Iterator[tuple[Cells, Cell, Signs]]:
-    """By the words before each number, or else by where its statement's other numbers lie."""
+    """Find each number's cell, by its label or by where its statement's other numbers lie."""
     covered = assignment.covered(table, direct=True)
     free = [cell for cell in shown_cells(table) if not covered[cell.position]]
     series: dict[object, list[Cells]] = {}
@@ -118,14 +118,14 @@ def _in_table(
 
 
 def shown_cells(table: Cells) -> list[Cell]:
-    """Those of which one may be shown on its own."""
+    """The cells that a program might show singly, which leaves out fitted values and residuals."""
     columns = [(at, part) for at, part in enumerate(table.parts) if part.field not in PER_ROW]
     cells = (Cell(table, at, row) for at, part in columns for row in range(len(part.column)))
     return [*islice(cells, _MOST_CELLS)]
 
 
 def labelled_cell(number: Cells, cells: list[Cell]) -> Cell | None:
-    """The one whose row and column the words before a number speak of."""
+    """The cell whose row and column the number's label names. None if that is ambiguous."""
     said = cell_words(Cell(number))
     named = [(len(own), cell) for cell in cells if said >= (own := cell_words(cell)) > frozenset()]
     best = [cell for count, cell in named if count == max(count for count, _ in named)]
@@ -133,7 +133,7 @@ def labelled_cell(number: Cells, cells: list[Cell]) -> Cell | None:
 
 
 def _column_of(assignment: Assignment, number: Cells, table: Cells, free: list[int]) -> int | None:
-    """That in which the same code's other numbers lie, or else the one that it names."""
+    """The column that the same code's other numbers are paired with, or else the one it names."""
     for pair in assignment.pairs_of(table, direct=True):
         if isinstance(pair.scope, Sides) and any(own.place == number.place for own in pair.sides):
             return pair.scope[table is pair.sides.python].column

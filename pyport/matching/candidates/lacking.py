@@ -74,5 +74,5 @@ def _of_loop(
 
 
 def _counts(cell: Cell) -> bool:
-    """A level that never occurs is no row to speak of."""
+    """Whether lacking this cell matters. A 0 or NaN, as for an unused level, does not."""
     return bool(np.nan_to_num(cell.value))

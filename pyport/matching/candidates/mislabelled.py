@@ -1,4 +1,4 @@
-"""A label outranks a value: the right number under another's label is a difference."""
+"""Find right numbers under the wrong labels. These differ, since a label outranks a value."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -18,14 +18,14 @@ _COMMON = 30
 
 
 def mislabelled(assignment: Assignment, namesakes: list[Sides[Cells]]) -> Iterator[Proposal]:
-    """`namesakes` are shown under one label or as one variable, and differ."""
+    """Propose pairs that labels call for. `namesakes` share a label or variable, and differ."""
     yield from _beside_namesakes(assignment, namesakes)
     yield from _among_results(assignment)
     yield from _in_tables(assignment)
 
 
 def _beside_namesakes(assignment: Assignment, namesakes: list[Sides[Cells]]) -> Iterator[Proposal]:
-    """That some table of the port's has R's number does not excuse its namesake for it."""
+    """Pair R's number with its differing namesake, even if a table of the port's holds it."""
     for sides in namesakes:
         partners = [pair.sides.python for pair in assignment.pairs_of(sides.r, True)]
         is_in_table = partners and not any(partner.is_number for partner in partners)
@@ -35,7 +35,7 @@ def _beside_namesakes(assignment: Assignment, namesakes: list[Sides[Cells]]) -> 
 
 
 def _among_results(assignment: Assignment) -> Iterator[Proposal]:
-    """Two whose labels are the most alike, if all their partners have labels that are less so."""
+    """Pair results whose labels match each other better than those of their present partners."""
     shown = assignment.results.map(
         lambda side: [c for c in side if c.size and c.observation.kind is Kind.SHOWN and _line(c)]
     )
@@ -56,7 +56,7 @@ def _among_results(assignment: Assignment) -> Iterator[Proposal]:
 
 
 def _numbered(side: list[Cells], label: Callable[[Cells], Words]) -> Iterator[tuple[Cells, Words]]:
-    """The numbers that follow one label with no words between, as an interval's do, by turn."""
+    """Yield each result's label. Values that share one, as an interval's ends do, are numbered."""
     turn = 0
     for cells in side:
         turn = 0 if label_of(cells.observation) else turn + 1
@@ -69,7 +69,7 @@ def _likeness(sides: Sides[Cells], labels: dict[Cells, Words]) -> float:
 
 
 def _most_alike(shown: Sides[list[Cells]], labels: dict[Cells, Words]) -> dict[Cells, Cells]:
-    """For each the other program's, if that is the only one and it has this in turn."""
+    """Map each result to the other program's with the likest label, where that is mutual."""
     choices: dict[Cells, Cells] = {}
     for own, others in (shown, shown[::-1]):
         holders: dict[object, list[Cells]] = {}
@@ -91,7 +91,7 @@ def _most_alike(shown: Sides[list[Cells]], labels: dict[Cells, Words]) -> dict[C
 
 
 def _in_tables(assignment: Assignment) -> Iterator[Proposal]:
-    """A number that equals one cell of a table, and is shown under the labels of another."""
+    """Find numbers that equal one cell of a table, but are shown under another cell's labels."""
     for pair in assignment.pairs:
         if (
             not isinstance(pair.scope, Sides)

@@ -59,9 +59,9 @@ class Names:
                 self.labelled_alike += [sides] * (not pair.agrees)
 
     def differing(self, are_results: bool) -> Iterator[Pair]:
-        """Variables of one name that differ, unless the name is all that they have in common.
+        """Pair differing variables of one name, unless the name is all that they have in common.
 
-        Those that are steps wait until it is known what came of them.
+        Steps are handled in a later call, once it is known whether what came of them agrees.
         """
         held = Sides(*({pair.sides[at].observation for pair in self._differing} for at in (0, 1)))
         for pair in self._differing:
@@ -112,7 +112,7 @@ class Names:
         return not any(explained) or (is_alike and (has_result or is_frame) and not all(explained))
 
     def _is_explained(self, cells: Cells, wrong: tuple[str, ...]) -> bool:
-        """Whether all that came of it agrees."""
+        """Whether what was computed from this variable agrees with the other program."""
         variable, graph = cells.observation, cells.graph
         if isinstance(variable.value, Table):
             columns = graph.program.columns(variable)
@@ -143,7 +143,7 @@ class Names:
         return Pair(sides, scope, outcome, evidence)
 
     def _unique(self, kind: Kind, *keys: Key) -> Iterator[Sides[Cells]]:
-        """By each key in turn, where just one on each side has it."""
+        """Pair by each key in turn, where exactly one unpaired value on each side has that key."""
         free = self._assignment.cells.map(
             lambda side: [
                 cells
@@ -159,12 +159,15 @@ class Names:
             free = free.map(lambda side, taken=taken: [c for c in side if c not in taken])  # type: ignore[misc]
 
     def _variable_in_any_case(self, cells: Cells) -> str:
-        """Ignoring one of two candidates settles which is meant."""
+        """A variable's name without case or separators.
+
+        Empty if ignored, so that its rival can pair.
+        """
         name = cells.observation.name
         return "" if any_match([name], self._options.pairing.ignore) else bare(name)
 
     def _is_meant(self, sides: Sides[Cells]) -> bool:
-        """Whoever gives a name a tolerance, or calls it a known difference, means that pair."""
+        """Whether the user's options name this pair, which shows that it is meant as one."""
         names = {cells.observation.name for cells in sides}
         return bool(self._options.rules("", names)[1] or names & {*self._options.pairing.only})
 
@@ -187,7 +190,7 @@ def _file_name(cells: Cells) -> str:
 
 
 def _stem(cells: Cells) -> str:
-    """Less a mark of the language."""
+    """The file's stem and sheet, without a language marker such as `_py` or `_r`."""
     path, _, sheet = cells.observation.name.partition("[")
     parts = key_text(f"{PurePosixPath(path).stem} {sheet}").split()
     return " ".join(part for part in parts if part not in ("r", "py", "python", "port"))
@@ -215,7 +218,7 @@ def _is_common_count(cells: Cells) -> bool:
 
 
 def _share_more_than_a_name(sides: Sides[Cells]) -> bool:
-    """Where no cell can be held against another, the name must have something to go with it."""
+    """Whether both are inputs, or they share inputs or values. Needed where the shapes differ."""
     are_inputs = all(cells.is_input for cells in sides)
     return are_inputs or shared_inputs(sides) > 0 or shared_values(sides) > 0
 
@@ -239,7 +242,7 @@ def _is_picked(cells: Cells) -> bool:
 
 
 def _holders(cells: Cells, namesake: Cells) -> set[Observation]:
-    """What the other program has with these very values, as a value in its own right."""
+    """The other program's observations, apart from `namesake`, that hold exactly these values."""
     program = cells.graph.program
     columns = program.defining_columns(cells.observation)
     found = [

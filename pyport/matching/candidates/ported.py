@@ -1,4 +1,4 @@
-"""That the port has a number somewhere does not show that it has R's result."""
+"""Decide whether an equal number in the port is really its version of R's result."""
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def is_ported(pair: Pair, assignment: Assignment, signs: SignsOf) -> bool:
 
 
 def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
-    """Whether R's numbers meet those of a fit, which the port has and never printed."""
+    """Whether R's result equals only numbers inside a fit, which the port never printed."""
     (r, python), compared = sides, outcome.cells.python
     if r.is_model or not (r.is_result and python.is_model) or compared is None:
         return False
@@ -47,7 +47,7 @@ def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
 
 
 def _is_data(pair: Pair) -> bool:
-    """Whether the port's step has the numbers only as data, of which R's result is a selection."""
+    """Whether the port has the numbers only as data, from which R's result was selected."""
     r, python = pair.sides
     compared, graph = pair.outcome.cells.python, python.graph
     if python.is_model:

@@ -1,4 +1,4 @@
-"""What speaks for two things being one, apart from their being equal."""
+"""The evidence that two values are a pair, other than their being equal."""
 
 import re
 from dataclasses import dataclass, replace
@@ -25,16 +25,16 @@ _QUOTED = re.compile(r""""[^"]* [^"]*"|'[^']* [^']*'""")
 
 @dataclass(frozen=True)
 class Signs:
-    name: float = 0.0  # of the words that they are called by
-    labels: float = 0.0  # of their rows or columns
-    values: float = 0.0  # that are equal in them, or in other turns of their statements
+    name: float = 0.0  # how alike their names or captions are
+    labels: float = 0.0  # how alike their row and column labels are
+    values: float = 0.0  # how much of them, or of their statements' other turns, agrees
     inputs: float = 0.0
     operation: float = 0.0
-    neighbours: int = 0  # on how many sides both have the same agreeing result
+    neighbours: int = 0  # how many agreeing neighbours they share, up to 2
 
     @property
     def is_near(self) -> bool:
-        """Order is no evidence by itself, so it counts only among those that share inputs."""
+        """Whether they share inputs and a neighbour. Order alone is no evidence."""
         return self.inputs > 0 and self.neighbours > 0
 
     @property
@@ -47,13 +47,13 @@ class Signs:
 
     @property
     def speak_for_equal(self) -> bool:
-        """For values that are equal, and might be so by chance."""
+        """Whether the signs are enough to pair values that might be equal by chance."""
         is_related = self.is_near or (self.inputs > 0 and self.operation >= HALF)
         return is_related or max(self.name, self.labels, self.values) >= HALF
 
     @property
     def strength(self) -> float:
-        """From 0 to 1. Order counts for least, so that it only chooses."""
+        """The weighted evidence, from 0 to 1. Order weighs least, so it only breaks ties."""
         evidence = 2 * self.name + self.labels + 2 * self.values + self.inputs + self.operation
         return (evidence + self.neighbours / 2) / 8
 
@@ -133,7 +133,7 @@ class SignsOf:
 
 
 def cell_words(cell: Cell) -> frozenset[str]:
-    """Those of its row and column, or for a single number those that it is shown after."""
+    """The words of a cell's row and column labels, or of a single number's caption."""
     if not cell.cells.is_number:
         return _label_words(cell.row_key) | _label_words(cell.column_key)
     observation = cell.cells.observation
@@ -145,7 +145,7 @@ def _label_words(label: str) -> frozenset[str]:
 
 
 def own_words(cells: Cells) -> frozenset[str]:
-    """What its author called it: the words before it, or else the name of its variable or file."""
+    """The words of a result's caption, or else of the name of its variable or file."""
     observation = cells.observation
     if label := label_of(observation):
         return words(label)
@@ -155,7 +155,10 @@ def own_words(cells: Cells) -> frozenset[str]:
 
 
 def shared_inputs(sides: Sides[Cells]) -> float:
-    """By their values, or else by the names of their columns, as for the data of an R package."""
+    """How far two values come from the same inputs, from 0 to 1.
+
+    Inputs are compared by value, or else by column name, as for the data of an R package.
+    """
     r, python = sides.map(lambda cells: cells.graph.ancestry(cells.observation))
     if r.all and python.all:
         return r.shared_inputs(python)
@@ -183,7 +186,7 @@ def _called_alike(sides: Sides[Cells]) -> float:
 
 
 def shared_values(sides: Sides[Cells]) -> float:
-    """The share of R's first numbers that the port's result has too, and hardly by chance."""
+    """The share of R's first distinctive numbers that the port's result has too."""
     rearranged = sides.r.graph.program.equal_matrices(sides.r.observation)
     if any(column.observation is sides.python.observation for column in rearranged):
         return 1.0
@@ -203,5 +206,5 @@ def shared_values(sides: Sides[Cells]) -> float:
 
 
 def _source(cells: Cells) -> object:
-    """The statement that showed a single number. A table stands for itself."""
+    """A grouping key: the statement for a single value, and the result itself for a table."""
     return cells.observation.site if cells.is_single else cells

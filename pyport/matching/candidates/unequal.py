@@ -1,6 +1,6 @@
-"""Candidates that differ. How far apart their numbers lie is never asked.
+"""Candidate pairs whose values differ. The size of the difference plays no part.
 
-Each is evident, and then a difference, or doubtful, and then only a suggestion.
+An evident pair becomes a difference, and a doubtful one only a suggestion.
 """
 
 from collections import Counter
@@ -26,7 +26,7 @@ _ALL_PAIRS, _WINDOW = 2500, 3
 class UnequalValues:
     def __init__(self, assignment: Assignment, judge: Judge) -> None:
         self._assignment, self._judge, self._signs = assignment, judge, SignsOf(assignment)
-        self._kinds_of_fits = Counter[frozenset[str]]()  # of R's that are left
+        self._kinds_of_fits = Counter[frozenset[str]]()  # of R's unpaired fits
 
     def candidates(self, labelled_alike: list[Sides[Cells]]) -> Iterator[Pair]:
         left = self._left()
@@ -51,7 +51,7 @@ class UnequalValues:
         yield from (replace(pair, overrules=True) for pair in self._pairs(iter(overruling)))
 
     def _left(self) -> Sides[list[Cells]]:
-        """Results that lack a result for a partner, and the port's steps that may stand for one."""
+        """The results not yet paired with a result, and the port's steps that may stand for one."""
         assignment = self._assignment
         r, python = assignment.results.map(
             lambda side: [
@@ -87,11 +87,11 @@ class UnequalValues:
                 yield Pair(sides, scope, outcome, signs.evidence(is_evident, outcome.result.ok))
 
     def _explained(self, sides: Sides[Cells]) -> Sides[bool]:
-        """Whether the other program has all of each, though as no result that is its alone."""
+        """For each side, whether all its cells are paired, if only with steps or repeats."""
         return sides.map(lambda cells: not self._assignment.is_open(cells))
 
     def _has_estimates(self, fit: Cells) -> bool:
-        """Whether they have all been found, so that no fit with others can be meant for it."""
+        """Whether all of a fit's estimates are paired, so that no differing fit is meant for it."""
         covered = self._assignment.covered(fit)
         spans = zip(fit.parts, fit.starts, fit.starts[1:], strict=False)
         found = [covered[a:b].all() for part, a, b in spans if part.field == "coefficients"]
@@ -180,7 +180,7 @@ class UnequalValues:
             yield sides, rest or Whole.IN_ANY_LAYOUT, signs, bool(is_evident)
 
     def _rest(self, sides: Sides[Cells]) -> Columns | None:
-        """A table's columns for those that another has left, or for a fit's first ones."""
+        """Pair a narrow table's columns with a wider one's unpaired columns, or a fit's first."""
         for side, (whole, part) in enumerate((sides, sides[::-1])):
             is_begun = bool(self._assignment.pairs_of(whole, True))
             rest = open_columns(self._assignment, whole) if is_begun or whole.is_model else []
@@ -202,7 +202,7 @@ def _meetings(left: Sides[list[Cells]]) -> Iterator[Sides[Cells]]:
 
 
 def _choose_from_the_same_words(sides: Sides[Cells]) -> bool:
-    """Any other text may be each program's own message."""
+    """Whether each text uses only words that the other program has. Others may be messages."""
     return all(
         cells.graph.other.program.vocabulary.issuperset(column.keys)
         for cells in sides

@@ -1,4 +1,4 @@
-"""Settle what two libraries' fits leave open, before the results of their programs are paired."""
+"""Normalise what two libraries may choose freely in a fit, before results are paired."""
 
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance

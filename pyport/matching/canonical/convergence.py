@@ -1,4 +1,4 @@
-"""Give what R computed from an iterative fit the slack that the fit itself used, and no more."""
+"""Allow values computed from an iterative fit the convergence slack that the fit needed."""
 
 from dataclasses import dataclass, replace
 
@@ -63,7 +63,7 @@ def with_slack(r: Trace, python: Trace, pairs: list[tuple[Fit, Fit]]) -> Trace:
 
 
 def _measured(python: Model, r: Model) -> tuple[float, list[tuple[np.ndarray, np.ndarray]]]:
-    """The relative slack that two fits used, and each of R's numbers with its own."""
+    """The relative gap between two fits, and each of R's numbers with its absolute gap."""
     python, r, _ = aligned(python, r)
     found = {}
     for name, in_r in with_bounds(python, r).fields.items():
@@ -88,7 +88,7 @@ def _measured(python: Model, r: Model) -> tuple[float, list[tuple[np.ndarray, np
 
 
 def _gap_in_risk(python: Model, r: Model) -> float:
-    """A hazard is an exponential of the estimates times the data, which magnifies their gaps."""
+    """The relative gap in the hazard, whose exponential magnifies gaps in the estimates."""
     in_python, in_r = (model.details.get("risk_at_means") for model in (python, r))
     if not (isinstance(in_python, Grid) and isinstance(in_r, Grid)):
         return 0.0
@@ -98,7 +98,7 @@ def _gap_in_risk(python: Model, r: Model) -> float:
 def _derived(
     found: dict[str, tuple[np.ndarray, np.ndarray]], r: Model
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    """What the gaps in the estimates and their errors make of ratios, limits and p-values."""
+    """Propagate the gaps in the estimates and standard errors to ratios, limits and p-values."""
     if "coefficients" not in found:
         return []
     estimates, moved = found["coefficients"]

@@ -1,4 +1,4 @@
-"""R's summary of a fit need not say how the fit was made, as that of a Cox model does not."""
+"""Copy a fit's method to R's summaries of it, which may omit it, as a Cox model's does."""
 
 from dataclasses import replace
 

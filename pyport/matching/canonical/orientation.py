@@ -1,6 +1,6 @@
 """Give the port's principal components R's signs, and its clusters R's numbers.
 
-Both are chosen by chance, within either library. Only what then equals R's own is changed.
+Both are arbitrary in either library. A value is changed only if it then equals R's.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -19,13 +19,13 @@ from pyport.trace.rounding import each_vector
 from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector
 
-_RTOL = 1e-6  # enough to know a vector again. The verdict is given afterwards, as on any other
+_RTOL = 1e-6  # enough to recognise a vector. The verdict uses the usual tolerance
 _MOST_COMPONENTS, _MOST_FITS = 50, 10
 _NOT_BY_CHANCE = 0.01
 
 
 def with_same_signs(r: Trace, python: Trace) -> tuple[Trace, Trace]:
-    """Those of R's fit, also in R's own program, which may turn its components round."""
+    """Give components the signs of R's fit, in both traces, since R's script may flip them too."""
     components = [*_components(r)]
     if not components:
         return r, python
@@ -56,7 +56,7 @@ def with_same_signs(r: Trace, python: Trace) -> tuple[Trace, Trace]:
 
 
 def _components(r: Trace) -> Iterator[np.ndarray]:
-    """The loadings and the scores of each."""
+    """Yield the loadings and the scores of each of R's principal components."""
     models = (
         observation.value for observation in r.observations if isinstance(observation.value, Model)
     )
@@ -86,7 +86,7 @@ def _signs(vectors: np.ndarray, components: list[np.ndarray], error: float) -> n
 
 
 def _is_part(vector: np.ndarray, whole: np.ndarray, error: float, in_place: bool) -> bool:
-    """Its first values, or else any of them if that could hardly be so by chance."""
+    """Whether `vector` is the start of `whole`, or without `in_place` an unlikely subset of it."""
     if vector.size > whole.size:
         return False
     if in_place and vector.size > 1:
@@ -163,7 +163,7 @@ class _Renumbering:
         return each_vector(labelled or form, self._renumbered)
 
     def _shift(self, numbers: np.ndarray) -> int | None:
-        """A port may add 1, to count as R does."""
+        """What the port added to its cluster numbers: 0, or 1 to count as R does, or None."""
         own = sorted(self._numbers)
         found = sorted(set(numbers.tolist()))
         return next((by for by in (0, 1) if found == [number + by for number in own]), None)
@@ -194,7 +194,7 @@ class _Renumbering:
         return None
 
     def _has_clusters_as_rows(self, form: Grid | Table) -> bool:
-        """Unlabelled rows are clusters if, in R's order of those, they hold what R has."""
+        """Whether unlabelled rows are clusters: put in R's order, they equal a column of R's."""
         columns = [column for column in columns_of(form) if column.is_number]
         if not columns or columns[-1].numbers.size != self._order.size:
             return False

@@ -1,4 +1,4 @@
-"""Some libraries' p-values have a small absolute error, and so have those taken from their fits."""
+"""Pass the absolute error of some libraries' p-values on to the values taken from their fits."""
 
 from dataclasses import replace
 from functools import partial

@@ -25,7 +25,7 @@ class Fit:
 
     @property
     def size(self) -> float:
-        """One number that two fits which agree nearly share, however they order their terms."""
+        """The sum of the absolute estimates, by which to find a fit whatever its order of terms."""
         estimates = self.model.fields.get("coefficients")
         if not isinstance(estimates, Grid) or estimates.vector.kind != "double":
             return 0.0
@@ -42,7 +42,7 @@ def fits_in(trace: Trace) -> list[Fit]:
 
 
 def agreeing_fits(r: Trace, python: Trace, tolerance: Tolerance) -> list[tuple[Fit, Fit]]:
-    """Each of R's that the port has too, if either of the two leaves anything open."""
+    """Pair R's fits with agreeing fits of the port's, if either is iterative or has own terms."""
     in_python, pairs = [*fits_in(python), *_optimised(python)], []
     sizes = np.array([fit.size for fit in in_python])
     for fit in fits_in(r) if in_python else ():
@@ -87,7 +87,7 @@ def _models(form: Form) -> Iterator[Model]:
 
 
 def _optimised(trace: Trace) -> Iterator[Fit]:
-    """In `popt, pcov = curve_fit(...)` the two are observed one after the other."""
+    """Yield optimisers' results as fits. `popt, pcov = curve_fit(...)` is two observations."""
     for observation in trace.observations:
         if observation.kind is Kind.SHOWN or OPTIMISERS.isdisjoint(observation.syntax.calls):
             continue

@@ -1,4 +1,4 @@
-"""R's fits keep their classical errors, where statsmodels' are robust throughout."""
+"""Reconcile robust errors: R's fit keeps its classical ones, while statsmodels' replaces them."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ _MOST_FITS = 200
 
 
 def with_robust_errors_apart(r: Trace, python: Trace) -> tuple[Trace, Trace]:
-    """A robust fit is not held to R's classical errors if R computed its robust ones from that."""
+    """Exempt a robust fit from R's classical errors, if R computes the same robust ones later."""
     classical, robust = (
         [fit for fit in fits_in(trace) if _is(fit, kind)][:_MOST_FITS]
         for trace, kind in ((r, "classical"), (python, "robust"))

@@ -14,7 +14,7 @@ _MOST_TERMS = 1000
 
 
 def without_own_terms(r: Trace, python: Trace, pairs: list[tuple[Fit, Fit]]) -> tuple[Trace, Trace]:
-    """Their rows go from what is made of two fits that agree, unless both programs have them."""
+    """Drop those rows from what is computed from agreeing fits, unless both programs have them."""
     in_r, in_python = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     sizes = {fit.size for fit in in_python}
     in_python = [fit for fit in fits_in(python) if fit.size in sizes]

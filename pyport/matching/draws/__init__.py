@@ -14,7 +14,7 @@ from pyport.matching.options import Options
 
 
 def with_draws(findings: list[Finding], graphs: Sides[Graph], options: Options) -> list[Finding]:
-    """Where only the port draws, a difference is a difference."""
+    """Revise the findings that depend on R's draws. If only the port draws, nothing changes."""
     if not graphs.r.program.drawn:
         return findings
     flows = graphs.map(lambda graph: Flow(graph.program))

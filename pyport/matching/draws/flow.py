@@ -25,7 +25,7 @@ _NONE: Numbers = frozenset()
 
 
 class Flow:
-    """Draws go by their numbers: those of R's sources, or of the port's requests."""
+    """The draws behind each observation, as indexes of R's sources or of the port's requests."""
 
     def __init__(self, program: Program) -> None:
         self.program, self.trace = program, program.trace
@@ -35,11 +35,11 @@ class Flow:
         return self._behind[observation.index] if observation else _NONE
 
     def open_behind(self, observation: Observation | None) -> Numbers:
-        """Less those beyond a value that the other program has as well."""
+        """The draws behind an observation, stopping at any value that both programs have."""
         return self._open[observation.index] if observation else _NONE
 
     def unconfirmed_behind(self, observation: Observation | None) -> Numbers:
-        """As those, but the drawing statement is no proof that its draws are used as R's are."""
+        """As `open_behind`, but agreement within the drawing statement does not stop the search."""
         return self._unconfirmed[observation.index] if observation else _NONE
 
     @cached_property
@@ -65,7 +65,7 @@ class Flow:
         return found
 
     def _is_settled(self, step: Observation) -> bool:
-        """Whether the other program has its value too, and not by chance."""
+        """Whether the other program has this step's value too, to more digits than chance gives."""
         program, is_model = self.program, isinstance(step.value, Model)
         columns = program.defining_columns(step) if is_model else program.columns(step)
         if step.role is Role.CONDITION or not all(
@@ -101,7 +101,7 @@ class Flow:
 
 
 def _digits(column: TracedColumn) -> float:
-    """How many it takes to say what its values are, or in what order a few of them come."""
+    """The digits of information in a column: in its values, or in their order."""
     content = column.content
     if content.is_number and column.size <= _FEW:
         return sum(_digits_of_number(own, column.error) for own in {*column.ordered.tolist()})
@@ -111,7 +111,7 @@ def _digits(column: TracedColumn) -> float:
 
 
 def _digits_of_number(value: float, error: float) -> float:
-    """17 of 60 has many decimals, and another draw may well give it again."""
+    """The digits of information in a number. 17/60 has many decimals, but may well recur."""
     digits = digits_of(value, error)
     ratio = Fraction(value).limit_denominator(_MOST_COUNTED) if digits else None
     is_share = ratio and math.isclose(ratio, value, rel_tol=1e-14)

@@ -24,7 +24,7 @@ _EXCUSED = (Verdict.IGNORED, Verdict.KNOWN)
 def with_requests(
     findings: list[Finding], flows: Sides[Flow], options: Options
 ) -> tuple[list[Finding], set[int]]:
-    """Gives also the requests that differ in earnest, so that what they lead to does."""
+    """Add those findings. Also return the differing requests that explain a wrong result."""
     explained, met = set[int](), set[object]()
     for number, request in enumerate(flows.python.trace.sharing.requests):
         steps = (
@@ -61,9 +61,10 @@ def _reached(
     findings: list[Finding],
     flows: Sides[Flow],
 ) -> list[Finding]:
-    """The findings that it spoils. None if the port makes up for it, or means something else.
+    """The findings that a differing request affects.
 
-    Draws can be scaled by hand, and more can be drawn than are used.
+    Empty if the port makes up for it or means something else: draws can be scaled by hand, and more
+    can be drawn than are used.
     """
     r, python = flows
     can_be_made_up = disparity.is_standard or disparity.aspect in (SIZE, CALLS)
@@ -100,7 +101,7 @@ def _are_namesakes(steps: Sides[list[Observation]]) -> bool:
 def _starts_here(
     request: Request, disparity: Disparity, steps: Sides[list[Observation]], flow: Flow
 ) -> bool:
-    """Whether the mistake is in the request, and not in what that was given or in what follows."""
+    """Whether the mistake is in the request itself, and not in its inputs or later code."""
     if disparity.aspect in ("replace", "strata", SEED) or disparity.python == "none":
         return True
     if disparity.is_later or disparity.aspect == CALLS:
@@ -124,7 +125,7 @@ def _starts_here(
 
 
 def _may_be_wrong(given: Observation, disparity: Disparity, flow: Flow) -> bool:
-    """Whether R has no such value, and the request may have taken what differs from it."""
+    """Whether an input of the request is a value that R lacks, and so may cause the disparity."""
     program, value = flow.program, given.value
     if isinstance(value, Table) and disparity.aspect in ("n", SIZE):
         length = given.rows or value.length

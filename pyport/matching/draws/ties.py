@@ -19,7 +19,7 @@ _LAST_BITS = 1e-11
 
 
 def is_from_ties(finding: Finding, flows: Sides[Flow]) -> bool:
-    """Whether it is one count or share, which differs by no more than there are such values."""
+    """Whether a single count or share differs by no more than such ties could explain."""
     sides = [*zip(flows, (finding.r, finding.python), strict=True)]
     columns = [column for flow, step in sides if step for column in flow.program.columns(step)]
     if [column.size * column.content.is_number for column in columns] != [1, 1]:
@@ -34,7 +34,7 @@ def is_from_ties(finding: Finding, flows: Sides[Flow]) -> bool:
 
 
 def _ties(result: Observation, flow: Flow) -> list[tuple[int, int]]:
-    """How many values of how many are on a threshold, where some are not exactly on it."""
+    """For each column with inexact ties at a threshold, the number of ties and of values."""
     steps = [result]
     for step in steps:
         parents = flow.program.data_parents(step) if not flow.is_settled(step) else []

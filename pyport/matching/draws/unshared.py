@@ -31,7 +31,7 @@ _MOST_USES = 5
 
 
 def with_reasons(findings: list[Finding], flows: Sides[Flow], explained: set[int]) -> list[Finding]:
-    """`explained` are the requests that differ in earnest."""
+    """Mark such findings as unchecked. `explained` are the requests reported as differences."""
     reasons = _Reasons(findings, flows, explained)
 
     def settled(finding: Finding) -> Finding:
@@ -71,7 +71,7 @@ class _Reasons:
         return self._of_difference(finding) if finding.verdict is Verdict.DIFFER else ""
 
     def _of_unpaired(self, finding: Finding) -> str:
-        """With the same draws, one of the port's results might have been seen to be its partner."""
+        """Why unshared draws may have kept R's result from finding its partner, or ""."""
         sources, requests = self._r.open_behind(finding.r), self._sharing.requests
         doubts = (
             own for n, own in self._doubts.items() if sources.intersection(requests[n].sources)
@@ -79,7 +79,7 @@ class _Reasons:
         return next(doubts, "") or self._of_sources(finding)
 
     def _of_agreement(self, finding: Finding) -> str:
-        """A few digits may agree by chance, unless they come from the same draws."""
+        """The reason to distrust an agreement, if any: with other draws, it may be chance."""
         assert finding.python
         requests = [
             self._sharing.requests[n] for n in self._python.behind(finding.python) - {UNSEEN}
@@ -114,7 +114,7 @@ class _Reasons:
         return self._of_requests(finding) or self._of_sources(finding) or self._of_others(finding)
 
     def _of_others(self, finding: Finding) -> str:
-        """With no draws in common, the requests may have been mixed up, unless names tie them."""
+        """The reason if the two rest on different draws, and no name ties their requests."""
         requests = [
             self._sharing.requests[n] for n in self._python.behind(finding.python) - {UNSEEN}
         ]
@@ -125,7 +125,7 @@ class _Reasons:
         return "" if any(key(request.name) in names - {""} for request in requests) else _OTHERS
 
     def _of_requests(self, finding: Finding) -> str:
-        """Why the port kept draws of its own, where R's side does not say more."""
+        """Why the port kept its own draws. A reason on R's side takes precedence."""
         for number in sorted(self._python.open_behind(finding.python) - {UNSEEN} - self._explained):
             request = self._sharing.requests[number]
             if request.refusal:
@@ -153,7 +153,7 @@ class _Reasons:
         return self._sharing.refusal or (_NOT_ASKED if self._sharing.requests else _NOT_GIVEN)
 
     def _are_positions(self, finding: Finding) -> bool:
-        """Whether the two are the same rows, or the same labels of folds."""
+        """Whether the two are the same row positions or fold labels, counted from 1 and from 0."""
         assert finding.r
         assert finding.python
         r, python = (
@@ -177,12 +177,12 @@ class _Reasons:
         )
 
     def _are_values(self, finding: Finding) -> bool:
-        """A single count that is out by one is a mistake, and no position."""
+        """Whether R's result is a single number. Out by one, that is a mistake and no position."""
         assert finding.r
         return sum(own.size for own in self._r.program.columns(finding.r)) == 1
 
     def _of_row_order(self, number: int) -> str:
-        """R's positions pick other rows from a table that is sorted otherwise."""
+        """The reason if the request draws from a table that is sorted differently from R's."""
         request, program = self._sharing.requests[number], self._python.program
         if request.law not in ("sample", "folds") or not (steps := self._python.statement(number)):
             return ""

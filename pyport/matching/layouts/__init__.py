@@ -1,4 +1,4 @@
-"""Set two tables side by side that were laid out for people, each in its author's own way.
+"""Align two tables that their authors laid out differently.
 
 Rows and columns pair by the labels that both have, and the rest by their values and order. The
 result is two forms under the same labels, which the comparison then judges like any others.
@@ -35,19 +35,19 @@ _MOST_KEYS = 3
 
 @dataclass
 class Layout:
-    """`cells` say which numbers of each side's sheet have a partner, by column and row."""
+    """Two aligned tables. The `cells` masks say which numbers have a partner, by column and row."""
 
     python: Form
     r: Form
     python_cells: np.ndarray
     r_cells: np.ndarray
-    r_names: dict[str, str] = field(default_factory=dict)  # of the columns, by Python's
+    r_names: dict[str, str] = field(default_factory=dict)  # R's column names, by Python's
     reordered: bool = False
     shared_labels: float = 0.0  # as a share of those of the side that has fewer
 
 
 def layouts(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator[Layout]:
-    """The likeliest comes first."""
+    """Yield the possible alignments of two tables, likeliest first."""
     python, r = _with_keys_of(python, r), _with_keys_of(r, python)
     for layout in _in_any_shape(python, r, options):
         cells = _restored(python, layout.python_cells), _restored(r, layout.r_cells)
@@ -102,7 +102,7 @@ def _melted(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator
 
 
 def _fit(python: FlatTable, r: FlatTable) -> tuple[int, int]:
-    """How well two sheets match as they lie: by their labels, and then by their shape."""
+    """Score how well two tables match untransposed: by their labels, and then by their shape."""
     names = [{_column_key(c.name) for c in table.values if c.name} for table in (python, r)]
     small = max(python.length, r.length) <= FEW_ROWS
     rows = (
@@ -119,7 +119,7 @@ def _column_key(name: str) -> str:
 
 
 def _with_keys_of(table: FlatTable, other: FlatTable) -> FlatTable:
-    """Numbers are labels too, where the other side has them as labels."""
+    """Turn a numeric column into row labels if the other table has it as labels."""
     names = {key(column.name) for column in other.labels if column.name}
     small = table.length == other.length <= FEW_ROWS
     sets = [set(column.keys) for column in other.labels] if small else []
@@ -226,7 +226,7 @@ def _with_keys(form: Form, table: FlatTable, rows: np.ndarray) -> Form:
 
 
 def _restored(table: FlatTable, cells: np.ndarray) -> np.ndarray:
-    """With the columns that were taken for labels."""
+    """Extend a mask of paired cells to the numeric columns that were turned into labels."""
     if not isinstance(table, _Keyed):
         return cells
     own = iter(cells)

@@ -67,7 +67,7 @@ def paired_columns(
 
 
 def in_one_unit(python: Column, r: Column) -> tuple[Column, Column]:
-    """A proportion is a percentage if just one side says that it shows percentages."""
+    """Scale a proportion to a percentage if just one side says that it shows percentages."""
     percent = [column.vector.percent or says_percent(column.name) for column in (python, r)]
     columns = [replace(column, vector=column.as_numbers()) for column in (python, r)]
     if percent[0] != percent[1]:
@@ -88,7 +88,7 @@ def text_columns(
     options: LayoutOptions,
     has_numbers: bool,
 ) -> list[tuple[Column, Column]]:
-    """The columns of text that are results, and not each side's own way to name its rows."""
+    """Pair the text columns that are results, leaving out those that only name the rows."""
     in_r = {key(column.name): column for column in r.labels if column.name}
     pairs = [(c, in_r[key(c.name)]) for c in python.labels if c.name and key(c.name) in in_r]
     if options.is_file or not (python.values or r.values):
@@ -128,7 +128,7 @@ def text_columns(
 def _are_other_numbers(
     pair: tuple[Column, Column], rows: tuple[np.ndarray, np.ndarray], options: LayoutOptions
 ) -> bool:
-    """A label that is a number may be spelt in another way, or count from 0, and no more."""
+    """Whether numeric labels differ by more than spelling, scale or counting from 0."""
     labels = ([c.strings[row] for row in at.tolist()] for c, at in zip(pair, rows, strict=True))
     read = (tuple(map(_number_in, texts)) for texts in set(zip(*labels, strict=True)))
     numbers = [(python, its) for python, its in read if python and its]
@@ -144,7 +144,7 @@ def _are_other_numbers(
 
 
 def _number_in(label: str) -> tuple[complex, float] | None:
-    """With how far rounding may have moved it. A whole number is taken to be exact."""
+    """The number in a label and its rounding margin. A whole number is taken to be exact."""
     match numbers_in(label):
         case [number] if number.text == label.strip():
             return number.value, number.error * (number.error < 0.5)
@@ -162,7 +162,7 @@ def _same_moment(first: str, second: str) -> bool:
 
 
 def lone_columns(tables: Sides[FlatTable], compared: Sides[np.ndarray]) -> Sides[list[str]]:
-    """Those that one table alone has. The other may have one as its row labels, under any name."""
+    """Name the columns that only one table has, unless the other has them as row labels."""
 
     def lone(table: FlatTable, cells: np.ndarray, other: FlatTable) -> list[str]:
         numbers = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class LayoutOptions:
-    """What need not be the same. With `spare_rows` a side may have rows that the other lacks."""
+    """The allowed differences of layout. With `spare_rows`, a side may have extra rows."""
 
     rtol: float
     is_file: bool = False

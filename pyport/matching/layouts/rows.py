@@ -29,7 +29,7 @@ def rows_by_size(table: FlatTable) -> np.ndarray:
 
 
 def is_numbering(column: Column) -> bool:
-    """Whether it may be the numbers of rows, which count from 0 or 1 and outlast a filter."""
+    """Whether the column may be row numbers, which count from 0 or 1 and survive a filter."""
     if column.name not in ("", "index", "Unnamed: 0", "X") or not column.is_index:
         return False
     return column.vector.kind == "integer" or all(map(str.isdecimal, column.strings))
@@ -39,7 +39,7 @@ Signatures = tuple[list[tuple[str, ...]], list[tuple[str, ...]]]
 
 
 def row_signatures(python: FlatTable, r: FlatTable) -> Signatures | None:
-    """For each row, those of its labels that the other side knows too."""
+    """For each row, its labels that the other table has too. None if rows can't pair by label."""
     if python.length == r.length > FEW_ROWS * 10:
         return None
     labels = [table.labels for table in (python, r)]
@@ -93,7 +93,7 @@ def paired_rows(
 def extra_rows(
     table: FlatTable, paired: np.ndarray, spare: bool, options: LayoutOptions
 ) -> list[int]:
-    """The rows without a partner that make a difference."""
+    """The unpaired rows that count as a difference."""
     if spare or len(paired) == table.length:
         return []
     rest = np.setdiff1d(np.arange(table.length), paired).tolist()
