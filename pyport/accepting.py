@@ -17,7 +17,7 @@ from pyport.settings import ScriptPair, Settings
 
 
 def accept(report: Report, pair: ScriptPair | None, settings: Settings, reason: str) -> Report:
-    """The report as it is once all that was unchecked has been recorded as not ported."""
+    """Record everything unchecked as not ported, and return the updated report."""
     keys = [*dict.fromkeys(row.key for row in report.rows if row.key and row.is_unchecked)]
     # On other data, the rows are not those of the user's own.
     if report.error or report.own_coverage or not keys:
@@ -42,7 +42,7 @@ def accept(report: Report, pair: ScriptPair | None, settings: Settings, reason: 
 
 
 def _record(settings: Settings, pair: ScriptPair | None, reasons: Mapping[str, str]) -> Path:
-    """With the pair if the settings list it, so that they hold for no other. Gives the file."""
+    """Write the reasons to pyproject.toml, under the pair if it is listed. Return the file."""
     file = settings.root / "pyproject.toml"
     before = file.read_bytes() if file.exists() else b""
     try:

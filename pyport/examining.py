@@ -26,20 +26,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Examined:
-    """`runs` are those on which the two differ: `own`, on the user's data, or on other data."""
+    """The differences found. `runs` show them, and are either `own` or runs on other data."""
 
     own: Runs
     runs: Runs
     diagnoses: Sequence[Diagnosis] = ()
     later: Sequence[Diagnosis] = ()  # the differences that remain once those are repaired
-    outcome: Fix | NoFix | None = None  # of the search for a fix of the first difference
+    # The outcome of the search for a fix of the first difference.
+    outcome: Fix | NoFix | None = None
     other_data: OtherData | None = None
-    failure: str = ""  # of the port alone, on other data
+    failure: str = ""  # the port's error on other data, where R succeeded
     unported: Sequence[Finding] = ()  # results that R has only on other data
 
 
 class Examiner:
-    """For one pair, before and after any edits of the port."""
+    """Examines one pair of programs, before and after any edits of the port."""
 
     def __init__(self, first: Runs, pair: ScriptPair, settings: Settings) -> None:
         self._first, self.pair, self._settings = first, pair, settings
@@ -106,7 +107,7 @@ class Examiner:
         return replace(examined, diagnoses=diagnoses, outcome=outcome)
 
     def _holds(self, examined: Examined, edit: Edit, after: Matching) -> int:
-        """On how many data sets an edit gives the results that it repairs. 0 if not on all."""
+        """Count the data sets on which an edit repairs its results. 0 if it fails on any."""
         own, runs = examined.own, examined.runs
         if self._settings.other_data == "none":
             return 1
@@ -128,7 +129,7 @@ class Examiner:
 
 
 def _after(fix: Fix, first: Diagnosis, other: Diagnosis) -> Diagnosis:
-    """What the fix of the first difference repairs as well is no mistake of its own."""
+    """Mark a difference as following from the first, if the first one's fix repairs it too."""
     finding = other.finding
     if (
         finding.verdict is not Verdict.DIFFER
@@ -141,7 +142,7 @@ def _after(fix: Fix, first: Diagnosis, other: Diagnosis) -> Diagnosis:
 
 
 def _agreeing(matching: Matching) -> set[Place]:
-    """Those of R's results of which every turn agrees."""
+    """The places of R's results that agree in every turn."""
     trace = matching.graphs.r.program.trace
     findings = [(place_of(f.r, trace), f.verdict) for f in matching.findings if f.r and f.is_result]
     wrong = {place for place, verdict in findings if verdict in DIFFERING}

@@ -16,7 +16,7 @@ _MOST_EDITS = 25
 
 
 def fix(examiner: Examiner, first: Examined, describe: Describe) -> Report:
-    """The report of the port with its edits, and their diffs."""
+    """Make the proved edits, and return the edited port's report with their diffs."""
     best = now = first
     while len(now.own.edits) < _MOST_EDITS and isinstance(proved := now.outcome, Fix):
         try:
@@ -45,7 +45,7 @@ def _agreeing(runs: Runs) -> int:
 
 
 def _write(runs: Runs, home: Path) -> tuple[str, ...]:
-    """Every edit is worked out before any file is touched. Gives their diffs."""
+    """Write the edits and return their diffs. All are worked out before any file is touched."""
     contents, diffs = dict[Path, bytes](), list[str]()
     for edit in runs.edits:
         path = home / edit.file
@@ -57,7 +57,7 @@ def _write(runs: Runs, home: Path) -> tuple[str, ...]:
 
 
 def _renew_outputs(runs: Runs) -> list[str]:
-    """The files that the port writes are to be those of the port as it now stands."""
+    """Run the edited port to bring its output files up to date. Return a note if that fails."""
     port = runs.programs.python
     if not (runs.edits and runs.files.effects.changed | runs.python.files_written):
         return []

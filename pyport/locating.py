@@ -20,7 +20,7 @@ from pyport.trace.model import Trace
 from pyport.trace.python.resuming import Resumed
 from pyport.trace.run import run
 
-_MOST_ROUNDS = 4  # of mistakes that lie behind one another
+_MOST_ROUNDS = 4  # how many mistakes may hide behind one another
 _MOST_RUNS = 24
 _PATIENCE = 20.0  # the seconds that matching all those runs may take, beside the runs themselves
 
@@ -28,7 +28,7 @@ _PATIENCE = 20.0  # the seconds that matching all those runs may take, beside th
 def diagnoses_of(
     runs: Runs, own: Runs, script: Script, seconds: float
 ) -> tuple[list[Diagnosis], list[Diagnosis]]:
-    """One for each finding, and then the differences that remain once R's values repair those.
+    """Diagnose each finding. Also return the differences that remain with R's values in place.
 
     `own` are the runs on the user's data. `seconds` is the time for further runs.
     """
@@ -78,7 +78,7 @@ class _Trials:
     def __init__(self, runs: Runs, script: Script, deadline: float) -> None:
         self._runs, self._script, self._deadline = runs, script, deadline
         self._matchings: dict[tuple[int, ...], Matching | None] = {}
-        self._kept: list[Substitute] = []  # so that their identities stay theirs
+        self._kept: list[Substitute] = []  # kept alive, so that their ids are not reused
 
     @property
     def _has_time(self) -> bool:

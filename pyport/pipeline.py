@@ -51,7 +51,7 @@ def compare_scripts(
     then: Then | None = None,
     draft: str | None = None,
 ) -> Report:
-    """Whatever goes wrong comes back as the report's error, so that other pairs still run.
+    """Compare two programs. A failure becomes the report's error, so other pairs still run.
 
     `then` gives the report, and may run the programs again first. `draft` is as for `files_for`.
     """
@@ -156,7 +156,7 @@ def _evidence(pair: ScriptPair, r: Trace, python: Trace, criteria: Criteria) -> 
 
 
 def _where(pair: ScriptPair) -> list[str]:
-    """Nothing, if both ran in their own folder and the user is there too."""
+    """A note on where the programs ran. Empty if all is in the current folder."""
     folders = [os.path.relpath(script.folder) for script in (pair.r, pair.python)]
     if {pair.r.folder, pair.r.home, pair.python.folder, pair.python.home} == {Path.cwd()}:
         return []

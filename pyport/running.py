@@ -36,7 +36,7 @@ Files = Workspace | Unsupervised
 
 @dataclass(frozen=True)
 class Runs:
-    """The traces hold any noise that was measured. Where it cannot be, it is assumed."""
+    """The runs of both programs, and their matching. Noise is measured, or else assumed."""
 
     r: Trace
     python: Trace
@@ -46,7 +46,7 @@ class Runs:
     files: Files
     assume_noise: bool
     r_side: RSide
-    seconds: float  # that the first runs took
+    seconds: float  # how long the first runs took
     notes: tuple[str, ...] = ()
     r_reruns: tuple[Trace, ...] | None = None  # with other rounding, once they have been asked for
 
@@ -57,7 +57,7 @@ class Runs:
 
 @contextlib.contextmanager
 def files_for(pair: ScriptPair, settings: Settings, draft: str | None = None) -> Iterator[Files]:
-    """With `draft`, a folder for copies, not even the first runs change a real file."""
+    """The files that the programs run on. With a `draft` folder, no run changes a real file."""
     with contextlib.nullcontext(draft) if draft else scratch_folder() as scratch:
         if seccomp.is_available():
             yield Workspace(pair, scratch, settings.rerun, is_draft=bool(draft))
@@ -67,7 +67,7 @@ def files_for(pair: ScriptPair, settings: Settings, draft: str | None = None) ->
 
 @contextlib.contextmanager
 def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) -> Iterator[Runs]:
-    """While it is open, the programs can be run again."""
+    """Run both programs and yield their `Runs`. They can be run again until the block ends."""
     started, r_side = time.monotonic(), RSide(pair, settings, files.r)
     with contextlib.ExitStack() as stack:
         progress.doing(f"running {pair.r}")
@@ -113,7 +113,7 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
 
 
 def _with_draws(runs: Runs, settings: Settings) -> Runs:
-    """With the port run again on R's random draws, if its results wait for them."""
+    """Run the port again on R's random draws, if its results need them."""
     shared = with_rs_draws(runs.r, runs.python, runs.matching, runs.programs.python, settings)
     if shared is None:
         return runs
@@ -127,7 +127,7 @@ def _with_draws(runs: Runs, settings: Settings) -> Runs:
 
 
 def with_edit(runs: Runs, edit: Edit) -> Runs:
-    """As they would be with the port edited."""
+    """Run the port with an edit, and match it again."""
     edited = runs.programs.python.under(edit)
     python = run(edited.pictured())
     matching = runs.match(runs.r, python, assume_noise=runs.assume_noise)
@@ -136,7 +136,7 @@ def with_edit(runs: Runs, edit: Edit) -> Runs:
 
 
 def with_noise(runs: Runs) -> Runs:
-    """R's noise is measured first, and Python's only where R's says nothing."""
+    """Measure noise if a difference may be that: R's first, and Python's if that isn't enough."""
     if not could_be_noise(runs.matching.findings, runs.r):
         return runs
     r, python, notes = runs.r, runs.python, [*runs.notes]
@@ -155,7 +155,7 @@ def with_noise(runs: Runs) -> Runs:
 
 
 def _rounded(program: Program, notes: list[str] | None) -> tuple[Trace, ...]:
-    """The traces of the runs that ended. What became of live ones is added to `notes`."""
+    """Run a program under other rounding and return the traces. Live runs add to `notes`."""
     if notes is None:
         with contextlib.suppress(PyportError):
             return (*(run(program, Rounding(direction)) for direction in DIRECTIONS),)

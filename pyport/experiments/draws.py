@@ -31,7 +31,7 @@ class Shared:
 
 
 def draws_of(r: Trace) -> Draws:
-    """What gives a port the draws of this run of R."""
+    """The intervention that gives a port the draws of this run of R."""
     flow = Flow(TracedProgram(r, rtol=0))
 
     def name_of(number: int) -> str:
@@ -44,7 +44,10 @@ def draws_of(r: Trace) -> Draws:
 def with_rs_draws(
     r: Trace, python: Trace, matching: Matching, port: Program, settings: Settings
 ) -> Shared | None:
-    """None if no result waits for them. If it cannot run with them, its trace says why."""
+    """Run the port with R's draws. None if no result needs them.
+
+    If the port cannot be run with them, the returned trace says why.
+    """
     if not (matching.graphs.python.program.drawn and _is_waiting(matching)):
         return None
 
@@ -72,9 +75,9 @@ def with_rs_draws(
 
 
 def _is_waiting(matching: Matching) -> bool:
-    """Whether a result rests on draws that can be shared, and that the port does not have yet.
+    """Whether a result depends on draws that can be shared, and that the port lacks.
 
-    It may agree all the same, by luck or because it hides a wrong request.
+    An agreeing result counts too, since it may agree by luck or hide a wrong request.
     """
     flow = Flow(matching.graphs.r.program)
     lacking = {

@@ -39,7 +39,7 @@ def could_be_noise(findings: Sequence[Finding], r: Trace) -> list[Finding]:
 
 
 def is_about_zero(finding: Finding) -> bool:
-    """Whether R's value is 0 or noise itself, so that it is for Python's to show its noise."""
+    """Whether R's value is 0 or mere noise, so that Python's noise must be measured too."""
     return any(
         element.relative_error is None or element.relative_error > 0.1
         for difference in finding.result.differences
@@ -63,13 +63,13 @@ def with_measured_noise(trace: Trace, reruns: Sequence[Trace]) -> Trace:
 
 
 def with_noise(value: Form, others: list[Form], inputs: Sequence[Form]) -> Form:
-    """One call's value, with the noise that its `others` under another rounding show."""
+    """Attach noise to one call's value, measured from its `others` under other rounding."""
     scale = max(1.0, *map(_magnitude, (value, *inputs)))
     return _measured(value, others, min(_LARGEST, _LARGEST_SHARE * scale))
 
 
 def _keyed(trace: Trace) -> Iterator[tuple[object, Observation]]:
-    """Each observation under a name that is the same in another run."""
+    """Yield each observation with a key that is the same in another run."""
     finals, counts = set(trace.variables.values()), Counter[object]()
     for observation in trace.observations:
         place = (
@@ -84,7 +84,7 @@ def _keyed(trace: Trace) -> Iterator[tuple[object, Observation]]:
 def _with_the_same_draws(
     trace: Trace, rerun: dict[object, Observation]
 ) -> dict[object, Observation]:
-    """Less what was computed from other random numbers, which moves for another reason."""
+    """A rerun's observations, without those that moved because its random numbers differ."""
     drawn, kept = set[int](), {}
     for name, observation in _keyed(trace):
         other = rerun.get(name, observation)

@@ -23,7 +23,7 @@ _MOST_TURNS = 500
 def substitute_for(
     pairs: Sequence[tuple[TracedColumn, TracedColumn]], r: Program, python: Program
 ) -> Substitute | None:
-    """`pairs` are columns of one step of R's and one of the port's. None if it cannot be done."""
+    """Build the substitution for `pairs` of R's and the port's columns. None if impossible."""
     source, step = (column.observation for column in pairs[0])
     is_plain = isinstance(step.value, Grid | Table) or (
         isinstance(step.value, Items) and not step.value.library_object
@@ -102,7 +102,7 @@ def _holds_all(python: Column, r: Column) -> bool:
 
 
 def _rows(keys: dict[Column, Column], in_r: int, in_python: int) -> np.ndarray:
-    """For each of R's rows, the port's that has its keys, or else any."""
+    """For each of R's rows, the port's row with the same keys, or else an arbitrary one."""
     free: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
     for at, own in enumerate(zip(*map(_texts, keys), strict=True)):
         free[own].append(at)

@@ -1,4 +1,4 @@
-"""Ties that similar data were not meant to have: among computed values, or on a half."""
+"""Detect accidental ties in similar data: among computed values, or on a rounding half."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _MOST_HALVES = 0.1  # of a column's values
 
 
 def accident(matching: Matching) -> str:
-    """What it is, if each difference starts at one. Either program may rightly go either way."""
+    """Describe the tie if every difference starts at one. Neither program is then wrong."""
     origins = [finding.origin for finding in locate(matching) if finding.origin]
     found = [_accident(origin, *matching.graphs) for origin in origins]
     return found[0] if found and all(found) else ""
@@ -65,7 +65,7 @@ def _differ_by_last_digit(origin: Origin) -> bool:
 
 
 def _has_ties(step: Observation, graph: Graph, origin: Origin) -> bool:
-    """Whether it ranks computed numbers, of which some are equal, and which are not in doubt."""
+    """Whether the step ranks computed numbers that contain ties, and are not in doubt."""
     program = graph.program
     sources = (step, *program.data_parents(step)) if step.syntax.calls & _RANKERS else ()
     return any(

@@ -21,7 +21,11 @@ from pyport.trace.model import Observation, Trace
 
 
 def earlier_pairs(own: Matching, one_sided: Collection[str]) -> Earlier:
-    """Less what comes of a file that only one program reads: that may be made from today's data."""
+    """The agreeing pairs to compare again on other data.
+
+    Left out is what comes from a file that only one program reads, since that file may have been
+    made from the user's data.
+    """
     names = {os.path.basename(path) for path in one_sided}
     traces = own.graphs.map(lambda graph: graph.program.trace)
     stale = {step for trace in traces for step in descendants(trace, _naming(trace, names))}
@@ -48,7 +52,10 @@ def _naming(trace: Trace, names: Collection[str]) -> list[int]:
 def judged(
     match: Match, own: Matching, variant: Variant, r: Trace, python: Trace, assume_noise: bool
 ) -> Matching:
-    """`own` is the matching on the user's data."""
+    """Match two runs on other data, and ignore the differences that don't count there.
+
+    `own` is the matching on the user's data.
+    """
     matching = match(r, python, assume_noise=assume_noise)
     first = own.graphs.r.program
     before = {place_of(f.r, first.trace): f for f in own.findings if f.r}
@@ -78,7 +85,7 @@ def judged(
 
 
 def unported(matching: Matching, own: Matching, earlier: Earlier) -> list[Finding]:
-    """R's results from a branch that the port does not take, or that today's data don't reach."""
+    """R's results on other data that the port lacks, since it has no such branch or skips it."""
     r, python = matching.graphs.map(lambda graph: graph.program.trace)
     now, then = (
         {place_of(step, trace) for step in trace.observations if step.kind is not Kind.STEP}
@@ -96,6 +103,6 @@ def unported(matching: Matching, own: Matching, earlier: Earlier) -> list[Findin
 
 
 def _gaps(step: Observation, program: Program) -> int:
-    """How many of its columns have a missing number."""
+    """How many of the step's columns have a missing number."""
     columns = (own.content for own in program.columns(step) if own.content.is_number)
     return sum(bool(np.isnan(column.numbers).any()) for column in columns)

@@ -38,7 +38,7 @@ _RECORD_AGAIN = "Recording again would cover more data sets"
 
 @dataclass(frozen=True)
 class Searched:
-    """`own` are the runs on the user's data, less any pairs that were chance."""
+    """The outcome of a search. `own` are the runs on the user's data, without chance pairs."""
 
     own: Runs
     summary: OtherData
@@ -47,7 +47,7 @@ class Searched:
 
 
 class Search:
-    """For one pair. It is asked again after each edit of the port."""
+    """Searches other data for one pair of programs. It is used again after each edit."""
 
     def __init__(self, first: Runs, pair: ScriptPair, settings: Settings) -> None:
         self._first, self._pair, self._level = first, pair, settings.other_data
@@ -81,12 +81,12 @@ class Search:
         return Searched(own, summary, difference, [*unported.values()])
 
     def record(self, own: Runs) -> None:
-        """R's answers, for the replays of a port that is right by then."""
+        """Run only R on the similar data sets, so that a corrected port can replay them."""
         if not self._obstacle:
             self._similar(own, time.monotonic() + self._budget, with_port=False)
 
     def holds(self, edited: Runs, results: Collection[Place]) -> int | None:
-        """On how many other data sets an edited port gives these results. None if not on all."""
+        """Count the other data sets on which an edited port gives `results`. None if any fails."""
         trials = [] if self._obstacle else self._similar(edited, time.monotonic() + self._budget)
         trials = _without_accidents(trials)
         if any(trial.failure or not trial.wrong.isdisjoint(results) for trial in trials):
@@ -109,7 +109,7 @@ class Search:
 
     @cached_property
     def _obstacle(self) -> str:
-        """Why there is nothing to try."""
+        """Why the programs can't be run on other data, or "" if they can."""
         first = self._first
         if why := next(filter(None, (program.obstacle for program in first.programs)), None):
             return f"Neither was run on other data: {why}."
@@ -142,7 +142,7 @@ class Search:
 
     @cached_property
     def _reseeds(self) -> bool:
-        """Only if the port's draws follow R's to another seed."""
+        """Whether to vary the seed, which needs the port's draws to follow R's."""
         r, python = self._first.matching.graphs.map(lambda graph: graph.program)
         has_stream = any("RRandom" in step.syntax.words for step in python.trace.observations)
         is_given = bool(python.trace.borrowed) and not python.drawn
@@ -222,7 +222,7 @@ class Search:
         return f"Only {tried} of {count_of(wanted, 'data set')} fitted the budget of {limit}."
 
     def _shrunk(self, trial: Trial, own: Runs) -> Trial:
-        """To the least change with which the same result differs, or the port fails too."""
+        """Shrink to the smallest change with which the same result differs, or the port fails."""
         deadline, left = time.monotonic() + self._budget, _MOST_SHRINKING
         batches = _batches(trial.variant.smaller())
         while left > 0 and self._fitting(deadline) and (batch := next(batches, None)):
@@ -238,7 +238,7 @@ class Search:
 
 
 def _without_accidents(trials: list[Trial]) -> list[Trial]:
-    """What differs on every data set is no accident."""
+    """Drop the trials that differ only by an accidental tie, unless a result differs in all."""
     ended = [trial.wrong for trial in trials if trial.runs]
     if ended and set.intersection(*ended):
         return trials
@@ -252,7 +252,7 @@ def _without_accidents(trials: list[Trial]) -> list[Trial]:
 
 
 def _batches(variants: Sequence[Variant]) -> Iterator[Sequence[Variant]]:
-    """Each variant keeps two cores busy."""
+    """Split variants into batches to run together. Each variant keeps two cores busy."""
     size = max(1, CORES // 2)
     return (variants[at : at + size] for at in range(0, len(variants), size))
 

@@ -1,4 +1,4 @@
-"""Both programs on one other data set."""
+"""Run and compare both programs on one other data set."""
 
 import os
 import tempfile
@@ -30,20 +30,20 @@ from pyport.trace.run import Program, run
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """If a program did not end, it has the `failure` of the port, or why it was `dropped`."""
+    """The runs on one variant, or else the port's `failure`, or why the variant was `dropped`."""
 
     variant: Variant
     runs: Runs | None = None
     dropped: str = ""
-    failure: str = ""  # of the port alone
+    failure: str = ""  # the port's error, where R succeeded
     inputs: Inputs | None = None
     is_recorded: bool = True
-    unreached: Sides[tuple[Site, ...]] | None = None  # if both ended
+    unreached: Sides[tuple[Site, ...]] | None = None  # lines not reached, if both programs finished
     unported: Sequence[Finding] = ()  # results that R has here, and the port has no code for
 
     @property
     def wrong(self) -> set[Place]:
-        """R's results that the port does not give."""
+        """The places of R's results that differ in this trial."""
         findings = self.runs.matching.findings if self.runs else ()
         differing = (f.r for f in findings if f.verdict in DIFFERING and f.r and f.is_result)
         return {place_of(step, self.runs.r) for step in differing if self.runs}
@@ -54,12 +54,12 @@ class Trial:
 
 
 class _Started(NamedTuple):
-    inputs: Inputs  # of the port
+    inputs: Inputs  # what the port is given
     r: Future[Trace]
 
 
 class Trials:
-    """R runs once on each variant, however often the port does."""
+    """Runs the programs on variants. R runs once on each, however often the port does."""
 
     def __init__(self, data_sets: Sequence[DataSet], scratch: str, own: Runs) -> None:
         self._data_sets, self._scratch, self._r = data_sets, scratch, own.programs.r
@@ -70,7 +70,7 @@ class Trials:
         self._for_r: dict[str, Inputs] = {}
 
     def run(self, variants: Sequence[Variant], own: Runs, earlier: Earlier | None) -> list[Trial]:
-        """With no `earlier` pairs to compare, only R runs, for a recording."""
+        """Run and compare both programs on each variant. Without `earlier`, only R runs."""
         started, refused = dict[Variant, _Started](), dict[Variant, Trial]()
         with side_by_side() as pool:
             for variant in variants:
@@ -96,7 +96,7 @@ class Trials:
         return self._started[name]
 
     def released(self, trial: Trial) -> Trial:
-        """Without its traces and its files, which may be large."""
+        """Delete a trial's files and drop its traces, which may be large."""
         if trial.inputs and self._started.pop(trial.inputs.name, None):
             del self._for_r[trial.inputs.name]
             for stand_in in trial.inputs.files.values():
@@ -104,7 +104,7 @@ class Trials:
         return replace(trial, runs=None, inputs=None)
 
     def compared(self, trial: Trial, own: Runs, earlier: Earlier) -> Trial:
-        """By the `earlier` pairs, which are those of `own`."""
+        """Compare a trial's runs by the `earlier` pairs, which were made in `own`."""
         if not (runs := trial.runs):
             return trial
         match = partial(own.match, earlier=earlier, required=None)
@@ -124,7 +124,7 @@ class Trials:
         )
 
     def _port(self, own: Runs, inputs: Inputs, r: Future[Trace]) -> tuple[Program, Trace]:
-        """It waits for R only if it needs something of R's."""
+        """Run the port on the inputs. It waits for R only if it needs R's files or draws."""
         if (r.done() or not own.r_side.is_live) and (failure := r.exception()):
             raise failure
         if self._borrowed:

@@ -235,7 +235,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
 
 
 def result_from_json(document: dict[str, Any]) -> Result:
-    """For results that pytest-xdist carries from its workers."""
+    """Rebuild a result from its JSON, as when pytest-xdist sends it from a worker."""
     differences = [
         Difference(
             **{

@@ -110,11 +110,11 @@ class _Masker:
         return f"{what}. The reason may quote data. To see it, run without --no-values."
 
     def _variable(self, name: str) -> str | None:
-        """One that is not spelled in the code was made from data."""
+        """The name if it is safe to show. One that the code doesn't spell came from the data."""
         return name if name in self._privacy.spelled and not self._privacy.tells(name) else None
 
     def _name(self, row: Row) -> str:
-        """The words before a shown value, and the name of a file, may be anybody's name."""
+        """A safe name for a row. A caption or a file's name may hold data, so its place is used."""
         place = row.python_place or row.r_place
         own = self._variable(row.name) if row.kind is Kind.ASSIGNED else None
         return own or (f"{row.kind} at {place}" if place else "a variable")
@@ -197,7 +197,7 @@ class _Masker:
         return site and replace(site, code=self._privacy.code(site.code, language))
 
     def _diff(self, diff: str) -> str:
-        """Without the lines around the edit, which cannot be read as code apart from their file."""
+        """Mask a diff, and drop its context lines, which can't be parsed apart from their file."""
         return "\n".join(
             line
             if line.startswith(("+++", "---", "@@"))
@@ -207,7 +207,7 @@ class _Masker:
         )
 
     def _listings(self, listings: tuple[Listing, ...]) -> tuple[Listing, ...]:
-        """The page masks their code, which it takes apart anyway."""
+        """Remove the values from listings. The page masks their code as it highlights it."""
 
         def checked(value: Checked) -> Checked:
             name = "" if value.row is None else self._name(self._report.rows[value.row])
@@ -245,7 +245,7 @@ class _Masker:
 
 
 def command_without_values(command: str, files: list[str]) -> str:
-    """Only the programs and the names of the options."""
+    """Mask a command line, keeping only the programs and the names of the options."""
     words = (word.partition("=")[0] for word in shlex.split(command)[2:])
     kept = (word if word in files or re.fullmatch("--[a-z-]+", word) else MASK for word in words)
     return " ".join(["pyport compare", *kept])
@@ -257,7 +257,7 @@ def _suggestion(suggestion: Suggestion, row: Row) -> Suggestion:
 
 
 def _difference(found: Difference, name: str) -> Difference:
-    """Only its relative size: with the absolute one, that would give R's value away."""
+    """Mask a difference, keeping its relative size. The absolute one would reveal R's value."""
     count = f"{found.count:,} values differ" if found.count > 1 else "the values differ"
     size = f", by a relative {found.rel_diff:.2g} at most" if found.rel_diff else ""
     message = _MESSAGES.get(found.kind, count + size)

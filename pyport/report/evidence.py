@@ -21,7 +21,7 @@ _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels")
 
 @dataclass(frozen=True)
 class Criteria:
-    """`pairing` has the tolerances of single results, and what the user left out."""
+    """The rules of a run. `pairing` has single results' tolerances, and what was left out."""
 
     tolerance: Tolerance
     pairing: Pairing
@@ -30,7 +30,7 @@ class Criteria:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`code` and `data` are digests by file, and the packages are versions by name."""
+    """The record of a run. `code` and `data` map files to digests, and packages to versions."""
 
     date: str = ""
     command: str = ""
@@ -44,7 +44,7 @@ class Evidence:
 
 
 def digests(files: Iterable[str | Path]) -> dict[str, str]:
-    """As `sha256sum` gives them, by each file's path from the current folder."""
+    """The SHA-256 of each file, keyed by its path from the current folder."""
     found = {}
     for file in sorted({os.path.realpath(file) for file in files}):
         if os.path.isfile(file) and os.access(file, os.R_OK):
@@ -55,7 +55,7 @@ def digests(files: Iterable[str | Path]) -> dict[str, str]:
 
 
 def versions_of(modules: Collection[str]) -> dict[str, str]:
-    """Of the installed distributions that these top-level modules come from."""
+    """The versions of the installed distributions that these top-level modules come from."""
     # Looking one up reads the file list of every installed distribution.
     foreign = {*modules} - sys.stdlib_module_names
     names = {name for module in foreign for name in _distributions().get(module, ())}

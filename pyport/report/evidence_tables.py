@@ -17,7 +17,7 @@ _SYSTEM = ("BLAS", "numpy's BLAS", "collation", "time zone", "seed", "platform")
 
 @dataclass(frozen=True)
 class Section:
-    """`empty` stands in for its rows if it has none. Without that, it is left out."""
+    """A table of evidence. With no rows it shows `empty`, or is left out if that is ""."""
 
     title: str
     heads: tuple[str, ...]
@@ -104,7 +104,7 @@ def _unreached(report: Report) -> Iterator[tuple[str, str]]:
 
 
 def own_tolerances(criteria: Criteria) -> dict[str, Mapping[str, Any]]:
-    """Settings are merged with `exact` switched off beside each bound, which says nothing."""
+    """The tolerances of single results, without the `exact = false` that merging adds."""
     return {
         path: {name: value for name, value in given.items() if (name, value) != ("exact", False)}
         for path, given in criteria.pairing.tolerances.items()

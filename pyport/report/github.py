@@ -23,12 +23,12 @@ def is_running() -> bool:
 
 
 def as_text(log: str) -> str:
-    """What programs print must not pass for a command in the log."""
+    """Escape a log, so that what a program printed can't be read as a workflow command."""
     return re.sub(r"(?m)^([^\S\n]*)::", r"\1| ::", log).replace("##[", "## [")
 
 
 def annotations(reports: list[Report]) -> list[str]:
-    """Each pair's first difference goes before any pair's second."""
+    """The workflow commands for the reports, with every pair's first before any pair's second."""
     ranked = [
         (rank, annotation)
         for report in reports

@@ -28,7 +28,7 @@ class Listing:
 
 
 def files_of(script: Script, trace: Trace) -> list[Path]:
-    """Those that were run: the script's own first, and then all that it sourced or imported."""
+    """The files that were run: the script's own, and then those that it sourced or imported."""
     observed = {
         observation.site.file: None for observation in trace.observations if observation.site.line
     }
@@ -48,7 +48,7 @@ def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -
 
 
 def failing_line(failure: str, script: Script) -> Site | None:
-    """Where the message of a Python program's failure says that it was."""
+    """The line that a Python program's error message points to, if any."""
     if not (found := re.search(r"(?m)^  at (.+?)(?:\[(\d+)\])?:(\d+)$", failure)):
         return None
     path, cell, line = Path(found[1]), found[2] and int(found[2]), int(found[3])

@@ -25,9 +25,9 @@ def render(reports: list[Report]) -> str:
 
 
 def render_within(reports: list[Report], room: int) -> str:
-    """In at most `room` bytes of whole lines, and empty if not even a verdict fits.
+    """Render in at most `room` bytes of whole lines. Empty if not even a verdict fits.
 
-    The evidence goes first, and then the ends of the reports, of those that passed before others.
+    The evidence is cut first, and then the ends of the reports, starting with those that passed.
     """
     if _size(whole := render(reports)) <= room:
         return whole
@@ -52,7 +52,7 @@ def _size(line: str) -> int:
 
 
 def _first_lines(lines: list[str], room: int) -> list[str]:
-    """As many as fit, with a count of the others. None, unless the third, with a verdict, does."""
+    """The first lines that fit, and a count of the rest. Empty if the verdict doesn't fit."""
     if sum(map(_size, lines)) <= room:
         return lines
     room -= sum(map(_size, _left_out(len(lines))))
@@ -75,7 +75,7 @@ def _index(reports: list[Report]) -> Iterator[str]:
 
 
 def _evidence(report: Report) -> Iterator[str]:
-    """As lists, so that the report's one table stays that of its rows."""
+    """Render the evidence as lists, so that the report's only table is that of its rows."""
     # That of a package goes into a README, and has what it needs of the evidence.
     is_wanted = report.evidence.date and not isinstance(report, packages.PackageReport)
     for section in sections(report) if is_wanted else ():
@@ -93,7 +93,7 @@ def _evidence(report: Report) -> Iterator[str]:
 
 
 def _text(words: str) -> str:
-    """Entities, because they hold in table cells and in every dialect, where backslashes don't."""
+    """Escape Markdown with entities. Unlike backslashes, they work in every table and dialect."""
     markup = r"[\\`*\[\]<>|&~$@#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)"
     return re.sub(markup, lambda found: f"&#{ord(found[0])};", printable(words))
 

@@ -26,7 +26,7 @@ _LANGUAGES = ("R", "Python")
 
 
 class Mark(StrEnum):
-    """The worst comes first."""
+    """How a statement is marked, worst first."""
 
     DIFFERS = "differs"
     FOLLOWS = "follows"
@@ -64,7 +64,7 @@ class Checked:
 
 @dataclass(frozen=True)
 class Statement:
-    """`values` are the worst few of `count`."""
+    """A marked statement. `values` are the worst few of its `count` values."""
 
     site: Site
     mark: Mark
@@ -83,12 +83,12 @@ class Start:
 def statements_of(
     side: int, graph: Graph, findings: Sequence[Finding], starts: Sequence[Start]
 ) -> list[Statement]:
-    """`side` is 0 for R and 1 for Python."""
+    """Mark the statements of one program. `side` is 0 for R and 1 for Python."""
     return [*_Marker(side, graph, findings, starts).statements()]
 
 
 def first_value(trace: Trace, site: Site | None) -> Form:
-    """That of the statement at `site`, or of a part of it if it gave none."""
+    """The first value of the statement at `site`, or of a part of it if it gave none."""
     steps = [s for s in trace.observations if site and _line(s.site) == _line(site)]
     own = [
         observation
@@ -194,7 +194,7 @@ class _Marker:
                 yield Statement(own, Mark.DIFFERS, (self._at_start(start, None),), 1)
 
     def _mark(self, observation: Observation) -> Mark | None:
-        """None for a value that tells nothing, as 0 or a word of a message does."""
+        """The mark of a value. None if it proves nothing, as 0 or a word of a message does not."""
         if observation in self._rows:
             return self._mark_of_row(self._rows[observation])
         if observation.index in self._downstream:
@@ -207,7 +207,7 @@ class _Marker:
         return None if is_vague and all(map(self._has_equal, columns)) else Mark.UNCHECKED
 
     def _is_in_both(self, observation: Observation) -> bool:
-        """Matching is content with less, since it only looks for where to look."""
+        """Whether the other program has this value too. It is stricter than matching's search."""
         columns = self._program.columns(observation)
         if isinstance(observation.value, Model):
             columns = [column for column in columns if column.name in _ESSENTIAL]
@@ -215,7 +215,7 @@ class _Marker:
         return is_distinctive and all(map(self._has_equal, columns))
 
     def _has_equal(self, column: TracedColumn) -> bool:
-        """A single number may be a part of something larger."""
+        """Whether the other program has the column in order. A single number may be anywhere."""
         program = self._program
         if column.size == 1 and column.content.is_number:
             return bool(program.reproduced(column))

@@ -42,10 +42,10 @@ _DEFAULT_DIGITS = -math.log10(DEFAULT_RTOL)
 
 @dataclass(frozen=True)
 class Row:
-    """A result of two programs, a bundled case or a test.
+    """One row of a report: a result of two programs, a bundled case or a test.
 
-    Each of `results` is paired with what it was held against. A variable that is no result has a
-    row too, and an input is a literal or a file as read.
+    Each of `results` is labelled with what it was compared against. A variable that is no result
+    has a row too. An input is a literal or a file as read.
     """
 
     name: str
@@ -63,15 +63,15 @@ class Row:
     is_result: bool = True
     is_beside: bool = False  # numbers that only the port has, beside some that were compared
     is_unshared: bool = False  # unchecked, since each program has its own random draws
-    reason: str = ""  # for pairing its two sides
+    reason: str = ""  # why its two sides were paired
     suggestion: Suggestion | None = None
-    key: str = ""  # by which it is accepted, if it was not wholly checked
-    acceptance: str = ""  # the user's reason for that
-    example: tuple[str, str] | None = None  # of two functions: R's call and Python's
+    key: str = ""  # its key in `not_ported`, if it was not wholly checked
+    acceptance: str = ""  # the user's reason for accepting it
+    example: tuple[str, str] | None = None  # for two functions, R's call and Python's
     fix: Fix | None = None
     origin: Site | None = None  # the statement of Python's where its difference starts
     contrast: Contrast | None = None
-    pictures: Sides[tuple[Picture, ...]] | None = None  # of a figure
+    pictures: Sides[tuple[Picture, ...]] | None = None  # for a figure, each side's pictures
 
     @cached_property
     def result(self) -> Result:
@@ -127,11 +127,11 @@ class FirstDifference:
     cause: Cause | None
     others: tuple[Site, ...]  # statements that may be the wrong one instead
     reaches: tuple[str, ...]
-    outcome: Fix | NoFix | None = None  # of the search for a fix, if there was one
-    change: str = ""  # to the data, with which it shows
-    is_bounded: bool = False  # whether an experiment showed that it is here or among the `others`
+    outcome: Fix | NoFix | None = None  # the outcome of the search for a fix, if any
+    change: str = ""  # the change to the data that shows it
+    is_bounded: bool = False  # an experiment proved that it is here or among the `others`
     label: str = ""  # what the two values are of: a column or a statistic, and a row or a term
-    is_substituted: bool = False  # whether that was a run with R's value
+    is_substituted: bool = False  # that experiment was a run with R's value
 
     @property
     def is_proved(self) -> bool:
@@ -149,7 +149,7 @@ class Status(IntEnum):
 
 @dataclass(frozen=True)
 class Coverage:
-    """R's results. All but `unmatched`, which is a part of `unchecked`, add up to `total`."""
+    """Counts of R's results. They add up to `total`, but `unmatched` is part of `unchecked`."""
 
     total: int
     agree: int
@@ -177,7 +177,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Report:
-    """`noun` is what its rows are: result, case, test or finding."""
+    """The outcome of one comparison. `noun` names its rows: result, case, test or finding."""
 
     title: str
     noun: str
@@ -190,14 +190,14 @@ class Report:
     complete: bool = True  # whether an incomplete run fails
     is_of_programs: bool = False
     is_given_draws: bool = False  # whether the port had R's random draws in place of its own
-    differences: tuple[FirstDifference, ...] = ()  # that follow from no other, the surest first
+    differences: tuple[FirstDifference, ...] = ()  # the independent ones, surest first
     notes: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()  # the files that the programs read
     effects: Effects = field(default_factory=Effects)
     privacy: "Privacy | None" = None  # what it must leave out, under --no-values
-    diffs: tuple[str, ...] = ()  # of the edits that --fix made
-    other_data: OtherData | None = None  # if nothing differs on the user's own
-    own_coverage: Coverage | None = None  # on the user's own data, where the rows are of others
+    diffs: tuple[str, ...] = ()  # the edits that --fix made
+    other_data: OtherData | None = None  # set if nothing differs on the user's data
+    own_coverage: Coverage | None = None  # on the user's data, if the rows are for other data
     summary: str = ""  # the conclusion, where counting the rows doesn't give it
     evidence: Evidence = field(default_factory=Evidence)
     # These are R's and Python's. A place in a program is relative to its home.
@@ -240,7 +240,7 @@ class Report:
 
     @property
     def fails_on_draws(self) -> bool:
-        """Then it is incomplete, and so no pass, even if nothing else was compared."""
+        """Whether a row fails for unshared draws. The run is then incomplete, even with no pair."""
         return any(row.is_unshared and self.fails(row) for row in self.rows)
 
     @cached_property

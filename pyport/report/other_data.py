@@ -16,7 +16,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Tried:
-    """`kind` says nothing of the data, and `words` say how they were changed."""
+    """One data set that was tried. `words` describe the change, and `kind` reveals no data."""
 
     kind: str
     words: str
@@ -30,7 +30,7 @@ class Tried:
 
 @dataclass(frozen=True)
 class OtherData:
-    """`change` is the least that shows a difference. `unreached` are lines that no run came to."""
+    """The trials on other data. `change` is the smallest that shows a difference."""
 
     level: str
     trials: tuple[Tried, ...] = ()
@@ -44,7 +44,7 @@ class OtherData:
 
     @property
     def extent(self) -> str:
-        """For the headline of two programs that agree."""
+        """The sentence that says on how many data sets two agreeing programs were compared."""
         if not (agreed := self.count(Outcome.AGREE)):
             return "Compared on one data set."
         return f"Compared on {agreed + 1} data sets: yours and {count_of(agreed, 'other')}."

@@ -17,7 +17,7 @@ _WIDEST_LINE, _WIDEST_PORT, _MOST_UNPORTED = 400, 36, 40
 
 @dataclass(frozen=True)
 class Counts:
-    """Of calls. Those `tried` on the port are R's own and `varied` ones."""
+    """Counts of a function's calls. `tried` covers R's own calls and the `varied` ones."""
 
     harvested: int = 0
     tried: int = 0
@@ -28,7 +28,7 @@ class Counts:
 
 @dataclass(frozen=True)
 class FunctionRow(Row):
-    """It shows its first kind of failure, and `others` are the rest.
+    """The row of one function. It shows the first kind of failure, and `others` are the rest.
 
     `reached` is how many of the statements of R's function ran, and how many it has. `left_out`
     counts R's own calls that were not compared, by the reason. `perhaps` is a likely port.
@@ -59,7 +59,7 @@ class FunctionRow(Row):
 
     @property
     def remark(self) -> str:
-        """One line, for a function that doesn't differ."""
+        """A one-line note on a function that doesn't differ."""
         if self.acceptance:
             return self.acceptance
         if self.verdict is Verdict.R_ONLY:
@@ -137,7 +137,7 @@ def terminal_lines(report: PackageReport) -> Iterator[str]:
 
 
 def markdown_lines(report: PackageReport, text: Callable[[str], str]) -> Iterator[str]:
-    """`text` escapes. Functions that have a port come first."""
+    """Yield the table in Markdown, ported functions first. `text` escapes a string."""
     rows = report.functions
     if not rows:
         return

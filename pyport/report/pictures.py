@@ -12,14 +12,14 @@ from pyport.matching.findings import Finding
 
 @dataclass(frozen=True)
 class Picture:
-    """`rings` are in percent of its width from the left, and of its height from the top."""
+    """An image. `rings` mark differences, in percent from its left and from its top."""
 
     uri: str
     rings: tuple[tuple[float, float], ...]
 
 
 def pictures_of(finding: Finding) -> Sides[tuple[Picture, ...]] | None:
-    """None if neither side has one. The port may have several, for the panels of one of R's."""
+    """Each side's pictures of a figure, or None. The port may have several for one of R's."""
     marked = (d for d in finding.result.differences if isinstance(d, MarkDifference))
     spots = [spot for difference in marked for spot in difference.spots]
     r, python = (own.value if own else None for own in (finding.r, finding.python))

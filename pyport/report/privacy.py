@@ -49,7 +49,7 @@ def privacy_of(scripts: Sides[Script], traces: Sides[Trace]) -> Privacy:
 
 
 def _texts(form: Form) -> Iterator[str]:
-    """Its text values, and the labels of its rows and elements."""
+    """Yield a value's strings, and the labels of its rows and elements."""
     if isinstance(form, Grid):
         yield from (text for labels in form.labels if labels is not None for text in texts(labels))
         if form.vector.kind == "text":

@@ -28,9 +28,10 @@ def with_findings(
     outcome: Fix | NoFix | None = None,
     later: Sequence[Diagnosis] = (),
 ) -> Report:
-    """`outcome` is that of the search for a fix of the first difference.
+    """Add the rows and differences of two programs to a report.
 
-    `later` are the differences that remain once R's values repair the others.
+    `outcome` is that of the search for a fix of the first difference. `later` are the differences
+    that remain once R's values repair the others.
     """
     rows = [_row(diagnosis.finding) for diagnosis in diagnoses]
     rows += [replace(_lost(site), r_place=site) for site in dict.fromkeys(r.lost)]
@@ -55,7 +56,7 @@ def with_findings(
 def with_other_data(
     report: Report, other: OtherData, own: Coverage | None, unported: Sequence[Finding]
 ) -> Report:
-    """`own` is the coverage on the user's data, if the report is of others."""
+    """Add the trials on other data. `own` is the coverage on the user's, if the rows are not."""
     change = other.change.sentence if other.change else ""
     return replace(
         report,
@@ -68,7 +69,7 @@ def with_other_data(
 
 
 def with_failure(report: Report, failure: str, place: Site | None) -> Report:
-    """Of the port, on data that R takes."""
+    """Report that the port fails on other data on which R succeeds."""
     message = re.split(r"\n  at |\nIts last output", failure)[0]
     result = Result((Difference("the port", "error", f"R ends, and the port fails: {message}"),))
     row = Row(
@@ -174,7 +175,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
 
 
 def _with_outcome(first: FirstDifference, outcome: Fix | NoFix | None) -> FirstDifference:
-    """A proved fix says where the mistake is, whatever was suspected."""
+    """Attach a search's outcome. A proved fix moves the difference to the line that it edits."""
     first = replace(first, outcome=outcome)
     if not isinstance(fix := outcome, Fix):
         return first
@@ -196,7 +197,7 @@ def _with_outcome(first: FirstDifference, outcome: Fix | NoFix | None) -> FirstD
 
 
 def _values(r: Form, python: Form, result: Result) -> tuple[tuple[str, str], str]:
-    """What stands beside each statement, and what else there is to say of the two values."""
+    """The text to show beside each statement, and any further sentence on the two values."""
     if not result.differences:
         return ("", ""), ""
     difference = result.differences[0]

@@ -16,6 +16,6 @@ _BEGINNINGS = re.compile(
 
 
 def is_report(path: Path) -> bool:
-    """An empty file counts as one, since there is nothing in it to lose."""
+    """Whether a file is a report of pyport's. An empty one counts, as it has nothing to lose."""
     with path.open("rb") as stream:
         return bool(_BEGINNINGS.match(stream.read(8192)))

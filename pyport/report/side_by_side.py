@@ -20,7 +20,7 @@ _MOST_CONTRASTED = 30
 def with_listings(
     report: Report, findings: Sequence[Finding], pair: ScriptPair, graphs: Sequence[Graph]
 ) -> Report:
-    """`findings` are those of the report's rows, in their order."""
+    """Add the marked listings, contrasts and pictures. `findings` match the rows in order."""
     rows, starts = [*report.rows], []
     if first := report.first_difference:
         sites = first.r_place, first.python_place

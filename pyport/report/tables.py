@@ -25,7 +25,7 @@ _KEY_DIGITS = 16  # a key is shown whole
 
 @dataclass(frozen=True)
 class Cell:
-    """A side that lacks the row or the column has None."""
+    """One cell on both sides. A side that lacks the row or the column has None."""
 
     r: str | None
     python: str | None
@@ -160,7 +160,7 @@ def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
 
 
 def _worst_rows(sides: Sequence[Grid | Table], found: Alignment, wrong: np.ndarray) -> np.ndarray:
-    """Half of them by the size of their difference, and half by its relative size."""
+    """Pick the worst rows: half by absolute difference, and half by relative difference."""
     sizes = np.zeros((2, wrong.size))
     for number, rows in found.wrong.items():
         columns = [_column(s, at[number]) for s, at in zip(sides, found.columns, strict=True)]
@@ -185,7 +185,7 @@ def _places(
 
 
 def _row_keys(mismatch: Mismatch, found: Alignment) -> tuple[keys.Keys, keys.Keys]:
-    """Python's and R's: the names of the rows, or else the columns that tell them apart."""
+    """The row keys of Python and R: row names, or else the columns that tell rows apart."""
     python, r = mismatch.python, mismatch.r
     own = _labels(python), _labels(r)
     if not any(own) and isinstance(python, Table) and isinstance(r, Table):
@@ -223,7 +223,7 @@ def _speller(form: Grid | Table, row: int | None, at: int | None) -> Callable[[i
 
 
 def _column(form: Grid | Table, at: int) -> Column | None:
-    """None for one of lists or of matrices."""
+    """One column of a table or matrix. None if it holds lists or matrices."""
     part = form.columns[at] if isinstance(form, Table) else form
     if isinstance(form, Grid) and len(form.shape) == 2:
         return Column("", form.vector.rearranged(lambda array: array[:, at]))
@@ -231,7 +231,7 @@ def _column(form: Grid | Table, at: int) -> Column | None:
 
 
 def _terms(r: Form, python: Form) -> Iterator[Term]:
-    """Those that two fits share, if both have standard errors."""
+    """Yield the terms that two fits share, if both have standard errors."""
     sides = []
     for form in (models.table_as_fit(r, python), models.table_as_fit(python, r)):
         fields = form.fields if isinstance(form, Model) else {}

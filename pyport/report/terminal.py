@@ -75,7 +75,7 @@ def _start(row: Row, width: int) -> str:
 
 
 def _short(row: Row) -> str:
-    """A shown result may have nothing but its code for a name."""
+    """A row's name, cut short if it is the long code of a shown or drawn result."""
     is_long = row.kind in (Kind.SHOWN, Kind.DRAWN) and len(row.name) > _WIDEST_NAME
     return f"{row.name[: _WIDEST_NAME - 3]}..." if is_long else row.name
 
@@ -101,7 +101,7 @@ def _differences(report: Report) -> Iterator[str]:
 
 
 def _by_cause(report: Report) -> list[list[Row]]:
-    """The first difference, and then those that reach the most results, by the most."""
+    """Group differing rows by cause: the first difference, and then the largest groups."""
     groups: dict[object, list[Row]] = {}
     causes: dict[str, object] = {}
     for row in report.rows_with(Verdict.DIFFER):

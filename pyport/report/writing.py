@@ -20,7 +20,7 @@ _CODE = (*R_SUFFIXES, ".py", ".toml", ".lock")
 
 
 def check_destinations(paths: Mapping[str, Path], inputs: Iterable[str | Path] = ()) -> None:
-    """`paths` are where each format is to go."""
+    """Raise if a report would overwrite another, an input, or a file that is no report."""
     taken = {Path(file).resolve() for file in inputs}
     for name, path in paths.items():
         is_input = path.resolve() in taken or path.resolve().suffix.lower() in _CODE
@@ -35,7 +35,7 @@ def check_destinations(paths: Mapping[str, Path], inputs: Iterable[str | Path] =
 
 
 def _may_be_replaced(name: str, path: Path) -> bool:
-    """Where the output is sent to a file, /dev/stdout is that file."""
+    """Whether a report may be written here. /dev/stdout may, even if redirected to a file."""
     from pyport.report.step_summary import is_step_summary
 
     is_added_to = name == "markdown" and is_step_summary(path)

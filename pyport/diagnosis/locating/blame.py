@@ -25,9 +25,10 @@ _MOST_NAMED, _LONGEST_LABEL = 6, 60
 def find_origins(
     r: Suspects, python: Suspects, trial: Trial | None, agreeing: Collection[Site]
 ) -> Iterator[tuple[Origin, list[Finding]]]:
-    """Each with the results that it explains. With no `trial`, dataflow alone gives the range.
+    """Yield each origin with the differing results that it explains.
 
-    The statements at `agreeing` give only results that agree, and are never blamed.
+    Without `trial`, only dataflow narrows the range. The statements at `agreeing` give only results
+    that agree, and are never blamed.
     """
     findings = list(python.ways)
     if not findings:
@@ -73,7 +74,7 @@ def _origin(
     guesses: Sequence[Counterpart],
     finding: Finding,
 ) -> Origin:
-    """Of the statements in the range, the one with the most against it, and then the earliest."""
+    """Blame the suspect with the most evidence against it, or the earliest of equals."""
     r, python, wrong_columns = signs.r, signs.python, {own.python for own in bound.columns}
     counts = {
         c: signs.count(c) + (not wrong_columns.isdisjoint((*c.made, *c.handed))) for c in suspects
@@ -114,7 +115,7 @@ def _origin(
 
 
 def _label(r: TracedColumn, own: TracedColumn, python: Suspects) -> str:
-    """Such as `std_errors, age`. Empty for a single value, which its statement names."""
+    """Name the column and worst row, as in `std_errors, age`. Empty for a single value."""
     table, row = python.program.table(own.observation), ""
     if table and table.length == own.size == r.size and not np.isnan(_gap(r, own)):
         numbers = r.content.numbers, own.content.numbers
@@ -135,7 +136,7 @@ def _gap(r: TracedColumn, python: TracedColumn) -> float:
 
 
 def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> TracedColumn:
-    """The same turn of a loop. If R has no loop, the two may take their groups in any order."""
+    """R's value in the same turn of its loop. If R has no loop, its nearest group's value."""
     if in_r.observation.iteration and python.observation.iteration:
         turns = [
             own.turns(c.observation) for own, c in ((r.program, in_r), (r.program.other, python))
@@ -162,7 +163,7 @@ def _nearest_turn(r: Suspects, in_r: TracedColumn, python: TracedColumn) -> Trac
 
 
 def _step(candidate: Candidate, python: Suspects) -> Observation:
-    """The one of its steps that stands for it."""
+    """The step that represents a candidate statement in the report."""
     columns = candidate.made + in_order(candidate.fed)
     first = next(filter(python.is_lacking, columns), next(iter(columns), None))
     start = (

@@ -23,7 +23,7 @@ Trial = Callable[[Substitute, Substitute], Matching | None]
 
 @dataclass(frozen=True, eq=False)
 class Bound:
-    """The mistake is in this step, or before it. Each column has its counterpart in one of R's."""
+    """A step at or before which the mistake lies, with its columns and their counterparts in R."""
 
     columns: Sequence[Counterpart]
     substitute: Substitute | None = None
@@ -41,7 +41,7 @@ def find_bound(
     python: Suspects,
     trial: Trial | None,
 ) -> Bound:
-    """The earliest step that is known to be wrong, or with no `trial` taken to be."""
+    """The earliest step that is proved wrong, or that is presumed so if there is no `trial`."""
     bounds = _bounds(guesses, r, python) if trial else []
     proved = _earliest_that_helps(bounds, findings, r, python, trial) if trial else None
     wrong = [
@@ -67,7 +67,7 @@ def find_bound(
 
 
 def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
-    """What may be tried, in the order of the port. `counterparts` have the likeliest first."""
+    """The substitutions to try, in the port's order. `counterparts` have the likeliest first."""
     by_steps: dict[tuple[Observation, Observation], dict[TracedColumn, Counterpart]] = {}
     for own in counterparts:
         steps = own.python.observation, own.r.observation
@@ -90,7 +90,7 @@ def _earliest_that_helps(
     python: Suspects,
     trial: Trial,
 ) -> Bound | None:
-    """The first evident one is most often it. Otherwise, R's value helps from some step on."""
+    """Find the earliest substitution that helps: try the first evident one, then bisect."""
     untried, best, failed = [*bounds], None, -1
     for count in range(_MOST_RUNS):
         if not untried:

@@ -16,9 +16,10 @@ _PLAIN_FIT = {"fit", "disp", "maxiter"}
 
 @dataclass(eq=False)
 class Candidate:
-    """`made` are its own doubtful values, and `handed` those that are copies or seem right.
+    """A statement that may be wrong.
 
-    `fed` are the doubtful values that those, or its opaque steps, went into.
+    `made` are the doubtful values that it computes, and `handed` its values that are copies or seem
+    right. `fed` are the doubtful values that those, or its opaque steps, went into.
     """
 
     statement: Statement
@@ -74,7 +75,7 @@ def candidates_of(python: Suspects) -> list[Candidate]:
 
 
 def _maker(observation: Observation, python: Suspects) -> Observation:
-    """In `model.fit()` all that can be wrong is the model."""
+    """The step to blame for a value: for a plain `model.fit()`, the one that made the model."""
     statement, program = python.statement(observation), python.program
     if statement and all(syntax.words <= _PLAIN_FIT for syntax in statement.syntaxes):
         models = (s for s in program.parents(observation) if s.kind is Kind.ASSIGNED)

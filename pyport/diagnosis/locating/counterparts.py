@@ -29,7 +29,7 @@ class Counterpart:
     r: TracedColumn
     python: TracedColumn
     likeness: float
-    is_first_choice: bool = False  # of both
+    is_first_choice: bool = False  # whether each is the other's best guess
 
     @property
     def is_alike(self) -> bool:
@@ -41,7 +41,7 @@ class Counterpart:
 
 
 def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
-    """The likeliest first."""
+    """Guess which of R's columns each of the port's should equal, likeliest first."""
     in_r, in_python = ([_Step(side, column) for column in side.leading] for side in (r, python))
     found: dict[tuple[TracedColumn, TracedColumn], float] = {}
     for a, b in product(in_r, in_python):
@@ -65,7 +65,7 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
 
 
 def _at_first_parting(guess: Counterpart, r: Suspects, python: Suspects) -> Counterpart:
-    """Two steps that are alike in one turn of their loops are so in the first that differs."""
+    """Move a guess about two loops back to the first turn in which their values differ."""
     turns = [
         [
             column
@@ -83,7 +83,7 @@ def _at_first_parting(guess: Counterpart, r: Suspects, python: Suspects) -> Coun
 
 
 def _reordered(r: Suspects, python: Suspects) -> Iterator[Counterpart]:
-    """Right values that the port goes on with in another order. Only a run shows if it matters."""
+    """Yield right values that the port uses in another order. Only a run shows if it matters."""
     in_r = {column for border in r.borders.values() for column in border}
     for own in in_order({column for border in python.borders.values() for column in border}):
         equals = in_order(in_r.intersection(python.program.equal_columns(own)))
@@ -94,7 +94,7 @@ def _reordered(r: Suspects, python: Suspects) -> Iterator[Counterpart]:
 
 
 def _source(side: Suspects, column: TracedColumn) -> TracedColumn:
-    """A copy of a doubtful value stands for it. A copy of a right one may be wrong by itself."""
+    """The origin of a doubtful copy. A copy of a right value is kept, as it may itself be wrong."""
     origin = side.graph.origin(column)
     is_right = side.program.reproduced(column) is Reproduced.YES
     return column if is_right or origin not in side.parents else origin
@@ -107,7 +107,7 @@ class _Step:
 
     @cached_property
     def value(self) -> TracedColumn:
-        """Of a vector that is filled in a loop, the element that is new."""
+        """The column, or only its new element if it is a vector that is filled in a loop."""
         column, observation = self.column, self.column.observation
         earlier = [
             p
@@ -132,7 +132,7 @@ class _Step:
 
     @cached_property
     def names(self) -> list[str]:
-        """Its own, and those under which it is handed on."""
+        """The column's own name, and the names under which it is passed on."""
         observation = self.column.observation
         readers = [
             self.side.program.trace[at] for at in self.side.program.readers[observation.index][:3]
@@ -207,7 +207,7 @@ def _are_of_a_kind(r: _Step, python: _Step) -> bool:
 
 
 def _likeness(r: _Step, python: _Step) -> float:
-    """In how many ways they are alike, less those in which they are not."""
+    """Score two steps: the ways in which they are alike, less half those in which they aren't."""
     both = r, python
     shared = sum(min(count, python.counts.get(value, 0)) for value, count in r.counts.items())
     shared_share = shared / max(sum(step.counts.values()) for step in both)

@@ -1,4 +1,4 @@
-"""Tell the results that went wrong by themselves from those that only follow, and say where."""
+"""Tell results that are wrong by themselves from those that follow, and locate each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -87,7 +87,7 @@ def locate(matching: Matching, trial: Trial | None = None) -> list[Finding]:
 
 
 def _agreeing(findings: Sequence[Finding]) -> set[Site]:
-    """The port's statements that the report lists, and calls right."""
+    """The port's statements that give only results that agree."""
     listed = [
         (f.python.site, f.verdict)
         for f in findings
@@ -97,7 +97,7 @@ def _agreeing(findings: Sequence[Finding]) -> set[Site]:
 
 
 def _at_the_caller(finding: Finding, graph: Graph) -> Finding:
-    """A function of another file that only shows its argument shows it for its caller."""
+    """Attribute a value shown by a helper function in another file to the helper's caller."""
     r = finding.r
     if not (r and r.scope and r.kind is Kind.SHOWN):
         return finding
@@ -112,7 +112,7 @@ def _at_the_caller(finding: Finding, graph: Graph) -> Finding:
 
 
 def _settle(finding: Finding, graphs: Sides[Graph]) -> None:
-    """All that two agreeing fits or variables hold is right, also what only one library has."""
+    """Mark every column of agreeing fits or variables as right, even if one library lacks it."""
     r, python = finding.r, finding.python
     if not (r and python and finding.result.ok and not finding.result.known):
         return
@@ -130,7 +130,7 @@ def _origins(
     trial: Trial | None,
     agreeing: set[Site],
 ) -> dict[Finding, Origin]:
-    """Results that went wrong at one statement follow the first."""
+    """Find each difference's origin. Of results with one origin, the rest follow the first."""
     traceable = [finding for finding in order if all(side.ways[finding] for side in sides)]
     if not traceable:
         drawn = (f for f in order if f.r and f.python and f.r.kind is Kind.DRAWN)
@@ -156,7 +156,7 @@ def _origins(
 
 
 def _at_the_model(origin: Origin, finding: Finding, graph: Graph) -> Origin:
-    """`.fit()` only carries out what another statement states, unless it chooses the errors."""
+    """Move the blame from `.fit()` to the model's statement, unless `.fit()` chose the errors."""
     steps = [
         s for s in graph.steps_behind(origin.python, _MOST_CULPRITS) if s.site == origin.python.site
     ]
@@ -188,7 +188,7 @@ def _wrong_columns(
 
 
 def _way_back(graph: Graph, column: TracedColumn) -> list[TracedColumn]:
-    """The column's way back to the statement that made it. Right values may be wrongly ordered."""
+    """Trace a column back to the step that made it, or that put its right values out of order."""
     program = graph.program
     if not program.reproduced(column):
         return [*graph.passage(column)]
@@ -231,7 +231,7 @@ class _Side:
         return any(observation.index not in self.graph.program.inputs for observation in starts)
 
     def own_step(self, finding: Finding) -> Observation:
-        """For a variable, the assignment that gave it its first wrong column."""
+        """The finding's own step. For a variable, the assignment of its first wrong column."""
         observation = (finding.r if self.is_r else finding.python) or finding.observation
         if observation.kind is not Kind.ASSIGNED:
             return observation
@@ -244,7 +244,7 @@ class _Side:
         return min(own, key=lambda step: step.index, default=observation)
 
     def culprits(self, finding: Finding) -> set[Finding]:
-        """None if any of its columns went wrong by itself."""
+        """The findings that this one follows from. Empty if any column went wrong by itself."""
         found: set[Finding] = set()
         starts = sorted(
             {way[-1] for way in self.ways[finding]}, key=lambda column: column.observation.index

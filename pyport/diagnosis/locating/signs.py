@@ -1,4 +1,4 @@
-"""What speaks for a statement of the port being the wrong one, where no run can tell."""
+"""The evidence that a statement of the port is wrong, for where no run can tell."""
 
 from functools import cached_property
 
@@ -20,7 +20,7 @@ class Signs:
         self.translation = Translation(r, python)
 
     def is_cleared(self, candidate: Candidate) -> bool:
-        """Whether all that it gives is just what R went on with."""
+        """Whether the statement gives only values that R has too, and goes on to use."""
         given = candidate.handed
         if candidate.made or not given or not all(map(self._is_rs, given)):
             return False
@@ -28,7 +28,7 @@ class Signs:
         return all(map(self._is_used_by_r, given)) and not is_odd
 
     def count(self, candidate: Candidate) -> int:
-        """How many things speak against it, less those that speak for it."""
+        """The number of signs that the statement is wrong, less the signs that it is right."""
         python, statement = self.python, candidate.statement
         copies = [p for p in candidate.handed if python.graph.origin(p) is not p]
         right = [p for p in candidate.handed if p not in copies and python.program.reproduced(p)]
@@ -47,7 +47,7 @@ class Signs:
         return sum(against) - shows - statement.picks_a_group
 
     def _is_rs(self, column: TracedColumn) -> bool:
-        """Whether it was made here, and is surely one of R's values."""
+        """Whether the column is no copy, and is certainly one of R's values."""
         is_made = self.python.graph.origin(column) is column
         return is_made and self.python.program.reproduced(column) is Reproduced.YES
 
@@ -98,7 +98,7 @@ class Signs:
 
     @cached_property
     def _lengths(self) -> list[set[int]]:
-        """Of all that R and the port ever had."""
+        """The lengths of all columns that R ever had, and of all that the port had."""
         programs = self.r.program, self.python.program
         return [
             {p.size for s in own.trace.observations for p in own.columns(s)} for own in programs
@@ -106,7 +106,7 @@ class Signs:
 
     @cached_property
     def _lone_lengths(self) -> dict[int, set[int]]:
-        """Those of R's doubtful values that the port never had, with the lengths before."""
+        """Map the lengths of R's doubtful values that the port never had to their sources'."""
         lengths: dict[int, set[int]] = {}
         for column in self.r.leading:
             if column.size not in self._lengths[1]:
@@ -115,7 +115,7 @@ class Signs:
         return lengths
 
     def _has_other_rows(self, column: TracedColumn) -> bool:
-        """Whether it is the first with a length that R never had, and is near one that R has."""
+        """Whether the column is the first with a length that R never had, but near one of R's."""
         sources = self.python.graph.sources(column).columns
         if column.size in self._lengths[0] or any(s.size not in self._lengths[0] for s in sources):
             return False
@@ -123,12 +123,12 @@ class Signs:
         return any(0.7 < column.size / length < 1.4 for length in near)
 
     def _has_dropped_rows(self, column: TracedColumn) -> bool:
-        """Whether the port goes on with rows of which R goes on with only some."""
+        """Whether the port keeps rows here that R goes on to drop."""
         lone = self._lone_lengths.items()
         return any(column.size in before and 0.5 < n / column.size < 1 for n, before in lone)
 
 
 def _turns(statement: Statement) -> set[int]:
-    """How often it made its loop go round, if it heads one."""
+    """The numbers of turns of the loop that the statement heads, if any."""
     heads = (step for step in statement.steps[:20] if step.role is Role.CONDITION)
     return {int(p.content.numbers[0]) for step in heads for p in statement.program.columns(step)}

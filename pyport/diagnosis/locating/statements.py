@@ -49,12 +49,12 @@ class Statement:
 
     @cached_property
     def columns(self) -> frozenset[str]:
-        """Of the data, which both programs call alike."""
+        """The data columns that the statement names, of those that both programs have."""
         return self.mentioned & self.program.data_columns & self.program.other.data_columns
 
     @cached_property
     def tokens(self) -> frozenset[str]:
-        """All by which it may be known again in the other program."""
+        """The names, numbers and traits by which to recognise it in the other program."""
         names = {step.name for step in self.steps if step.kind in (Kind.ASSIGNED, Kind.RETURNED)}
         names |= {step.scope for step in self.steps}
         for syntax in self.syntaxes:
@@ -64,19 +64,19 @@ class Statement:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """The values of the data that it names."""
+        """The data's labels, such as factor levels, that the statement names."""
         strings = tuple(string for syntax in self.syntaxes for string in syntax.strings[:50])
         return mentions(Syntax(strings=strings)) & self.program.data_labels
 
     @cached_property
     def picks_a_group(self) -> bool:
-        """As a port must, where R's function is given a formula and splits the data itself."""
+        """Whether it only selects one group, as a port must where R splits by a formula."""
         calls = {call for syntax in self.syntaxes for call in syntax.calls}
         return "==" in calls and calls <= _FOR_PICKING and len(self.labels) == 1
 
 
 def statements_of(program: Program, is_r: bool) -> dict[int, Statement]:
-    """By the index of each step. A stage of R's is a statement, since R's may be whole blocks."""
+    """Map each step's index to its statement. In R, nested sites are statements of their own."""
     steps = [
         observation
         for observation in program.trace.observations

@@ -51,7 +51,7 @@ class Suspects:
         return {self.statements[s.index] for s in steps if s.index in self.statements}
 
     def steps_of(self, columns: Iterable[TracedColumn]) -> tuple[Observation, ...]:
-        """Their observations and the opaque ones on the way, in order."""
+        """The columns' observations and the opaque steps that lead to them, in order."""
         steps = set[Observation]()
         for column in columns:
             steps.update([column.observation, *self.graph.sources(column).opaque])
@@ -81,7 +81,7 @@ class Suspects:
         return _closure([column], self.parents) - {column}
 
     def behind(self, columns: Iterable[TracedColumn]) -> set[TracedColumn]:
-        """These, and all in doubt that they were computed or copied from."""
+        """The columns, and every doubtful column that they were computed or copied from."""
         own = [*columns]
         sources = (
             source
@@ -98,7 +98,7 @@ class Suspects:
         return _closure(columns, self.children)
 
     def is_lacking(self, column: TracedColumn) -> bool:
-        """Whether nothing speaks for it."""
+        """Whether the other program lacks the column, and nothing else shows it to be right."""
         if column in self.ends or column not in self._members:
             is_copy = self.graph.origin(column) is not column
             return column in self.ends and not (is_copy and column.observation.kind is Kind.SHOWN)
@@ -126,7 +126,7 @@ class Suspects:
         return readers
 
     def _is_new(self, column: TracedColumn) -> bool:
-        """Not a column that stayed as it was while its table changed."""
+        """Whether its statement affected the column, and not just the rest of its table."""
         earlier = next(islice(self.graph.passage(column), 1, None), None)
         if (
             earlier is None
@@ -139,7 +139,7 @@ class Suspects:
 
     @cached_property
     def leading(self) -> list[TracedColumn]:
-        """Of all that one place gave under one name, the first that is lacking, or the first."""
+        """One column for each place and name: the first that is lacking, or else the first."""
         first: dict[object, TracedColumn] = {}
         columns = sorted(self.columns, key=lambda column: not self.is_lacking(column))
         for column in (*columns, *self.handed):
@@ -176,7 +176,7 @@ class Suspects:
         return verified
 
     def _sure_sources(self, column: TracedColumn) -> list[TracedColumn]:
-        """Code that names no column of a table may have used any."""
+        """The sources that a column certainly used. Code that names no column may have used any."""
         sources = self.graph.sources(column).columns
         if column.observation.role in (Role.ARGUMENT, Role.COUNTER) and len(sources) > 1:
             return []
@@ -198,7 +198,7 @@ class Suspects:
 
 
 def in_order(columns: Iterable[TracedColumn]) -> list[TracedColumn]:
-    """Unnamed columns go by their values, or the blamed line could change from run to run."""
+    """Sort columns into a stable order, so that the blamed line is the same in every run."""
 
     def place(column: TracedColumn) -> tuple[int, str, float]:
         return (
@@ -211,7 +211,7 @@ def in_order(columns: Iterable[TracedColumn]) -> list[TracedColumn]:
 
 
 def _is_proof(column: TracedColumn) -> bool:
-    """A count or a label is the same for many wrong values, but a long run of flags is not."""
+    """Whether agreement in this column verifies its sources. A count or a label does not."""
     if column.content.vector.kind == "logical":
         flags = column.content.vector.values
         return bool(min(flags.sum(), flags.size - flags.sum()) >= _FEWEST_FLAGS)

@@ -13,7 +13,7 @@ _COMPARISONS = {"strict", "inclusive", "bins", "left closed"}
 def find_tie(
     r: Suspects, python: Suspects, in_r: TracedColumn, in_python: TracedColumn
 ) -> Tie | None:
-    """Only if both compare alike, and enough values fall on the other side to account for it."""
+    """Find a value on a threshold that explains a differing count, if both compare alike."""
     if in_r.size != in_python.size or not (in_r.content.is_number and in_python.content.is_number):
         return None
     apart = abs(float(in_r.ordered.sum()) - float(in_python.ordered.sum()))

@@ -15,7 +15,7 @@ _EVERYWHERE = {"plus", "minus", "times", "over", "count"}
 
 
 class _Code:
-    """`near` are the statements in doubt, and `behind` all that the differing results rest on."""
+    """One side's statements: `near` are in doubt, and `behind` all that the differences use."""
 
     def __init__(self, side: Suspects) -> None:
         lacking = [column for column in side.columns if side.is_lacking(column)]
@@ -30,7 +30,7 @@ class _Code:
         self.marks = {mark for statement in self.behind for mark in _marks(statement)}
 
 
-Mark = tuple[str, object]  # a family, and one of it
+Mark = tuple[str, object]  # a family and a member of it
 
 
 def _marks(statement: Statement) -> set[Mark]:
@@ -61,7 +61,7 @@ class Translation:
         return {token: count**-0.5 for token, count in counts.items()}
 
     def likeness(self, python: Statement) -> dict[Statement, float]:
-        """To each of R's doubtful statements, from 0 to 1."""
+        """The statement's likeness to each of R's doubtful statements, from 0 to 1."""
 
         def size(tokens: frozenset[str]) -> float:
             return sum(self._rarity.get(token, 1) for token in tokens)
@@ -96,7 +96,7 @@ class Translation:
         return {family for family, _ in self._r.near_marks - self._python.marks}
 
     def departures(self, python: Statement) -> list[bool]:
-        """Whether it has what R lacks, has it in place of something, or lacks what R has."""
+        """A flag for each way in which the statement adds to, replaces or omits R's code."""
         own, likeness = _marks(python), self.likeness(python)
         foreign = self._without(own - self._implied, self._r.marks, 0)
         traits = {trait for trait in python.traits if (FAMILY[trait], trait) in foreign}

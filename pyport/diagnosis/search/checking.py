@@ -1,4 +1,4 @@
-"""Whether the recipes in a variant hold for the values that they get in its trial.
+"""Check that the recipes in a variant are valid for the values that they get in its trial.
 
 A variant has a second text, in which each use of a recipe is wrapped in a call that takes the
 values of its holes. So they are seen where they exist, also inside a lambda or a comprehension.
@@ -14,19 +14,19 @@ NAME = "__held__"
 
 
 def wrapped(text: str, recipe: Recipe, holes: Mapping[str, str], is_whole: bool = True) -> str:
-    """If only its options are used, and not its whole code, the kinds of its holes don't matter."""
+    """Wrap code in a check of its recipe. Without `is_whole`, the holes' kinds aren't checked."""
     values = "".join(f", {name}=({value})" for name, value in holes.items())
     return f"{NAME}({recipes().index(recipe)}, {is_whole}, ({text}){values})"
 
 
 def conditions_of(used: Iterable[Recipe]) -> str:
-    """For the explanation of an edit, since other data may not meet them."""
+    """Sentences on the recipes' conditions, for an edit's explanation: other data may fail them."""
     stated = (recipe for recipe in dict.fromkeys(used) if recipe.clauses)
     return "".join(f" The recipe for {own.r} holds only with {own.conditions}." for own in stated)
 
 
 class Check:
-    """Stands for `NAME` in one run of a variant's second text."""
+    """The function bound to `NAME` in one run of a variant's checked text."""
 
     def __init__(self, text: str) -> None:
         calls = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call))
@@ -43,5 +43,5 @@ class Check:
 
     @property
     def has_passed(self) -> bool:
-        """Not if the run never came to one of the recipes."""
+        """Whether the run reached every recipe, and each held."""
         return not self._has_failed and not self._unmet

@@ -47,11 +47,12 @@ class _Trials:
     imports: Imports
     translator: Translator
     met: set[str]
-    founded: list[Variant] = field(default_factory=list)  # that R's code calls for, and that ran
+    # Variants that R's code calls for, and that ran.
+    founded: list[Variant] = field(default_factory=list)
 
 
 class _Search(Tracer):
-    """Stands where the tracer does, as the one constant that rewritten code can call."""
+    """The search. It takes the tracer's place, as the only object that rewritten code can call."""
 
     def __init__(self, task: Task, stream: BinaryIO) -> None:
         super().__init__()
@@ -88,7 +89,7 @@ class _Search(Tracer):
             os._exit(0)
 
     def _search(self, place: Place, scope: dict[str, Any], deadline: float) -> bool:
-        """Whether an edit here gives the result itself."""
+        """Try one statement's variants. Return whether one that is no guess gives the result."""
         if not (trials := self._trials(place, scope, deadline)):
             return False
         kinds = _variants(trials, self._task.lacking)
@@ -155,7 +156,7 @@ class _Search(Tracer):
             )
 
     def _with_another(self, first: _Trials, deadline: float) -> Hit | None:
-        """A well-founded variant of this statement, with one of a later suspect in its block."""
+        """Try editing two statements together: this one, and a later suspect in its block."""
         place, block = first.place, first.place.later
         following = {own.lineno: at for at, own in enumerate(place.following)}
         others = [
@@ -214,7 +215,7 @@ class _Budget:
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
-        """For an import, which may take longer than all the trials."""
+        """Stop the clock, as for an import, which may take longer than all the trials."""
         started = time.monotonic()
         yield
         self.deadline += time.monotonic() - started
@@ -224,7 +225,7 @@ class _Budget:
 def _variants(
     trials: _Trials, lacking: Sequence[RStatement]
 ) -> Iterator[tuple[float, Iterator[Variant]]]:
-    """The best founded come first."""
+    """Yield each kind of variant with its share of the time, best founded first."""
     code, translator, scope = trials.code, trials.translator, trials.runner.names
     originals, callees = trials.place.suspect.originals, trials.runner.callees
     yield 0.5, recipe_options(code, callees, originals, translator)

@@ -25,7 +25,7 @@ class Code:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        """Those of its own line: not the body of a loop or a branch. Inner ones come first."""
+        """The statement's nodes, inner ones first, without the body of a loop or a branch."""
         found = [*_own(self.tree)]
         # Before Python 3.12, what is inside an f-string may have the place of the whole.
         return [n for n in found[::-1] if not isinstance(n, ast.expr) or self._is_placed(n)]
@@ -71,7 +71,7 @@ class Code:
     def with_options(
         self, call: ast.Call, options: Mapping[str, str | None]
     ) -> dict[tuple[int, int], str]:
-        """The changes that set these keywords of a call. None takes one away."""
+        """The changes that set these keywords of a call. A value of None removes the keyword."""
         changes, given = {}, {keyword.arg: keyword for keyword in call.keywords}
         arguments: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
         ends = sorted(self.span(argument)[1] for argument in arguments)
@@ -94,7 +94,7 @@ class Code:
         return changes
 
     def _quoted(self, node: ast.AST | None, new: str) -> str:
-        """With the quotes that its place allows, and that its author likes."""
+        """Give new code the quotes that its place allows and that its author uses."""
         while node is not None and not isinstance(node, ast.JoinedStr):
             node = self.parents.get(node)
         if node is not None:
@@ -123,7 +123,7 @@ class Code:
 
 
 def span_of(node: ast.expr | ast.keyword | ast.stmt, lines: LineNumbers) -> tuple[int, int]:
-    """In characters, where the tree counts bytes."""
+    """A node's start and end as offsets in characters. The tree itself counts bytes."""
     places = (node.lineno, node.col_offset), (node.end_lineno or 1, node.end_col_offset or 0)
     start, end = (lines.line_to_offset(line, lines.from_utf8_col(line, at)) for line, at in places)
     return start, end
@@ -134,7 +134,7 @@ def called(call: ast.Call) -> str:
 
 
 def literal(value: object) -> str:
-    """As Python's formatters write it."""
+    """Spell a value as Python code, in the style of the usual formatters."""
     if isinstance(value, str) and '"' not in value and "'" not in value:
         return f'"{repr(value)[1:-1]}"'
     is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15

@@ -1,4 +1,4 @@
-"""Variants of a statement that R's code does not call for: the slips that anybody makes."""
+"""Variants of a statement that undo common typos, without evidence from R's code."""
 
 import ast
 import difflib
@@ -37,7 +37,7 @@ def _dropped_value(code: Code, _: Mapping[str, Any]) -> Iterator[_Guess]:
 
 
 def _typed_in(code: Code, scope: Mapping[str, Any]) -> Iterator[_Guess]:
-    """A count that is near to the length of something, or to another variable."""
+    """Replace a hard-coded count with a length or a variable that is near to it."""
     own = [(name, value) for name, value in scope.items() if name[0] != "_"]
     counts = [(name, value) for name, value in own if type(value) is int]
     counts += [
@@ -94,7 +94,7 @@ def _off_by_one(code: Code, _: Mapping[str, Any]) -> Iterator[_Guess]:
 
 
 def _alike(code: Code, scope: Mapping[str, Any]) -> Iterator[_Guess]:
-    """Another variable of the same shape, or another field of the same object."""
+    """Try another variable of the same shape, or another field of the same object."""
     for node in code.nodes:
         match node:
             case ast.Name(name, ast.Load()) if _is_array(own := scope.get(name)) or isinstance(

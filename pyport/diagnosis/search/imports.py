@@ -15,7 +15,7 @@ from pyport.diagnosis.search.task import Variant
 
 
 class Imports:
-    """`code` is the text of the file or cell, with `tree` as it was parsed."""
+    """The port's imports. `code` is the text of the file or cell, and `tree` its parse."""
 
     def __init__(self, scope: Mapping[str, Any], code: str, tree: ast.Module) -> None:
         self._scope, self._code, self._tree = scope, code, tree
@@ -35,7 +35,7 @@ class Imports:
         return found
 
     def with_own_names(self, variant: Variant) -> Variant:
-        """`linkage` for `hierarchy.linkage`, if the port has imported just that."""
+        """Use the port's own imports, such as `linkage` for `hierarchy.linkage`."""
         libraries, code = self.values(variant.libraries), Code(variant.code)
         own = {
             id(held): name
@@ -63,7 +63,7 @@ class Imports:
         return sorted((import_of(own, self.names[own]) for own in lacking), reverse=True)
 
     def line_before(self, line: int) -> int:
-        """That of the last import, or else the last before the first statement."""
+        """The line after which to add an import: the last import, or just above the first code."""
         body = [statement for statement in self._tree.body if statement.lineno <= line]
         imports = [s for s in body[:-1] if isinstance(s, ast.Import | ast.ImportFrom)]
         if imports:

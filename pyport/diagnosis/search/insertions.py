@@ -29,7 +29,7 @@ def insertions(
     translator: Translator,
     is_after: bool = False,
 ) -> Iterator[Variant]:
-    """Each changes a table or a vector before the statement reads it, or after it has made it."""
+    """Yield variants that insert a step before the statement, or with `is_after` after it."""
     use = ast.Store if is_after else ast.Load
     names = (n.id for n in code.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, use))
     arrays = (n for n in dict.fromkeys(names) if isinstance(scope.get(n), _ARRAYS))
@@ -65,7 +65,7 @@ def _translated(part: Call, name: str, value: Any, translator: Translator) -> It
 
 
 def _shortened(part: Call) -> str:
-    """A stage of a pipeline, without those before it."""
+    """The text of a call, without the earlier stages if it is part of a pipeline."""
     is_stage = (
         part.values and isinstance(part.values[0], Call) and str(part.function).isidentifier()
     )

@@ -31,8 +31,8 @@ _MOST_CHOICES = 24
 class _Option:
     call: ast.Call
     name: str
-    value: str | None  # None takes it away
-    position: int | None  # if the call gives it without its name
+    value: str | None  # None removes the option
+    position: int | None  # set if the call passes it by position
 
     def __str__(self) -> str:
         given = f"{self.name}={self.value}" if self.value else f"its default for {self.name}"
@@ -58,7 +58,7 @@ def option_pairs(code: Code, callees: Callees) -> Iterator[Variant]:
 
 
 def effective_call(code: Code, callees: Callees) -> str:
-    """Its call with the most options, with the defaults that it leaves unsaid."""
+    """Spell out the statement's call that has the most defaults, with those defaults."""
     spelled = []
     for call in code.calls:
         parameters = _parameters(callees.get(code.span(call)))

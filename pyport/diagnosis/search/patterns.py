@@ -23,7 +23,7 @@ Arguments = dict[str, Expression]
 
 @dataclass
 class Match:
-    """`spare` are arguments of the call that the recipe says nothing of."""
+    """A recipe that fits a call. `spare` are the arguments that the recipe doesn't mention."""
 
     recipe: Recipe
     holes: Arguments = field(default_factory=dict)
@@ -31,7 +31,7 @@ class Match:
 
 
 def matches(code: Expression, names: Names) -> list[Match]:
-    """The closest comes first."""
+    """The recipes that fit a call of R's, closest first."""
     found = []
     for recipe in _by_function().get(_name(code), ()) if isinstance(code, Call) else ():
         if _fits(recipe.pattern, code, match := Match(recipe), names):
@@ -40,7 +40,7 @@ def matches(code: Expression, names: Names) -> list[Match]:
 
 
 def related(code: Expression, names: Names) -> Iterator[Match]:
-    """Also those for which this call is the inner part, as `hclust(d)` is of `hclust(d)$height`."""
+    """As `matches`, and also recipes that wrap the call, as `hclust(d)$height` does `hclust(d)`."""
     yield from matches(code, names)
     for recipe in recipes() if isinstance(code, Call) else ():
         outer = recipe.pattern
@@ -51,7 +51,7 @@ def related(code: Expression, names: Names) -> Iterator[Match]:
 
 
 def effective_call(code: Call, names: Names) -> str:
-    """With the defaults that it leaves unsaid."""
+    """Spell out a call of R's with its constant defaults. Empty if it omits none."""
     formals = _formals(code, names)
     given = _bound(code, formals)
     unsaid = [(name, _default(name, formals, {})) for name in formals if name not in given]
@@ -112,7 +112,7 @@ def _arguments_fit(pattern: Call, code: Call, match: Match, names: Names) -> boo
 
 
 def _is_bare(code: Expression) -> bool:
-    """As `binomial()` and `binomial("logit")` are the same as `binomial`."""
+    """Whether a call means the same as its bare name, as `binomial("logit")` does."""
     return isinstance(code, Call) and code.values in ([], [Constant("logit")], [Constant("log")])
 
 
@@ -122,7 +122,7 @@ def _literal(code: Expression, names: Names) -> Expression:
 
 
 def _is_same(wanted: Constant, given: Expression) -> bool:
-    """R takes the start of a choice for the whole."""
+    """Whether an argument equals a constant, allowing for R's partial matching of choices."""
     if (
         isinstance(given, Constant)
         and isinstance(given.value, str)
@@ -156,9 +156,9 @@ def _parsed(header: str) -> dict[str, Expression | None]:
 
 
 def _bound(code: Call, formals: dict[str, Expression | None]) -> Arguments:
-    """By whole names, then by their starts, and then by position. The rest go by number.
+    """Bind arguments by whole name, then by prefix, then by position. The rest are numbered.
 
-    This is R's match.call, which cannot be asked: recipes are matched in replay too, with no R.
+    This imitates R's match.call, because recipes are also matched in replay, with no R.
     """
     listed = [*formals]
     leading = listed[: listed.index("...")] if "..." in listed else listed

@@ -16,14 +16,14 @@ class Place:
     suspect: Suspect
     statement: ast.stmt
     later: list[ast.stmt]
-    code: str  # of its file or cell
+    code: str  # the text of its file or cell
     tree: ast.Module
-    following: list[ast.stmt]  # as `later`, with their places
+    following: list[ast.stmt]  # the statements of `later`, with their line numbers
     turns: int = 0
 
 
 def statement_at(tree: ast.Module, line: int) -> tuple[list[ast.stmt], int] | None:
-    """The innermost one, by its block and its place there."""
+    """The innermost statement at a line, as its block and its index there."""
     found = None
     for node in ast.walk(tree):
         for block in (getattr(node, part, None) for part in ("body", "orelse", "finalbody")):
@@ -42,7 +42,7 @@ def _lines_of(place: Place) -> tuple[str, str, str]:
 
 
 def code_of(place: Place) -> Code | None:
-    """An `elif` is tried as an `if`. None for what IPython has rewritten."""
+    """The statement as `Code`, with `elif` read as `if`. None if IPython has rewritten it."""
     try:
         before, text, _ = _lines_of(place)
         if hasattr(place.statement, "body") and not before.strip():

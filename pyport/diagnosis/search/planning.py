@@ -1,4 +1,4 @@
-"""From a finding to the task of a search: where to try, and which of R's values to look for."""
+"""Plan the search for a finding: where to try edits, and which of R's values to look for."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def task_for(finding: Finding, graphs: tuple[Graph, Graph], seconds: float) -> T
 
 
 def _lacking(steps: Sequence[Observation], r: Program) -> tuple[RStatement, ...]:
-    """The earliest first. A sort gives the port's values, in another order."""
+    """R's statements whose values the port lacks or has in another order, earliest first."""
     statements = statements_of(r, True)
     own = (
         s
@@ -56,7 +56,7 @@ def _lacking(steps: Sequence[Observation], r: Program) -> tuple[RStatement, ...]
 
 
 def _has_in_order(column: TracedColumn, program: Program) -> bool:
-    """Whether the other program has it too."""
+    """Whether the other program has this column, in the same order."""
     return any(column.equals(equal, program.rtol, True) for equal in program.equal_columns(column))
 
 
@@ -86,7 +86,7 @@ def _suspects(
     graphs: tuple[Graph, Graph],
     seconds: float,
 ) -> tuple[Suspect, ...]:
-    """The likeliest has half of the time."""
+    """The port's statements to try, likeliest first. The first gets at least half of the time."""
     r, in_python = (statements_of(own.program, own is graphs[0]) for own in graphs)
     doubtful = [origin.python, *origin.others, origin.shows_at, *origin.python_suspects[::-1]]
     python = graphs[1].program
@@ -127,7 +127,7 @@ def _suspects(
 
 
 def _parsed(statement: Statement) -> list[RStatement]:
-    """A stage of a pipeline has only its own line, and R's text of it has those before."""
+    """Parse R's statement. For a stage of a pipeline, the earlier stages are included."""
     codes: list[Expression] = parse_r(
         statement.site.code.strip().removesuffix("%>%").removesuffix("|>")
     )
@@ -156,7 +156,7 @@ def _names(steps: Sequence[Observation], r: Program) -> Names:
 
 
 def _aliases(observation: Observation, r: Program) -> tuple[str, ...]:
-    """The port's variables, or columns of them, that hold the same."""
+    """The port's variables, or columns of them, that hold the same values as R's observation."""
     columns, found = r.columns(observation), Counter[str]()
     is_vector = len(columns) == 1 and not isinstance(observation.value, Table)
     for column in columns[:30]:

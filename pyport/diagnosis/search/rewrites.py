@@ -21,7 +21,7 @@ _MOST_PARTS, _MOST_NODES, _MOST_STAND_INS = 14, 14, 7
 def recipe_options(
     code: Code, callees: Callees, originals: Sequence[RStatement], translator: Translator
 ) -> Iterator[Variant]:
-    """The port calls the recipe's function, and lacks only its options."""
+    """Yield variants that add a recipe's options, where the port already calls its function."""
     for original in originals:
         for part in parts_of(original.code):
             found = [match for match in related(part, translator.names) if match.recipe.python]
@@ -41,7 +41,7 @@ def recipe_options(
 def recipe_rewrites(
     code: Code, originals: Sequence[RStatement], translator: Translator
 ) -> Iterator[Variant]:
-    """A part of the port's statement gives way to the translation of a part of R's."""
+    """Yield variants that replace a part of the statement with a translated part of R's."""
     nodes = [node for node in code.nodes if _is_replaceable(node, code)][-_MOST_NODES:]
     for original in originals:
         parts = [part for part in parts_of(original.code) if isinstance(part, Call)][:_MOST_PARTS]
@@ -76,7 +76,7 @@ def _why(recipe: Recipe) -> str:
 def _with_options_of(
     match: Match, code: Code, callees: Callees, translator: Translator
 ) -> Iterator[Python]:
-    """The whole statement, with one of the recipe's options and then with all."""
+    """Yield the statement with each of the recipe's options in turn, and then with all."""
     template = Code(match.recipe.python)
     for wanted, call in product(template.calls, code.calls):
         function = callees.get(code.span(call))
@@ -160,7 +160,7 @@ def _is_replaceable(node: ast.AST, code: Code) -> bool:
 
 
 def _stand_ins(node: ast.expr, code: Code) -> list[str]:
-    """The values that it works on, and its own, to which R may do one thing more."""
+    """The node's code and its operands', to try for parts of R's code that don't translate."""
     found = [node]
     for part in ast.walk(node):
         if isinstance(part, ast.Call):

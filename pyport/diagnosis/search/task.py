@@ -26,7 +26,7 @@ class RStatement:
 
 @dataclass(frozen=True)
 class Suspect:
-    """A statement of the port at its `turn`, from 1. `originals` may be what it was ported from."""
+    """A statement of the port to try, at its `turn` from 1. `originals` are its likely R source."""
 
     site: Site
     turn: int
@@ -41,7 +41,7 @@ class Target:
 
     column: TracedColumn
     is_result: bool
-    is_counterpart: bool  # of the value at the first difference
+    is_counterpart: bool  # whether it is R's value at the first difference
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Variant:
     original: Site | None = None
     libraries: frozenset[str] = frozenset()
     is_rewrite: bool = False
-    checked: str = ""  # the same with a check of each recipe in it, if it has any
+    checked: str = ""  # the same code with each recipe wrapped in a check
     before: str = ""  # a statement that is to go before it
     after: str = ""
 
@@ -87,7 +87,7 @@ class Gain:
     score: int
     has_result: bool
     has_counterpart: bool
-    is_telling: bool  # enough to stand by itself, where the result goes on differing
+    is_telling: bool  # whether it justifies the edit, even if the result still differs
 
 
 # Of an edit that only a run of the whole port can judge.
@@ -106,9 +106,9 @@ class Hit:
 
 @dataclass(frozen=True)
 class Tried:
-    """All there is to say of a statement at which nothing more will be tried."""
+    """The summary of the search at one statement, sent when that is finished."""
 
     site: Site
     count: int
-    call: str  # with its defaults
+    call: str  # the port's call, with its defaults spelled out
     is_exhausted: bool

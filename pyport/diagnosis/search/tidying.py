@@ -1,4 +1,4 @@
-"""A recipe without the steps that do nothing to the values at hand, so that its edit is short."""
+"""Shorten a recipe's edit by dropping the steps that do nothing to the values at hand."""
 
 import ast
 import re
@@ -17,13 +17,13 @@ _REPLACEMENT = re.compile(r'\.replace\(("[^"]*"), "[^"]*"\)')
 
 @dataclass(frozen=True)
 class StringLiteral:
-    """Unlike a variable's string, it is the same on every run."""
+    """A string literal in the code. Unlike a variable's string, it is the same on every run."""
 
     text: str
 
 
 def tidied(template: str, values: Mapping[str, Any]) -> str:
-    """`values` has None for a hole whose value is not known."""
+    """Drop a template's idle steps. `values` has None for a hole whose value is unknown."""
 
     def converted(found: re.Match[str]) -> str:
         value = values.get(found[2])

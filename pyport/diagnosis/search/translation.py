@@ -49,11 +49,11 @@ class Python:
     guesses: int = 0
     libraries: frozenset[str] = frozenset()
     recipes: tuple[Recipe, ...] = ()
-    checked: str = ""  # the same with a check of each recipe in it, if it has any
+    checked: str = ""  # the same code with each recipe wrapped in a check
 
 
 class Translator:
-    """`scope` holds the port's variables, and `imported` gives its name for each library."""
+    """Translates R to Python. `scope` has the port's variables, `imported` its library names."""
 
     def __init__(
         self, names: Names, scope: Mapping[str, Any], imported: Mapping[str, str], code: Code
@@ -65,13 +65,13 @@ class Translator:
         self._frames = [name for name in frames if type(scope.get(name)).__name__ == "DataFrame"]
 
     def translations(self, code: Expression, stand_ins: Sequence[str] = ()) -> list[Python]:
-        """`stand_ins` are tried for any part that has no translation."""
+        """Translate R code, surest first. `stand_ins` are tried for parts with no translation."""
         return sorted(
             islice(self._translated(code, stand_ins), 4 * _MOST), key=lambda p: p.guesses
         )[:_MOST]
 
     def within(self, name: str, in_r: str) -> "Translator":
-        """For code of R's on its variable `in_r`, which is taken to be the port's `name`."""
+        """A translator that takes R's variable `in_r` to be the port's `name`."""
         inner = copy(self)
         inner._frames = [name] if name in self._frames else self._frames
         inner._variables = (
@@ -109,7 +109,7 @@ class Translator:
         )
 
     def _value(self, text: str) -> Any:
-        """That of a variable, a column or a string, which can be had without running anything."""
+        """The value of a variable, a column or a string, found without running anything."""
         match _template(f"({text})").tree:
             case ast.Expr(ast.Name(name)):
                 return self._scope.get(name)
@@ -132,7 +132,7 @@ class Translator:
         return self._parts(part, stand_ins)
 
     def formula(self, code: Expression | None) -> str:
-        """In patsy's notation."""
+        """Translate an R formula to patsy's notation."""
         match code:
             case Symbol(name):
                 column = next((own for _, own in self._columns(name)), name)
@@ -190,7 +190,7 @@ class Translator:
             yield from by_recipe
 
     def _repeated(self, code: Call) -> Iterator[Python]:
-        """`sapply` and its kin, with a function that is written in place."""
+        """Translate `sapply` and its kin, when their function is written in place."""
         match code.values:
             case [items, Call("function", ((_, Symbol(name)), (_, body))), *_] if (
                 code.function in _MAPS and body
@@ -215,7 +215,7 @@ class Translator:
             yield from self.filled(_KNOWN[name], {})
 
     def _function(self, name: str) -> Iterator[Python]:
-        """One of R's by its name, for a recipe that calls it on arrays."""
+        """Translate an R function that is passed by name, for a recipe that calls it on arrays."""
         for match in matches(Call(name, (("", Symbol("x")),)), self.names):
             recipe = match.recipe
             found = re.fullmatch(r"([\w.]+)\((x|np\.asarray\(x\))\)", recipe.python)
@@ -255,7 +255,7 @@ _Template = Expression | tuple[str, dict[str, Expression]]
 
 
 def _templates(code: Call) -> Iterator[_Template]:
-    """For R's own syntax: Python with its holes, or the part that it merely passes on."""
+    """Yield Python templates for R's own syntax, or the part that a call merely passes on."""
     function, values = code.function, code.values
     holes = dict(zip("xy", values, strict=False))
     if not values:

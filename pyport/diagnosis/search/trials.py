@@ -43,7 +43,7 @@ _OUTWARD += ("shutil.", "subprocess.", "socket.connect", "socket.send", "sqlite3
 
 
 class _Left(BaseException):
-    """The code returned, or left its loop."""
+    """Raised when the tried code returns or leaves its loop."""
 
 
 class _Overdue(BaseException):
@@ -51,7 +51,7 @@ class _Overdue(BaseException):
 
 
 class Guard:
-    """While it is on, nothing is written, removed or started."""
+    """While it is on, blocks writing or removing files, starting programs and using sockets."""
 
     def __init__(self) -> None:
         self.is_on = False
@@ -79,7 +79,7 @@ class TrialRunner:
         self._is_long = False
 
     def baseline(self, seconds: float) -> list[TracedColumn] | None:
-        """What the statement gives as it stands. None if it cannot be run by itself."""
+        """The columns that the unedited statement gives. None if it cannot be run by itself."""
         self._limit, started = seconds, time.monotonic()
         tree = _Callees(self.code).visit(copy.deepcopy(self.code.tree))
         step, scope = _Step(tree), self._scope({"__callee__": self._note_callee})
@@ -99,7 +99,7 @@ class TrialRunner:
         return columns
 
     def run(self, text: str, libraries: dict[str, Any]) -> list[TracedColumn] | None:
-        """None if it fails, or gives nothing that was not met before."""
+        """Run a variant and return its columns. None if it fails, or gives nothing new."""
         try:
             step = _Step(_block(text))
         except (SyntaxError, ValueError):
@@ -120,7 +120,7 @@ class TrialRunner:
         return columns
 
     def admits(self, checked: str, libraries: dict[str, Any]) -> bool:
-        """Whether the recipes of the last variant hold. If not, another may give its values."""
+        """Whether the last variant's recipes hold. If not, another variant may give its values."""
         scope, copied, check = self._scope(libraries), set[str](), Check(checked)
         scope[NAME], limit = check, self._limit
         self._limit += _CHECKING_SECONDS
@@ -134,7 +134,7 @@ class TrialRunner:
     def scope_after(
         self, text: str, libraries: dict[str, Any], between: Sequence[ast.stmt]
     ) -> dict[str, Any] | None:
-        """The variables once a variant has run, and the statements after it.
+        """The variables after running a variant and the statements `between`.
 
         None if one of them returns, since a later statement would then not run.
         """
@@ -260,7 +260,7 @@ def _writes(statement: ast.AST) -> set[str]:
 
 
 def _users_of(statement: ast.stmt, later: Sequence[ast.stmt]) -> list[ast.stmt]:
-    """Those that use what it made, and those that these need in turn."""
+    """The later statements that use this one's values, and those that they need in turn."""
     made, is_user = _writes(statement), []
     for following in later[:_MOST_FOLLOWING]:
         is_user.append(not made.isdisjoint(_reads(following)))
@@ -294,7 +294,7 @@ def _kept(node: ast.expr) -> ast.expr:
 
 
 class _Quiet(ast.NodeTransformer):
-    """Keeps what would be shown, written or returned, in place of doing so."""
+    """Rewrites code to collect what it would show, write or return, in place of doing so."""
 
     def __init__(self) -> None:
         self._loops = 0
@@ -341,7 +341,7 @@ class _Quiet(ast.NodeTransformer):
         return node
 
     def visit_With(self, node: ast.With) -> ast.AST:
-        """What is opened to be written is not opened."""
+        """Drop a `with open(...)` or `with ExcelWriter(...)`, and keep its body."""
         opened = {
             called(i.context_expr) for i in node.items if isinstance(i.context_expr, ast.Call)
         }
@@ -358,7 +358,7 @@ class _Quiet(ast.NodeTransformer):
 
 
 class _Callees(ast.NodeTransformer):
-    """Notes what each call calls, which only running it can tell."""
+    """Rewrites code to record the function behind each call, which only a run can tell."""
 
     def __init__(self, code: Code) -> None:
         self._code = code

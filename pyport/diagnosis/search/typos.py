@@ -1,4 +1,4 @@
-"""Variants of a statement with what R's has: its constant, operator, column or function."""
+"""Variants of a statement that take a constant, operator, column or function from R's."""
 
 import ast
 import re
@@ -56,7 +56,7 @@ _SHARED_ARGUMENTS = {"offset", "strata", "weights", "alternative", "method", "df
 
 
 def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -> Iterator[Variant]:
-    """What is nowhere in R's statements is the likeliest typo. The rest are guesses."""
+    """Yield variants that fix a typo. Replacing something that R has too is only a guess."""
     everywhere = [part for original in originals for part in parts_of(original.code)]
     names = {name for part in everywhere for name in _names_in(part, translator)}
 
@@ -76,7 +76,7 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
 def evident_typos(
     code: Code, originals: Sequence[RStatement], translator: Translator
 ) -> Iterator[Variant]:
-    """Those that replace a constant, an operator or a function that R's statements have nowhere."""
+    """Yield variants that replace a constant, operator or function that R's statements lack."""
     parts = [part for original in originals for part in parts_of(original.code)]
     in_r = {OPERATORS.get(str(part.function)) for part in parts if isinstance(part, Call)}
     found = (
@@ -195,7 +195,7 @@ def _formulas(code: Code, parts: list[Expression], translator: Translator) -> It
 
 
 def _terms(code: Expression) -> Iterator[Expression]:
-    """Less those that Python's libraries take as arguments: random effects, offsets and strata."""
+    """A formula's terms, without the random effects, offsets and strata that Python takes apart."""
     match code:
         case Call("+"):
             yield from (term for part in code.values for term in _terms(part))
@@ -208,7 +208,7 @@ def _terms(code: Expression) -> Iterator[Expression]:
 
 
 def _arguments(code: Code, original: RStatement, translator: Translator) -> Iterator[Variant]:
-    """One that R's call has and the port's lacks, under the same name."""
+    """Yield variants that add an argument of R's call to the port's, under the same name."""
     calls = [part for part in parts_of(original.code) if isinstance(part, Call)]
     given = [(name, value) for call in calls for name, value in call.arguments if name and value]
     given += [(str(c.function), c.values[0]) for c in calls if c.function in _ARGUMENT_TERMS]
@@ -226,7 +226,7 @@ def _arguments(code: Code, original: RStatement, translator: Translator) -> Iter
 
 
 def _columns(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
-    """And variables."""
+    """Yield typos that replace a column or a variable with one that R's statement uses."""
     fields = (p.values[1] for p in parts if isinstance(p, Call) and p.function == "$")
     symbols = [*dict.fromkeys(part for part in (*parts, *fields) if isinstance(part, Symbol))]
     columns = [*filter(None, (translator.column_name(symbol.name) for symbol in symbols))]

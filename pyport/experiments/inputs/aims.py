@@ -29,18 +29,21 @@ _LONGEST_LABEL = 40
 
 @dataclass(frozen=True)
 class Comparison:
-    """A statement that holds values against constants. `words` may name their columns."""
+    """A statement that compares values with constants. `words` may name their columns."""
 
     words: tuple[str, ...]
     words_behind: tuple[str, ...]
     numbers: tuple[float, ...]
     strings: tuple[str, ...]
-    guards: bool  # a line that no run has reached
+    guards: bool  # whether a line that no run reached comes just after it
 
 
 @dataclass(frozen=True)
 class Aims:
-    """It holds nothing of the data, and a recording keeps it to make the same data sets again."""
+    """What the code says is worth varying.
+
+    It holds nothing of the data. A recording keeps it, to make the same data sets again.
+    """
 
     words: tuple[str, ...]
     comparisons: tuple[Comparison, ...]
@@ -82,7 +85,7 @@ def _each_once(graph: Graph) -> list[Observation]:
 
 
 def _mentioned_after(step: Observation, graph: Graph) -> frozenset[str]:
-    """A statement that drops the incomplete rows of a table does so for all that comes after."""
+    """The names used after a step that drops incomplete rows, which affects every column."""
     names_none = mentions(step.syntax).isdisjoint(graph.program.data_columns)
     is_for_all = names_none and not _OF_ROWS.isdisjoint(step.syntax.calls)
     later = graph.program.trace.observations[step.index :] if is_for_all else ()
@@ -95,7 +98,7 @@ def _compares(step: Observation) -> bool:
 
 
 def _numbers(step: Observation) -> Iterator[float]:
-    """With those in a query, or in a list of what counts as missing."""
+    """The numbers in a step's code, including those inside strings such as a query."""
     syntax = step.syntax
     is_data = len(syntax.numbers) >= SHORTEST_SAMPLE and _COMPARING.isdisjoint(syntax.calls)
     given = () if is_data else syntax.numbers[:_MOST_CONSTANTS]

@@ -1,4 +1,4 @@
-"""The changes that make another data set, in words, and in smaller parts."""
+"""The changes that make another data set. Each can describe itself, and split for shrinking."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True, eq=False)
 class Changed:
-    """Some rows have other values in one column."""
+    """A change that gives some rows other values in one column."""
 
     data: DataSet
     column: DataColumn
@@ -41,7 +41,7 @@ class Changed:
 
 @dataclass(frozen=True, eq=False)
 class Dropped:
-    """Each row that goes has the number of its unit: rows that can only go together."""
+    """A change that drops rows. Rows with the same number in `units` can only go together."""
 
     rows: Mapping[DataSet, np.ndarray]
     units: Mapping[DataSet, np.ndarray]
@@ -71,7 +71,7 @@ class Repeated:
 
 @dataclass(frozen=True, eq=False)
 class Moved:
-    """These rows come last, in this order."""
+    """A change that moves these rows to the end, in this order."""
 
     data: DataSet
     rows: np.ndarray
@@ -112,13 +112,13 @@ class Variant:
         return ", ".join(said[:_MOST_NAMED]) + more
 
     def smaller(self) -> list["Variant"]:
-        """Those to try next, the likeliest first."""
+        """The smaller variants to try when shrinking, likeliest first."""
         if len(self.changes) == 1:
             return [replace(self, changes=[part]) for part in self.changes[0].parts()]
         return [replace(self, changes=self.changes[part]) for part in _parts(len(self.changes))]
 
     def revision(self, data: DataSet) -> Revision | None:
-        """None if it stays as it is."""
+        """What this variant does to one data set. None if it leaves it unchanged."""
         rows, cells = np.arange(len(data)), dict[int, NewValues]()
         # Where two change one cell, the first has the last word.
         for change in reversed(self.changes):
@@ -144,13 +144,13 @@ def _joined(first: NewValues | None, then: NewValues) -> NewValues:
 
 
 def _parts(count: int) -> list[slice]:
-    """One alone is most often enough. Otherwise, either half may be."""
+    """The slices to try when shrinking: the first item, which is often enough, then halves."""
     halves = [slice(count // 2, None), slice(count // 2)]
     return [] if count < 2 else [slice(1), *halves[: 1 + (count > 3)]]
 
 
 def _rows(rows: np.ndarray) -> str:
-    """They are counted from 1, below any header."""
+    """Name rows for a message, counting from 1 below any header."""
     *most, last = map(str, np.sort(rows[: _MOST_NAMED + 1]) + 1)
     if len(rows) > _MOST_NAMED:
         return f"{len(rows):,} rows"

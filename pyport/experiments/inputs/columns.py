@@ -24,7 +24,7 @@ class DataColumn:
 
     @cached_property
     def key(self) -> str:
-        """Its name as `mentions` gives it."""
+        """The column's name, normalised as `mentions` does."""
         return key(self.name)
 
     @cached_property
@@ -66,12 +66,12 @@ class DataColumn:
 
     @property
     def is_balanced(self) -> bool:
-        """Whether it parts the rows into groups of one size."""
+        """Whether the column splits the rows into groups of equal size."""
         return len(self.levels) > 1 and not self.is_unique and not np.ptp(self.counts)
 
     @cached_property
     def decimals(self) -> int | None:
-        """None for numbers that have all the digits of a double."""
+        """The fewest decimals that hold all its numbers. None if they have a double's precision."""
         numbers = self.levels[np.isfinite(self.levels)]
         given = range(_MOST_DECIMALS + 1)
         likely = (at for at in given if (numbers[:100].round(at) == numbers[:100]).all())
@@ -79,7 +79,7 @@ class DataColumn:
 
     @cached_property
     def step(self) -> float:
-        """What all its numbers are multiples of, such as a quarter of an hour, or else 0."""
+        """The unit that all its numbers are multiples of, such as 0.25. 0 if there is none."""
         numbers = self.levels[np.isfinite(self.levels)] * 10.0 ** (self.decimals or 0)
         if self.decimals is None or np.abs(numbers).max(initial=0) > 2**53:
             return 0.0
@@ -88,7 +88,7 @@ class DataColumn:
         return float(factor / 10**self.decimals)
 
     def rounded(self, numbers: np.ndarray) -> np.ndarray:
-        """To its own precision."""
+        """Round numbers to this column's precision."""
         if not self.step:
             return np.array([*map("%.12g".__mod__, numbers.tolist())], float)
         return np.asarray(
@@ -97,7 +97,7 @@ class DataColumn:
 
     @cached_property
     def is_monotone(self) -> bool:
-        """Whether it runs one way, but for a new start in each group."""
+        """Whether the values rise or fall steadily, allowing for a restart in each group."""
         steps = np.diff(self.values[self.codes >= 0].astype(float))
         up, down = (steps > 0).sum(), (steps < 0).sum()
         return bool(up + down >= 3 and min(up, down) <= 0.1 * (up + down))
@@ -114,7 +114,7 @@ class DataColumn:
 
     @cached_property
     def is_time(self) -> bool:
-        """Whether it says when, as opposed to how long."""
+        """Whether the column holds points in time, as opposed to durations."""
         if not self.is_number or _TIME_WORDS.isdisjoint(self.words[-1:]):
             return self.is_date
         is_run = self.is_regular and (self.is_unique or self.is_balanced)
@@ -132,7 +132,7 @@ class DataColumn:
 
     @cached_property
     def is_measurement(self) -> bool:
-        """As opposed to a key, a time, or a number that names a group."""
+        """Whether the column is a measurement, and not a key, a time or a group's number."""
         if not self.is_number or len(self.levels) < 3 or self.is_time:
             return False
         if len(self.levels) <= MOST_LEVELS and self.counts.mean() >= 2:
@@ -149,14 +149,14 @@ class DataColumn:
         return not (is_named or is_in_runs or is_numbering or (self.is_unique and self.is_monotone))
 
     def determines(self, other: "DataColumn") -> bool:
-        """Whether all rows that agree in this column agree in the other."""
+        """Whether rows that are equal in this column are always equal in `other`."""
         seen = np.zeros(len(self.levels) + 1, other.codes.dtype)
         seen[self.codes] = other.codes
         return bool((seen[self.codes] == other.codes).all())
 
 
 def combined(columns: list[DataColumn], length: int) -> np.ndarray:
-    """A code for each row, which is the same where all these columns are."""
+    """A code for each row, equal for rows that are equal in all these columns."""
     codes = np.zeros(length, np.int64)
     for column in columns:
         codes = pd.factorize(codes * (len(column.levels) + 1) + column.codes)[0]

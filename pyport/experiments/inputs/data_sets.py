@@ -25,7 +25,7 @@ FEWEST_ROWS = 10  # a shorter table, beside one that is not, holds rates or thre
 
 @dataclass(frozen=True, eq=False)
 class Holder:
-    """A part of a file, or else a step at which one program has loaded a table."""
+    """Where a table is held: a part of a file, or the step at which a program loaded it."""
 
     table: DataTable
     name: str
@@ -42,7 +42,7 @@ class Holder:
 
 @dataclass(frozen=True, eq=False)
 class DataSet:
-    """Each of its holders has the place there of each column that all of them have."""
+    """A table that both programs use. Each holder maps the shared columns to its own positions."""
 
     holders: Mapping[Holder, Mapping[int, int]]
     has_own_numbers: bool = False  # whether one holder has measurements that another lacks
@@ -61,7 +61,10 @@ class DataSet:
 
     @cached_property
     def changeable(self) -> list[DataColumn]:
-        """A column that only one holder has may be computed from any other."""
+        """The columns that may be varied: those that every holder has.
+
+        None may be if one holder has further measurements, since those may be computed from them.
+        """
         places = () if self.has_own_numbers else range(len(self.columns))
         shared = (at for at in places if all(at in own for own in self.holders.values()))
         is_loaded = any(holder.step for holder in self.holders)
@@ -69,13 +72,13 @@ class DataSet:
 
     @cached_property
     def copies(self) -> np.ndarray:
-        """A code for each row, which rows that are alike in all columns share."""
+        """A code for each row, equal for rows that are duplicates."""
         is_keyed = any(column.is_unique for column in self.columns)
         return np.arange(len(self)) if is_keyed else combined(self.columns, len(self))
 
     @property
     def is_vector(self) -> bool:
-        """Other vectors may go with it, element by element."""
+        """Whether it is a bare vector, which other vectors may match element by element."""
         return any(holder.step and not any(holder.table.names) for holder in self.holders)
 
     def __len__(self) -> int:
@@ -90,7 +93,7 @@ class Found:
 
 
 def find_data_sets(read: Sides[Mapping[str, str]], programs: Sides[Program]) -> Found:
-    """`read` has the files that each program read, and where each is kept as it was then."""
+    """Find the tables that both programs use. `read` maps each file read to its original."""
     found, located = Found(), {**read.r, **read.python}
     in_files = [own for path in sorted(located) for own in _parts(path, located, read, found.notes)]
     loaded = [
@@ -159,12 +162,15 @@ def _holds_settings(holder: Holder) -> bool:
 
 
 def _twin(first: Holder, other: Holder) -> dict[int, int] | None:
-    """A file that both read needs none, unless one of them has the same table once more."""
+    """The columns shared with another copy of the table. None if both programs read both."""
     return None if all(first.readers) and all(other.readers) else _common_columns(first, other)
 
 
 def _common_columns(first: Holder, other: Holder) -> dict[int, int] | None:
-    """If they are one table: most of the narrower one's columns, and no mere row numbers."""
+    """Map the equal columns of two holders, or return None if they are not the same table.
+
+    They must share at least half of the narrower one's columns, and more than row numbers.
+    """
     if len(first.table) != len(other.table):
         return None
     common: dict[int, int] = {}

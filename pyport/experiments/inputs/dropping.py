@@ -1,4 +1,4 @@
-"""Which rows a data set can do without, and still be of the same design.
+"""Choose rows to drop from a data set, in a way that keeps its design.
 
 A series loses its last periods, a panel whole subjects, a balanced design as many from each cell,
 and any other table rows at random. Every level and every key that another table needs stays.
@@ -16,7 +16,7 @@ from pyport.experiments.inputs.columns import MOST_LEVELS, DataColumn, combined
 from pyport.experiments.inputs.data_sets import FEWEST_ROWS, DataSet
 from pyport.experiments.inputs.joins import Join
 
-_SHARES = (0.08, 0.2)  # the least and the most that goes
+_SHARES = (0.08, 0.2)  # the least and the greatest share to drop
 _SEASONS = (24, 12, 7, 4)  # a series of whole days, years or weeks stays one
 _KEPT_IN_LEVEL, _KEPT_IN_CELL = 3, 2  # so that each still has a spread
 _MOST_FACTORS = 6
@@ -42,18 +42,18 @@ def dropped_rows(
 
 
 class _Tie:
-    """Two tables with the keys of their rows. A key that both had stays in both, or in neither."""
+    """Two tables linked by a key. A key that both had stays in both, or in neither."""
 
     def __init__(self, first: DataSet, other: DataSet, *keys: np.ndarray) -> None:
         self.first, self.other, self._keys = first, other, keys
         self.is_one_to_one = all(np.bincount(own).max() == 1 for own in keys)
 
     def carried(self, units: np.ndarray) -> np.ndarray:
-        """The first table's units, for the rows of the other."""
+        """Carry the first table's units over to the matching rows of the other."""
         return np.append(units, -1)[pd.Index(self._keys[0]).get_indexer(self._keys[1])]
 
     def restore(self, units: dict[DataSet, np.ndarray]) -> bool:
-        """Whether any rows had to stay after all."""
+        """Keep the dropped rows whose keys the other table needs. Return whether there were any."""
         own = units[self.first], units[self.other]
         was = sum((side >= 0).sum() for side in own)
         for at, (side, keys) in enumerate(zip(own, self._keys, strict=True)):
@@ -65,14 +65,14 @@ class _Tie:
 
 
 def _may_shrink(data: DataSet, aims: Aims) -> bool:
-    """Not a matrix, nor a table whose length R's code spells."""
+    """Whether rows may be dropped: not from a matrix, nor if R's code hard-codes their number."""
     is_square = sum(column.is_number for column in data.columns) == len(data)
     is_counted = len(data) in aims.numbers_in_r
     return len(data) >= FEWEST_ROWS and not (data.is_vector or is_square or is_counted)
 
 
 def _units(data: DataSet, aims: Aims, share: float, random: np.random.RandomState) -> np.ndarray:
-    """For each row, -1 if it stays, and otherwise a number that it shares with its unit."""
+    """For each row, -1 if it stays, and otherwise the number of the unit it is dropped with."""
     if not _may_shrink(data, aims):
         return np.full(len(data), -1)
     keys = [c for c in data.columns if not c.is_measurement and len(c.levels) > 1]
@@ -105,7 +105,7 @@ def _units(data: DataSet, aims: Aims, share: float, random: np.random.RandomStat
 
 
 def _is_axis(column: DataColumn, keys: Sequence[DataColumn]) -> bool:
-    """Whether the table is a series over it, or several."""
+    """Whether the column is the time axis of a series or a panel."""
     if not column.is_time or column.is_cycle or len(column.levels) < FEWEST_ROWS:
         return False
     is_panel = any(_tell_rows_apart(column, other) for other in keys)
@@ -113,7 +113,7 @@ def _is_axis(column: DataColumn, keys: Sequence[DataColumn]) -> bool:
 
 
 def _is_subject(column: DataColumn, keys: Sequence[DataColumn]) -> bool:
-    """Whether each of its many levels has a row for each time or condition."""
+    """Whether the column names subjects, each with a row for every time or condition."""
     if len(column.levels) < FEWEST_ROWS or column.is_cycle:
         return False
     few = (other for other in keys if len(other.levels) < 2 * column.counts.max())
@@ -143,7 +143,7 @@ def _chosen(
     share: float,
     random: np.random.RandomState,
 ) -> np.ndarray:
-    """As `_units`, for rows or subjects. Those that a cell has at one place go together."""
+    """Choose rows or subjects to drop, equally many from each cell. Returns as `_units` does."""
     count, words = len(is_kept), {*aims.words}
     factors = sorted(factors, key=lambda column: (column.key not in words, len(column.levels)))
     design: list[DataColumn] = []
@@ -164,5 +164,5 @@ def _chosen(
 
 
 def _ranks(codes: np.ndarray) -> np.ndarray:
-    """How many earlier rows have the same code."""
+    """For each row, how many earlier rows have the same code."""
     return np.asarray(pd.Series(codes).groupby(codes).cumcount())

@@ -27,7 +27,7 @@ Idea = tuple[str, Change]
 
 
 def hard(data_sets: Sequence[DataSet], joins: Sequence[Join], aims: Aims) -> list[Variant]:
-    """Those for lines that no run has reached come first, and then each kind in its turn."""
+    """The hard variants: first those for unreached lines, then one of each kind in turn."""
     kinds: dict[str, dict[str, Change]] = {_UNREACHED: {}}
     for data in data_sets:
         for kind, change in _ideas(data, joins, aims):
@@ -58,7 +58,7 @@ def _ideas(data: DataSet, joins: Sequence[Join], aims: Aims) -> Iterator[Idea]:
 
 
 def _spread(length: int, count: int = _ROWS) -> np.ndarray:
-    """Rows from all over a table, the middle one first, and never more than a fifth."""
+    """Pick rows spread over a table, the middle one first, and at most a fifth of them."""
     rows = np.linspace(0, length, min(count, max(1, length // 5)) + 2)[1:-1].astype(int)
     return np.roll(rows, -(len(rows) // 2))
 
@@ -69,7 +69,7 @@ def _set(data: DataSet, column: DataColumn, value: Any, count: int = _ROWS) -> C
 
 
 def _with_gaps(data: DataSet, column: DataColumn, aims: Aims) -> Iterator[Idea]:
-    """Only where the code or the data show that a value can be missing."""
+    """Propose a missing value, if the code or the data show that the column can have one."""
     is_expected = column.key in aims.words_at_gaps or (data.is_vector and aims.words_at_gaps)
     if (is_expected or (column.codes < 0).any()) and (column.is_number or column.is_text):
         yield MISSING, _set(data, column, None)
@@ -120,7 +120,7 @@ def _of_groups(data: DataSet, column: DataColumn, aims: Aims) -> Iterator[Idea]:
 
 
 def _new_level(column: DataColumn) -> Any:
-    """One that looks like the others, and sorts after them in any locale."""
+    """A new level that looks like the others, and sorts after them in any locale."""
     last = max(column.levels)
     if column.is_number:
         return last + (column.step or 1)

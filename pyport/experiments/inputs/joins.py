@@ -15,7 +15,7 @@ _LEAST_SHARED = 0.5  # of the values of the column that has fewer
 
 @dataclass(frozen=True, eq=False)
 class JoinEnd:
-    """`codes` number the keys of its rows, alike for both ends."""
+    """One table of a join. `codes` number its rows' keys, in the same way as the other's."""
 
     data: DataSet
     columns: list[DataColumn]
@@ -43,7 +43,7 @@ def joins_among(data_sets: Sequence[DataSet]) -> list[Join]:
 
 
 def _share_keys(first: DataColumn, other: DataColumn) -> bool:
-    """Small whole numbers turn up anywhere, so a number's name must say that it is a key."""
+    """Whether two columns are a join key. Numbers overlap by chance, so their names must say so."""
     if first.values.dtype != other.values.dtype or min(len(first.levels), len(other.levels)) < 2:
         return False
     has_key = first.is_unique or other.is_unique

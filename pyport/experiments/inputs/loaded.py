@@ -19,7 +19,7 @@ SHORTEST_SAMPLE = 8  # a shorter one is more often a list of settings than a sam
 
 
 def loaded_tables(program: Program, with_files: bool) -> Iterator[tuple[Observation, DataTable]]:
-    """Each at the one step through which all else has it. Only `with_files` may it be a file's."""
+    """Yield each table with the step that loads it. Those read from files need `with_files`."""
     taken, firsts = set[int](), dict[tuple[str, int], Observation]()
     for step in program.trace.observations:
         if isinstance(step.value, Table):
@@ -48,7 +48,7 @@ def _is_sample(step: Observation, program: Program) -> bool:
 
 
 def _made_from(step: Observation, program: Program) -> list[Observation]:
-    """Itself and the values that went into it. None if any is computed, or used elsewhere too."""
+    """The step and the values that went into it. Empty if any is computed or used elsewhere."""
     steps = [step]
     for own in steps:
         for source in program.data_parents(own):
@@ -64,7 +64,7 @@ def _made_from(step: Observation, program: Program) -> list[Observation]:
 
 
 def _names_a_file(step: Observation) -> bool:
-    """As opposed to loading one of a library's data sets."""
+    """Whether the step reads a file, as opposed to loading a library's data set."""
     return any(
         call.startswith(("read", "scan", "fread", "loadtxt", "genfromtxt"))
         for call in step.syntax.calls

@@ -1,4 +1,4 @@
-"""From the changes of a variant to what each program is given."""
+"""Turn the changes of a variant into the inputs of each program."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ from pyport.trace.interventions import Inputs, Loaded
 
 
 def name_of(variant: Variant, data_sets: Sequence[DataSet]) -> str:
-    """A digest of what it changes, under which a recording has R's answer."""
+    """A digest of a variant's changes, under which a recording stores R's answer."""
     digest = hashlib.sha256(repr(_shift(variant)).encode())
     for revision in map(variant.revision, data_sets):
         digest.update(revision.rows.astype("<i8").tobytes() if revision else b"same")
@@ -29,7 +29,7 @@ def name_of(variant: Variant, data_sets: Sequence[DataSet]) -> str:
 
 
 def inputs_for(variant: Variant, data_sets: Sequence[DataSet], scratch: str) -> Sides[Inputs]:
-    """Its files are written in a new folder under `scratch`."""
+    """Build each program's inputs for a variant, writing its files under `scratch`."""
     revised = dict(_revisions(variant, data_sets))
     files: dict[str, str] = {}
     for holder in (holder for holder in revised if holder.file and holder.path not in files):
@@ -52,7 +52,7 @@ def inputs_for(variant: Variant, data_sets: Sequence[DataSet], scratch: str) -> 
 def save(
     variant: Variant, data_sets: Sequence[DataSet], inputs: Inputs, folder: Path, home: Path
 ) -> None:
-    """Each file lies in `folder` as it does under `home`, and a table that was loaded as CSV."""
+    """Save a variant's files in `folder`, laid out as under `home`. Loaded tables become CSV."""
     varied = {holder for holder, _ in _revisions(variant, data_sets)}
     holders = [holder for data in data_sets for holder in data.holders]
     for path in {holder.path for holder in holders if holder.file}:

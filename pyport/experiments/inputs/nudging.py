@@ -1,4 +1,4 @@
-"""Other measurements, as near to today's as next month's might be."""
+"""Nudge measurements, about as far as next month's data might differ from today's."""
 
 from collections.abc import Collection, Iterator
 
@@ -18,7 +18,7 @@ _ON_EACH_CONSTANT = 3  # rows, since a filter may pass over one
 def nudged(
     data: DataSet, keys: Collection[DataColumn], aims: Aims, random: np.random.RandomState
 ) -> Iterator[Changed]:
-    """Values on the constants that the code compares with come first. `keys` stay as they are."""
+    """Yield changes to the measurements, first those onto the code's constants. `keys` stay."""
     columns = [] if _is_matrix(data) else measurements(data, keys)
     columns = [column for column in columns if not _is_shares(column.values[None])]
     old = {column: column.values for column in data.columns if column.is_number}
@@ -41,7 +41,7 @@ def nudged(
 
 
 def measurements(data: DataSet, keys: Collection[DataColumn]) -> list[DataColumn]:
-    """Less those that stand for another column's levels, one for one, as a code does."""
+    """The columns to nudge: measurements that are neither keys nor codes for another column."""
     labels = [c for c in data.columns if not (c.is_measurement or c.is_unique)]
     return [
         column
@@ -71,7 +71,7 @@ def _is_shares(rows: np.ndarray) -> bool:
 
 
 def _groups(column: DataColumn, data: DataSet) -> np.ndarray:
-    """Rows that must get the same value: a subject's age, or copies of one row."""
+    """A code for each row, equal where rows must get one value, as for a subject's age."""
     owners = (
         c for c in data.columns if not c.is_measurement and 1 < len(c.levels) < 0.9 * len(data)
     )
@@ -83,7 +83,7 @@ def _groups(column: DataColumn, data: DataSet) -> np.ndarray:
 def _moved(
     column: DataColumn, data: DataSet, aims: Aims, random: np.random.RandomState
 ) -> np.ndarray:
-    """The range, signs, zeros, any order, and the absence of ties are kept."""
+    """Nudge a column, keeping its range, signs and zeros, any order, and any absence of ties."""
     values, levels = column.values, np.sort(column.levels[np.isfinite(column.levels)])
     is_fixed = ~np.isfinite(values) | np.isin(values, [0, *aims.numbers_in_r])
     reach = np.maximum(_REACH * np.minimum(np.abs(values), np.ptp(levels)), column.step)
@@ -106,7 +106,7 @@ def _moved(
 
 
 def constants_for(column: DataColumn, data: DataSet, aims: Aims) -> Iterator[tuple[float, bool]]:
-    """Those that it may be compared with, and whether they guard a line that was not reached."""
+    """Yield the constants it may be compared with, and whether each guards an unreached line."""
     names = {own.key for own in data.columns}
     for comparison in aims.comparisons:
         named = names.intersection(comparison.words) or comparison.words_behind
@@ -117,7 +117,7 @@ def constants_for(column: DataColumn, data: DataSet, aims: Aims) -> Iterator[tup
 def _on_constants(
     column: DataColumn, data: DataSet, aims: Aims, random: np.random.RandomState
 ) -> Iterator[tuple[float, np.ndarray]]:
-    """The nearest rows to each constant that lies within the range, and that no row has today."""
+    """Yield each constant that is in range but not in the data, with near rows to set to it."""
     low, high = column.levels.min(), column.levels.max()
     groups, taken = _groups(column, data), ~np.isfinite(column.values)
     taken |= np.isin(column.values, [0, *aims.numbers_in_r])
@@ -136,7 +136,7 @@ def _on_constants(
 def _keep_relations(
     old: dict[DataColumn, np.ndarray], new: dict[DataColumn, np.ndarray], moved: list[DataColumn]
 ) -> None:
-    """Where one column is never above another, as cases and trials, no row may come to be."""
+    """Undo nudges that break an order between columns, such as cases never exceeding trials."""
     related = [
         (low, high)
         for low in old

@@ -23,7 +23,7 @@ def similar(
     keeps_rows: bool = False,
     reseeds: bool = False,
 ) -> Variant:
-    """The same for the same `number`, from 1. The changes that tell most come first."""
+    """The similar variant of this `number`, from 1. Its most revealing changes come first."""
     # Unlike numpy's newer generators, this one's stream is promised never to change.
     random = np.random.RandomState(number)
     keys = {column for join in joins for end in join for column in end.columns}

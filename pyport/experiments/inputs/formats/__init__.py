@@ -26,7 +26,7 @@ MOST_BYTES = 500_000_000  # reading takes about ten times a file's size in memor
 
 
 def reader_of(path: Path) -> Callable[[Path], DataFile] | None:
-    """None if it is of no format that holds tables."""
+    """The reader for a file, or None if it is in no supported format of tables."""
     suffix = path.suffix.lower()
     if suffix in COMPRESSED:
         return Delimited if Path(path.stem).suffix.lower() in _TEXT else None

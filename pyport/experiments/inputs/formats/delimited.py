@@ -23,12 +23,12 @@ _SEPARATORS = ",\t;|"
 # Between quotes, these stand in for what would end a field or a line. `_CUT` ends a padded field.
 _MASKED, _MASKS, _CUT = _SEPARATORS + " \r\n", "\x01\x02\x03\x04\x05\x06\x07", "\x0e"
 _MASK, _UNMASK = str.maketrans(_MASKED, _MASKS), str.maketrans(_MASKS, _MASKED)
-_SAMPLE = 100  # lines, by which the dialect is told
+_SAMPLE = 100  # lines from which the dialect is inferred
 _LEAST_SHARE = 0.5  # of a file's lines that must be rows of its table
 
 
 class Delimited:
-    """Its table is the longest run of lines that have as many fields as most."""
+    """A delimited file. Its table is the longest run of lines with equally many fields."""
 
     def __init__(self, path: Path) -> None:
         self._open = COMPRESSED.get(path.suffix.lower(), open)
@@ -61,7 +61,7 @@ class Delimited:
             file.write(_unmasked(text).replace(_CUT, "").encode(errors="surrogateescape"))
 
     def _spelled(self, at: int, cells: NewValues) -> list[str]:
-        """Each is quoted and padded as the field that it replaces."""
+        """Spell new values, quoting and padding each like the field that it replaces."""
         texts, old = self._spellings[at].spell(cells.values), self._fields[at][cells.rows]
         if cells.values.dtype.kind != "f":
             marks = re.compile(f'["\r\n{" " if self._separator == _CUT else self._separator}]')
@@ -87,7 +87,7 @@ def _unmasked(text: str) -> str:
 
 
 def _separator_of(lines: list[str]) -> str:
-    """The one that parts the most lines into equally many fields. A decimal comma parts fewer."""
+    """The separator that splits most lines into equally many fields. A comma loses a tie."""
 
     def regularity(mark: str) -> tuple[int, bool]:
         counts = Counter(filter(None, map(str.count, lines, repeat(mark))))
@@ -136,7 +136,7 @@ def _is_dressed(fields: np.ndarray) -> bool:
 
 
 def _bare(fields: np.ndarray) -> np.ndarray:
-    """Without padding and quotes."""
+    """Strip the padding and quotes from fields."""
     if not _is_dressed(fields):
         return fields
     text = "\0".join(field.strip().removeprefix('"').removesuffix('"') for field in fields)

@@ -12,7 +12,7 @@ from pyport.experiments.inputs.formats.table import DataTable, Revision
 
 
 class ObjectTable:
-    """A new value gets the type of the others in its column."""
+    """A table of Python objects, in which a new value gets the type of its column."""
 
     def __init__(self, names: Sequence[Any], columns: Sequence[Sequence[Any]]) -> None:
         self._columns = [np.fromiter(column, object, len(column)) for column in columns]
@@ -20,7 +20,7 @@ class ObjectTable:
         self.table = DataTable([*map(str, names)], typed)
 
     def revised(self, revision: Revision) -> list[list[Any]]:
-        """Its columns."""
+        """The table's columns after a revision."""
         columns = [*self._columns]
         for at, (rows, values) in revision.cells.items():
             columns[at] = columns[at].copy()

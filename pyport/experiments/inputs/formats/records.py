@@ -60,6 +60,6 @@ def _table(part: Any) -> ObjectTable:
 
 
 def _record(old: dict[str, Any], names: Any, values: tuple[Any, ...]) -> dict[str, Any]:
-    """A field that it lacked stays out, unless it now has a value."""
+    """A record with new values. A field that it lacked is added only if it now has a value."""
     given = zip(names, values, strict=True)
     return old | {name: value for name, value in given if name in old or value is not None}

@@ -11,7 +11,7 @@ from pandas.tseries.api import guess_datetime_format
 _GAPS = ["", "NA", "NaN", "nan", "N/A", "NULL", "null", "."]
 # One that starts with a zero is a code.
 _NUMBER = r"[-+]?(?:0|[1-9]\d{0,14}|(?={0}\d))(?:{0}\d*)?(?:[eE][-+]?\d+)?"
-_SAMPLE = 1000  # of a column's distinct values, by which its spelling is told
+_SAMPLE = 1000  # distinct values from which a column's spelling is inferred
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Spelling:
 
 
 def parsed(texts: np.ndarray, decimals: str = ".") -> tuple[np.ndarray, Spelling]:
-    """As numbers if all are, with one of the marks in `decimals`, else as times, else as text."""
+    """Parse texts as numbers with a mark from `decimals`, or else as times, or keep them."""
     codes, distinct = pd.factorize(texts)
     is_gap = pd.Index(distinct, dtype=object).isin(_GAPS)
     gap, given = next(iter(distinct[is_gap]), ""), distinct[~is_gap]
@@ -66,7 +66,7 @@ def _numbers(texts: np.ndarray, mark: str, gap: str) -> tuple[np.ndarray, Spelli
 
 
 def _times(texts: np.ndarray, gap: str) -> tuple[np.ndarray, Spelling]:
-    """They stay text unless a format spells them just as they are."""
+    """Parse texts as times if one format reproduces them exactly, and otherwise keep them."""
     for is_day_first in (False, True) if len(texts) else ():
         with warnings.catch_warnings(action="ignore"):
             layout = guess_datetime_format(texts[0], dayfirst=is_day_first) or ""

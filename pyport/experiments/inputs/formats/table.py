@@ -10,7 +10,7 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class DataTable:
-    """A column holds doubles, times, or anything else as objects. NaN, NaT and None are missing."""
+    """Named columns of doubles, times or objects. NaN, NaT and None are missing."""
 
     names: Sequence[str]
     columns: Sequence[np.ndarray]
@@ -26,17 +26,17 @@ class NewValues(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Revision:
-    """The `cells` of some columns get new values, and then `rows` are taken, in this order."""
+    """A change to a table: `cells` get new values, and then `rows` are taken in this order."""
 
     rows: np.ndarray
     cells: Mapping[int, NewValues]
 
 
 class DataFile(Protocol):
-    """Its tables go by the names of its sheets, or by no name. Reading raises if it has none."""
+    """A file of tables, keyed by sheet name or by "". Reading a file with no table raises."""
 
     @property
     def tables(self) -> Mapping[str, DataTable]: ...
 
     def write(self, revisions: Mapping[str, Revision], path: Path) -> None:
-        """A copy in which all else is as it was."""
+        """Write a copy of the file with these revisions, and everything else unchanged."""
