@@ -37,7 +37,7 @@ def is_mark(artist: Any) -> bool:
 
 
 def panel_of(axes: Any, drawn: Sequence[Drawn], steps: dict[str, int]) -> Panel:
-    """`steps` are the statements that set the "x" and "y" axes, and the "legend"."""
+    """Read one axes as a panel. `steps` are the statements that set "x", "y" and "legend"."""
     both = [_axis(axes, name, steps.get(name, -1)) for name in "xy"]
     legend, layers = _Legend(axes), []
     for own, found in _read(axes, drawn, both):
@@ -98,7 +98,7 @@ def _axis(axes: Any, name: str, step: int) -> Axis:
 
 
 def _periods_in_days(axis: Any) -> Callable[[np.ndarray], np.ndarray] | None:
-    """pandas draws a regular series against the numbers of its periods."""
+    """A converter to days for an axis on which pandas draws period numbers, or else None."""
     if "Period" not in _converter(axis):
         return None
     import pandas as pd
@@ -122,7 +122,7 @@ def _converted(own: Layer, at: int, convert: Callable[[np.ndarray], np.ndarray])
 
 
 def _read(axes: Any, drawn: Sequence[Drawn], both: list[Axis]) -> Iterator[tuple[Drawn, Layer]]:
-    """Bars of one container and one colour are one layer. The caps of error bars are none."""
+    """Yield each artist's layers. Bars group by container and colour, and caps are dropped."""
     left = {id(own.artist): own for own in drawn}
     for holder in axes.containers:
         if isinstance(holder, container.ErrorbarContainer):
@@ -230,7 +230,7 @@ def _segments(strokes: Any, in_data: Sequence[bool]) -> list[Layer]:
 
 
 def _ribbon(corners: np.ndarray) -> Layer:
-    """`fill_between` adds a corner at each end of a ribbon, and one to close it."""
+    """A ribbon from `fill_between`'s outline, less the corners it adds at the ends and to close."""
     count = (len(corners) - 3) // 2
     edges = np.concatenate([corners[1 : count + 1], corners[count + 2 : 2 * count + 2]])
     return shapes.polygon(*edges.T)
@@ -255,7 +255,7 @@ def _tiles(artist: Any) -> Layer:
 
 
 def colour_of(artist: Any) -> str:
-    """Whatever its transparency."""
+    """An artist's colour in hex, without its transparency."""
     if isinstance(artist, lines.Line2D):
         is_bare = artist.get_linestyle() in _NONE and artist.get_markerfacecolor() not in _NONE
         shade = artist.get_markerfacecolor() if is_bare else artist.get_color()
@@ -270,7 +270,7 @@ def colour_of(artist: Any) -> str:
 
 
 class _Legend:
-    """What a reader is told that each colour means. The artists' own labels may say otherwise."""
+    """The legend's name for each colour, which may differ from the artists' own labels."""
 
     def __init__(self, axes: Any) -> None:
         figure = axes.get_figure()

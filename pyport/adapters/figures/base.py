@@ -15,7 +15,7 @@ _SECONDS_IN_DAY = 86400
 
 
 def panel_of(calls: Sequence[Call]) -> Panel | None:
-    """From all that followed one `plot.new()`. None if that is only a title or a legend."""
+    """The panel drawn by the calls after one `plot.new()`. None for a mere title or legend."""
     window = next((call for call in calls if call["op"] == "window"), None)
     if window is None:
         return None
@@ -79,7 +79,7 @@ def _entries(legend: Call) -> list[dict[str, str]]:
 
 
 def _named(drawn: Layer, call: Call, legend: list[dict[str, str]]) -> str:
-    """The entry of the legend that has its colour, and if several do, its line type or symbol."""
+    """A layer's name in the legend, found by colour, and then by line type or symbol."""
     entries = [entry for entry in legend if entry.get("colours") == drawn.look]
     if len(entries) > 1:
         style = "lty" if drawn.mark is Mark.LINE else "pch"

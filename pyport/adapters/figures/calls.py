@@ -59,7 +59,7 @@ def _hist(given: Arguments, result: Any, made: list[Drawn]) -> None:
 
 
 def _boxes(given: Arguments, result: Any, made: list[Drawn]) -> None:
-    """Each box stands for itself, since seaborn then colours them by group."""
+    """Read a box plot. Each box gets its own layers, since seaborn colours them by group."""
     stats, is_flipped = given["bxpstats"], _is_horizontal(given)
     places = range(1, len(stats) + 1) if given.get("positions") is None else given["positions"]
     _stand_for(made, [])
@@ -208,7 +208,7 @@ def _regression(given: Arguments, _: Any, made: list[Drawn]) -> None:
 
 
 def _survival(_: Arguments, __: Any, made: list[Drawn]) -> None:
-    """lifelines has its own kind of interval, and its censoring marks are not compared."""
+    """Read lifelines' curve. Its interval is its own kind, and its censoring marks are dropped."""
     band = {"method": "survival", "default": 1}
     for own in made:
         own.is_ready_made = False
@@ -237,7 +237,7 @@ READERS: dict[str, dict[str, Reader]] = {
 
 
 def as_density(line: Any, known: Iterable[tuple[Any, np.ndarray]]) -> list[Layer] | None:
-    """If the line is one of the `known` densities of scipy's, the data that went into that."""
+    """The layers of a line that is one of scipy's `known` densities, with its data. Else None."""
     for estimate, heights in known:
         if estimate.d == 1 and np.array_equal(line.get_ydata(), heights):
             is_default = np.isclose(estimate.factor, estimate.scotts_factor())

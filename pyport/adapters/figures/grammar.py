@@ -1,7 +1,7 @@
 """ggplot2 and plotnine, which build a table for each layer under the same names.
 
-runtime/r/ggplot.R and trace/python/figures/plotnine.py give a plot as plain data: its `panels`,
-each with its axes, and its `layers`, each with its `data` and the table that it was `given`.
+runtime/r/ggplot.R and trace/python/figures/ggplots.py give a plot as plain data: its `panels`, each
+with its axes, and its `layers`, each with its `data` and the table that it was `given`.
 """
 
 from collections.abc import Callable, Iterator, Mapping

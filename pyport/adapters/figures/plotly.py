@@ -29,7 +29,7 @@ class _Plot:
     last: np.ndarray | None = None  # the heights of the line before, to which one may be filled
 
     def along(self, trace: Any, is_flipped: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """Its x and y as numbers, or its y and x. One that it lacks counts the other."""
+        """A trace's x and y as numbers, swapped if flipped. A missing one counts from 0."""
         x, y = (
             np.arange(len(trace.x if trace.y is None else trace.y), dtype=float)
             if own is None
@@ -72,7 +72,7 @@ def _scale(layout: Any, name: str) -> Scale:
 
 
 def _heading(layout: Any, names: tuple[str, str]) -> str:
-    """The titles of facets are annotations, over the middle of a panel or beside its row."""
+    """A facet's title, from the annotations over the middle of its panel or beside its row."""
     (left, right), (bottom, top) = (_axis(layout, name).domain or (0, 1) for name in names)
     return ", ".join(
         note.text
@@ -149,7 +149,7 @@ def _scatter(trace: Any, plot: _Plot) -> list[Layer]:
 
 
 def _stacked(plot: _Plot, x: np.ndarray, y: np.ndarray, is_flipped: bool) -> Layer:
-    """Bars of one trace in one place lie on top of each other, whatever the mode."""
+    """A trace's bars. Those in one place are stacked, whatever the layout's bar mode."""
     stacks = plot.stacks if plot.layout.barmode in ("stack", "relative") else Stacks()
     bases = stacks.bases(x, y)
     return layer(Mark.BAR, is_flipped, x=x, base=bases, y=bases + y)
@@ -197,7 +197,7 @@ def _histogram(trace: Any, plot: _Plot) -> list[Layer]:
 
 
 def _samples(trace: Any, plot: _Plot) -> tuple[bool, Layer]:
-    """Of boxes and violins: whether they lie flat, and their values as points."""
+    """Whether a trace of boxes or violins lies flat, and its values as points."""
     is_flipped = trace.orientation == "h" or trace.y is None
     places, values = (trace.y, trace.x) if is_flipped else (trace.x, trace.y)
     places = [trace.name or ""] * len(values) if places is None else places

@@ -14,7 +14,7 @@ _ISO_DATE = r"\d{4}-\d\d-\d\d([ T][\d:.]+)?"
 
 @dataclass
 class Scale:
-    """`kind` is "category", "date", "linear" or "log". Without one, the first values decide."""
+    """An axis of kind "category", "date", "linear" or "log". By default its first values decide."""
 
     kind: str = ""
     title: str = ""
@@ -56,7 +56,7 @@ def _kind_of(values: pd.Series) -> str:
 
 
 class Stacks:
-    """Where each next bar or area starts. Those below 0 have a stack of their own."""
+    """Tracks where the next bar or area starts. Negative values have a stack of their own."""
 
     def __init__(self) -> None:
         self._ends: dict[tuple[float, bool], float] = {}

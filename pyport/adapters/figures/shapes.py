@@ -16,7 +16,7 @@ _SINGLE = (Mark.BAR, Mark.BOX, Mark.LINE, Mark.TILE)
 
 
 def layer(mark: Mark, is_flipped: bool = False, **columns: Any) -> Layer:
-    """A column of one value is recycled."""
+    """Make a layer from columns, recycling any that has a single value."""
     arrays = np.broadcast_arrays(
         *(np.atleast_1d(np.asarray(own, float)) for own in columns.values())
     )
@@ -39,7 +39,7 @@ def split(whole: Layer, codes: np.ndarray) -> Iterator[tuple[Any, Layer]]:
 
 
 def line(x: np.ndarray, y: np.ndarray) -> list[Layer]:
-    """One that gaps cut into pieces of two points is so many segments, as error bars are drawn."""
+    """A line's layers. If gaps cut it into pairs of points, they are segments, as of error bars."""
     drawn = np.flatnonzero(~(np.isnan(x) | np.isnan(y)))
     starts, ends = drawn[::2], drawn[1::2]
     is_paired = drawn.size % 2 == 0 and (ends == starts + 1).all()
@@ -57,7 +57,7 @@ def steps(x: np.ndarray, y: np.ndarray, rises: str) -> tuple[np.ndarray, np.ndar
 
 
 def segments(*ends: np.ndarray) -> list[Layer]:
-    """From x0, y0, x1 and y1. Upright and level ones are error bars."""
+    """Layers for segments from x0, y0, x1 and y1. Upright and level ones are error bars."""
     table = np.array(np.broadcast_arrays(*ends), float)
     x0, y0, x1, y1 = table[:, ~np.isnan(table).any(axis=0)]
     is_upright, is_level = (x0 == x1) & (y0 != y1), (y0 == y1) & (x0 != x1)
@@ -78,7 +78,7 @@ def segments(*ends: np.ndarray) -> list[Layer]:
 
 
 def polygon(x: np.ndarray, y: np.ndarray) -> Layer:
-    """A ribbon, if it goes out along one edge and back along the other, or over a level base."""
+    """A ribbon, if a polygon goes out and back or has a level base. Otherwise an unread layer."""
     if x.size > 2 and x.size % 2 and (x[0], y[0]) == (x[-1], y[-1]):
         x, y = x[:-1], y[:-1]
     half = x.size // 2
@@ -91,14 +91,14 @@ def polygon(x: np.ndarray, y: np.ndarray) -> Layer:
 
 
 def ribbon(x: np.ndarray, first: np.ndarray, second: np.ndarray, is_flipped: bool = False) -> Layer:
-    """Its lower edge is the one that is 0 throughout, or else the lower on the whole."""
+    """A ribbon whose lower edge is the one that is 0 throughout, or else lower on average."""
     if not second.any() or (first.any() and np.nanmean(first) > np.nanmean(second)):
         first, second = second, first
     return layer(Mark.RIBBON, is_flipped, x=x, low=first, high=second)
 
 
 def rectangles(axes: Sequence[Axis], *corners: Any) -> Layer:
-    """From x0, y0, x1 and y1. A side at the edge of the panel stands for no end at all."""
+    """Rectangles from x0, y0, x1 and y1. A side at the panel's edge becomes infinite."""
     sides = {}
     for axis, names, ends in zip(
         axes, (("left", "right"), ("low", "high")), (corners[::2], corners[1::2]), strict=True
@@ -117,7 +117,7 @@ def straight(intercept: float, slope: float, axes: Sequence[Axis]) -> Layer:
 
 
 def boxes(places: Any, numbers: Any, is_flipped: bool) -> Layer:
-    """`numbers` has five for each box, from the least."""
+    """A layer of boxes. `numbers` has five for each, in ascending order."""
     low, q1, median, q3, high = np.reshape(np.asarray(numbers, float), (-1, 5)).T
     return layer(Mark.BOX, is_flipped, x=places, low=low, q1=q1, y=median, q3=q3, high=high)
 
@@ -130,7 +130,7 @@ def density(values: Any, is_flipped: bool = False, place: Any = 0.0, **choices: 
 def histogram(
     edges: Any, heights: Any, values: Any, is_flipped: bool = False, /, **choices: Any
 ) -> Layer:
-    """`values` are the data, or None if they were not seen."""
+    """A layer of bins. `values` are the data, or None if they were not seen."""
     bins = layer(Mark.BIN, is_flipped, left=edges[:-1], right=edges[1:], y=heights)
     given = None if values is None else {"x": np.asarray(values, float)}
     return replace(bins, given=given, choices=choices)
@@ -143,7 +143,7 @@ def panel(layers: Sequence[Layer], axes: Sequence[Axis], **more: Any) -> Panel:
 
 
 def _without_caps(layers: list[Layer]) -> list[Layer]:
-    """Less the short strokes across the ends of error bars."""
+    """Drop the short strokes across the ends of error bars."""
     bars = [own for own in layers if own.mark is Mark.INTERVAL]
     ends = {
         is_flipped: joined(
@@ -169,7 +169,7 @@ def _without_caps(layers: list[Layer]) -> list[Layer]:
 
 
 def _with_sound_labels(axis: Axis, at: int, layers: Sequence[Layer]) -> Axis:
-    """Labels name categories only if each bar has one. Where some are left out, none are used."""
+    """Drop an axis's labels if they name only some of the bars, and so are not categories."""
     places = np.array(sorted(axis.labels))
     for own in (own for own in layers if own.mark in _SINGLE and places.size):
         name = "x" if at == own.is_flipped else "y"
@@ -181,5 +181,5 @@ def _with_sound_labels(axis: Axis, at: int, layers: Sequence[Layer]) -> Axis:
 
 
 def numbered(places: np.ndarray) -> Mapping[float, str]:
-    """For categories that have no labels."""
+    """Labels that count from 1, for categories that have none."""
     return {place: str(at) for at, place in enumerate(np.unique(places).tolist(), 1)}

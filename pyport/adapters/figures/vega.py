@@ -122,7 +122,7 @@ class _Unit:
             yield from (replace(own, group=group, look=group) for own in found)
 
     def _aggregated(self, table: pd.DataFrame, used: Spec, fields: list[str]) -> pd.DataFrame:
-        """With a column for each channel, under "@x" and so on."""
+        """Apply the aggregates, and return a table with a column for each channel, such as "@x"."""
         summaries = {name: own for name, own in used.items() if "aggregate" in own}
         plain = {name: own for name, own in used.items() if name not in summaries}
         columns = {

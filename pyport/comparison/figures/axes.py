@@ -26,7 +26,7 @@ def _as_they_are(values: np.ndarray, _: Layer) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Shared:
-    """One axis of both panels. `orders` are given if its categories come in different ones."""
+    """An axis common to both panels. `orders` is set if they order its categories differently."""
 
     recodings: Sides[Recoding] = Sides(_as_they_are, _as_they_are)  # noqa: RUF009
     names: dict[float, str] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Shared:
 
 
 def label_key(label: str) -> str:
-    """The same for two spellings of a category or a group."""
+    """Normalise a category's or group's label, so that different spellings are equal."""
     if (number := number_of(label)) is not None:
         return f"{number:.12g}"
     plain = re.sub(r"[\s_]|\.0+\b|(?<!\d)\.", "", unicodedata.normalize("NFKC", label).casefold())
@@ -43,7 +43,7 @@ def label_key(label: str) -> str:
 
 
 def number_of(label: str) -> float | None:
-    """That which a label spells, or the days since 1970 of a date."""
+    """The number that a label spells, with a date as days since 1970. Otherwise None."""
     label = label.strip().replace("\N{MINUS SIGN}", "-")
     try:
         if _DATE.fullmatch(label):
@@ -72,7 +72,7 @@ def shared_axis(panels: Sides[Panel], at: int) -> Shared:
 
 
 def recoded(panel: Panel, recodings: list[Recoding]) -> Panel:
-    """Each column is also kept as "own ...", to find its marks in the picture."""
+    """Recode a panel's layers. The originals stay as "own ...", to find marks in the picture."""
 
     def table(columns: Columns, layer: Layer) -> dict[str, np.ndarray]:
         changed = dict(columns)
@@ -89,7 +89,7 @@ def recoded(panel: Panel, recodings: list[Recoding]) -> Panel:
 
 
 def _places(panel: Panel, at: int) -> np.ndarray:
-    """Where its marks are along an axis."""
+    """The positions of a panel's marks along one axis."""
     layers = (layer for layer in panel.layers if layer.mark not in _FREE)
     named = ((layer, "x" if at == layer.is_flipped else "y") for layer in layers)
     return joined([layer.columns[name] for layer, name in named if name in layer.columns])
@@ -107,7 +107,7 @@ def _used(axis: Axis, values: np.ndarray) -> dict[float, str]:
 
 
 def _onto(codes: dict[float, float]) -> Recoding:
-    """Each value goes to the nearest category, which undoes dodging and jitter."""
+    """A recoding that moves each value to the nearest category, undoing dodging and jitter."""
     places, targets = np.array([*codes]), np.array([*codes.values()], float)
 
     def recoding(values: np.ndarray, layer: Layer) -> np.ndarray:
@@ -122,7 +122,7 @@ def _onto(codes: dict[float, float]) -> Recoding:
 
 
 def _is_numbering(values: list[float | None]) -> bool:
-    """Whether they only count the marks, as a library does where it is given no labels."""
+    """Whether values only count from 0 or 1, as a library's default labels do."""
     return any(values == [*range(start, start + len(values))] for start in (0, 1))
 
 
@@ -157,7 +157,7 @@ def _categories(labels: Sides[dict[float, str]], axes: Sides[Axis], at: int) -> 
 
 
 def _against_numbers(side: int, labels: dict[float, str], others: np.ndarray) -> Shared:
-    """`side` has categories, and the other has its marks at the numbers `others`."""
+    """Align the categories on `side` with the other side's numeric positions, `others`."""
     numbers = [*map(number_of, labels.values())]
     distinct = np.unique(others[np.isfinite(others)])
     slots = distinct if distinct.size <= len(labels) else np.unique(np.round(distinct))
@@ -177,7 +177,7 @@ def _against_numbers(side: int, labels: dict[float, str], others: np.ndarray) ->
 
 
 def _undodged(places: np.ndarray) -> Recoding:
-    """Bars and boxes that stand less than half a gap from one of `places` are at it."""
+    """A recoding that moves bars and boxes to one of `places`, if under half a gap away."""
     reach = np.diff(places).min() / 2 if places.size > 1 else 0.5
 
     def recoding(values: np.ndarray, layer: Layer) -> np.ndarray:
@@ -227,7 +227,7 @@ def _is_index(values: np.ndarray, start: int) -> bool:
 
 
 def _tiles(places: Sides[np.ndarray]) -> Shared:
-    """A matrix that is drawn with no coordinates has its library's: from 0 to 1, or a count."""
+    """Align two heat maps if either has default coordinates: from 0 to 1, or a count."""
     distinct = places.map(np.unique)
     defaults = (
         default
@@ -242,7 +242,7 @@ def _tiles(places: Sides[np.ndarray]) -> Shared:
 
 
 def _in_years(days: np.ndarray) -> Recoding:
-    """As R's `ts` counts time: a month is a twelfth, and a year stands at its start."""
+    """A recoding of days to years as R's `ts` counts them, with a month as a twelfth."""
 
     def months(values: np.ndarray) -> np.ndarray:
         moments = np.nan_to_num(values, posinf=0, neginf=0).astype("datetime64[D]")

@@ -11,7 +11,7 @@ from pyport.comparison.sides import Sides, in_order
 
 
 def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
-    """Each side's marks as the other has them, where it has none of their own kind."""
+    """Convert marks to the kind that the other side uses for the same thing."""
     if any("arrow" in layer.choices for layer in panels.r.layers):
         # matplotlib's arrows are annotations, which are not read.
         tally.leave("R's arrows")
@@ -51,7 +51,7 @@ def _as(layer: Layer, mark: Mark, **columns: np.ndarray) -> Layer:
 
 
 def _bins_as_bars(panel: Panel, other: Panel) -> list[Layer]:
-    """A bin is a bar at its middle."""
+    """Turn bins into bars at their middles, if the other side has bars and no bins."""
     layers = []
     for layer in panel.layers:
         own = layer.columns
@@ -64,7 +64,7 @@ def _bins_as_bars(panel: Panel, other: Panel) -> list[Layer]:
 
 
 def _segments_as_rules(panel: Panel, other: Panel) -> list[Layer]:
-    """A level segment, or a level line, of any length stands for a reference line."""
+    """Turn level or upright segments and lines into reference lines, if the other has more."""
     layers = []
     for layer in panel.layers:
         own, rule = layer.columns, None
@@ -86,7 +86,7 @@ def _count(panel: Panel, like: Layer) -> int:
 
 
 def _stairs_as_segments(panel: Panel, other: Panel) -> list[Layer]:
-    """A line of level and upright strokes, where the other side draws each stroke by itself."""
+    """Split a staircase into its strokes, if the other side draws each one separately."""
     if (
         panel.of(Mark.INTERVAL)
         or not other.of(Mark.INTERVAL)
@@ -107,7 +107,7 @@ def _stairs_as_segments(panel: Panel, other: Panel) -> list[Layer]:
 
 
 def _segments_as_lines(panel: Panel, other: Panel) -> list[Layer]:
-    """Among sloping segments, one that happens to be level is a line like the rest."""
+    """Turn level and upright segments into lines, if the other side has only lines."""
     if other.of(Mark.INTERVAL) or len(other.of(Mark.LINE)) <= len(panel.of(Mark.LINE)):
         return [*panel.layers]
     layers = [layer for layer in panel.layers if layer.mark is not Mark.INTERVAL]
@@ -120,7 +120,7 @@ def _segments_as_lines(panel: Panel, other: Panel) -> list[Layer]:
 
 
 def _as_spans(panel: Panel, other: Panel) -> list[Layer]:
-    """A band between two levels is a rectangle, if the other side has one."""
+    """Turn a band between two constant levels into a rectangle, if the other side has one."""
     layers = []
     for layer in panel.layers:
         own = layer.columns
@@ -133,7 +133,7 @@ def _as_spans(panel: Panel, other: Panel) -> list[Layer]:
 
 
 def _are_on_lines(panel: Panel) -> bool:
-    """Whether its points only mark the corners of its lines."""
+    """Whether all of a panel's points lie on the vertices of its lines."""
     points, corners = (
         joined([layer.columns["x"] + 1j * layer.columns["y"] for layer in panel.of(mark)])
         for mark in (Mark.POINT, Mark.LINE)

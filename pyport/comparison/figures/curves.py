@@ -36,12 +36,12 @@ class Curve:
 
     @property
     def method(self) -> str:
-        """Of a library's own estimate, which the other library makes in another way."""
+        """The method, if the curve is an estimate that each library makes in its own way."""
         return str(self.layer.choices.get("method", ""))
 
     @property
     def is_edge(self) -> bool:
-        """Of a band. Base R draws that of a survival curve as two lines."""
+        """Whether it is a band's edge. Base R draws a survival curve's band as two lines."""
         return self.column != "y" or self.method == "survival"
 
     @property
@@ -50,7 +50,7 @@ class Curve:
 
 
 def curves_of(panel: Panel) -> list[Curve]:
-    """A ribbon is its two edges, and one in a stack is its thickness. Each curve counts once."""
+    """A panel's distinct curves. A ribbon gives its two edges, or in a stack its thickness."""
     found, ribbons = [], panel.of(Mark.RIBBON)
     for layer in panel.of(Mark.LINE):
         noun = "fitted line" if layer.given else "line"
@@ -79,7 +79,7 @@ def curves_of(panel: Panel) -> list[Curve]:
 
 
 def _plain(curve: Curve) -> Curve:
-    """Less its gaps. A staircase is its corners, however many points lie on each stair."""
+    """Drop a curve's gaps, and reduce a staircase to its corners."""
     kept = np.isfinite(curve.x) & np.isfinite(curve.y)
     x, y = curve.x[kept], curve.y[kept]
     across, up = np.diff(x) != 0, np.diff(y) != 0
@@ -114,7 +114,10 @@ def compare_curves(tally: Tally, curves: Sides[list[Curve]]) -> None:
 
 
 def _pairs(tally: Tally, left: Sides[list[Curve]]) -> Iterator[tuple[Sides[Curve], Tally | None]]:
-    """By the legend, then those that agree, then the nearest. The caller takes them from `left`."""
+    """Pair curves within each group of the legend: those that agree, and then the nearest.
+
+    The caller must remove each pair from `left`.
+    """
     shared = shared_groups(left.map(lambda own: [curve.layer for curve in own]))
 
     def group(curve: Curve) -> str:
@@ -183,7 +186,7 @@ def _compared(tally: Tally, curves: Sides[Curve]) -> Tally:
 
 
 def _as_estimates(tally: Tally, curves: Sides[Curve], as_drawn: Tally) -> Tally:
-    """For curves that differ as drawn, of which one is a library's own smoother or band."""
+    """Compare curves that differ as drawn, where one is a library's own smoother or band."""
     r, python = curves.map(lambda curve: curve.layer)
     is_band = curves.r.is_edge
     if not is_band and r.given and not curves.r.method:
@@ -266,7 +269,7 @@ def _are_joined_alike(tally: Tally, curves: Sides[Curve]) -> bool:
 
 
 def _on_straight_lines(tally: Tally, curves: Sides[Curve]) -> Sides[np.ndarray] | None:
-    """Their heights at the ends of R's, if both are straight on the page. Lengths are free."""
+    """Both lines' heights at the ends of R's, if both are straight. Their lengths may differ."""
     if tally.names[0]:
         return None
     x_axis, y_axis = tally.panels.r.axes
@@ -283,7 +286,7 @@ def _on_straight_lines(tally: Tally, curves: Sides[Curve]) -> Sides[np.ndarray] 
 
 
 def _on_one_grid(tally: Tally, curves: Sides[Curve]) -> bool:
-    """Compares two smooth functions that are drawn at different places, if they are such."""
+    """Compare two smooth curves on different grids by interpolation. False if they aren't such."""
     coarse, fine = sorted(curves, key=lambda curve: np.unique(curve.x).size)
     x, first = np.unique(fine.x, return_index=True)
     y, shared = fine.y[first], np.isin(coarse.x.round(9), x.round(9)).mean()

@@ -45,7 +45,7 @@ def _have_one_grid(edges: Sides[np.ndarray]) -> bool:
 
 
 def _total(layers: list[Layer]) -> tuple[str, float]:
-    """What tells counts from shares and densities, whatever the bins."""
+    """A histogram's area or total height, which tells counts from shares and densities."""
     left, right, heights = (joined([own.columns[name] for own in layers]) for name in _BIN)
     area = float(np.nansum(heights * (right - left)))
     is_density = any(np.isclose(area, count) for count in (1, len(layers)))
@@ -53,7 +53,7 @@ def _total(layers: list[Layer]) -> tuple[str, float]:
 
 
 def _compare_bins(tally: Tally, layers: Sides[list[Layer]]) -> None:
-    """R's choice of a width or a number of bins is to be the port's too."""
+    """Check that the port has the bin width or number of bins that R's code chose."""
     r, python = layers.map(lambda own: own[0])
     axis = tally.panels.r.axes[r.is_flipped]
     widths = Sides(r, python).map(
@@ -105,7 +105,7 @@ def compare_densities(tally: Tally, layers: Sides[list[Layer]]) -> None:
 
 
 def compare_boxes(tally: Tally, layers: Sides[list[Layer]]) -> None:
-    """Base R's boxes end at Tukey's hinges, and others at quartiles. The port may have either."""
+    """Compare box plots. Base R's boxes end at Tukey's hinges, and the port may use quartiles."""
     boxes = layers.map(lambda own: [layer for layer in own if layer.mark is Mark.BOX])
     outliers = layers.map(lambda own: [layer for layer in own if layer.mark is Mark.OUTLIER])
     attempts = [(boxes.r, outliers.r)]
@@ -135,9 +135,9 @@ def _by_quartiles(box: Layer) -> tuple[Layer, Layer]:
 
 
 def box_of(points: Layer, reach: float) -> tuple[Layer, Layer]:
-    """The box and the outliers of points in one place, as ggplot2 and matplotlib draw them.
+    """The box and outliers of one group of points, as ggplot2 and matplotlib draw them.
 
-    The whiskers go `reach` times the box's length at most, or with 0 to the extremes.
+    The whiskers reach at most `reach` times the box's length, or with 0 to the extremes.
     """
     points = points.taken(~np.isnan(points.columns["y"]))
     values, first = points.columns["y"], points.taken(np.arange(1))

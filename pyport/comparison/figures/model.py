@@ -47,7 +47,7 @@ class Layer:
     mark: Mark
     columns: Columns = field(default_factory=dict)
     is_flipped: bool = False
-    group: str = ""  # as the legend names it
+    group: str = ""  # its name in the legend
     look: str = ""  # its colour, which tells groups apart where no legend does
     step: int = -1  # the observation of the statement that drew it
     given: Columns | None = None
@@ -63,11 +63,11 @@ class Layer:
         return replace(self, columns={name: own[rows] for name, own in self.columns.items()})
 
     def on_axis(self, axis: int) -> frozenset[str]:
-        """The names of its columns on the page's x axis (0) or y axis (1)."""
+        """The names of the layer's columns that lie on the page's x axis (0) or y axis (1)."""
         return ACROSS if axis != self.is_flipped else ALONG
 
     def upright(self) -> "Layer":
-        """For marks that have no direction of their own, x is always the page's."""
+        """Unflip a layer whose marks have no direction, so that its x is the page's x."""
         if not (self.is_flipped and self.mark in _UNDIRECTED):
             return self
         given = self.given and _exchanged(self.given)
@@ -86,13 +86,13 @@ def _exchanged(columns: Columns) -> Columns:
 
 @dataclass(frozen=True)
 class Axis:
-    """Times are days since 1970. `labels` are those that the program put at fixed places."""
+    """An axis. Times are days since 1970, and `labels` are those that the program placed."""
 
     scale: str = "linear"
     labels: Mapping[float, str] = field(default_factory=dict)
     is_discrete: bool = False
     is_time: bool = False
-    limits: tuple[float, float] = (-np.inf, np.inf)  # at the left or the bottom, and opposite
+    limits: tuple[float, float] = (-np.inf, np.inf)  # the left or bottom end first
     title: str = ""
     step: int = -1  # the statement that set its scale or its labels
 
@@ -101,7 +101,7 @@ class Axis:
         return self.limits[0] > self.limits[1]
 
     def scaled(self, values: np.ndarray) -> np.ndarray:
-        """In proportion to their distances on the page."""
+        """Transform values to be in proportion to their distances on the page."""
         with np.errstate(all="ignore"):
             return np.asarray(_SCALES.get(self.scale, np.asarray)(values))
 
@@ -114,10 +114,11 @@ _SCALES = {"log": np.log10, "sqrt": np.sqrt}
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """`frame` is its place in `picture`: left, bottom, right and top, from 0 to 1.
+    """One pair of axes with its layers.
 
-    One that `is_ready_made` came from a library's diagnostic or display, whose layers the program
-    did not choose.
+    `frame` is its place in `picture`: left, bottom, right and top, from 0 to 1. One that
+    `is_ready_made` came from a library's diagnostic or display, whose layers the program did not
+    choose.
     """
 
     layers: tuple[Layer, ...]
@@ -150,12 +151,12 @@ class Freedom(Flag):
 
 @dataclass(frozen=True, eq=False)
 class Figure(Opaque):
-    """It is opaque to all but the comparison of two figures."""
+    """A figure. It is opaque to everything but the comparison of two figures."""
 
     description: str = "a figure"
     hides_values: bool = True
     panels: tuple[Panel, ...] = ()
-    files: tuple[str, ...] = ()  # that it was saved in
+    files: tuple[str, ...] = ()  # the files that it was saved in
     freedom: Freedom = Freedom.NONE
 
     def freedom_against(self, python: "Figure") -> Freedom:
@@ -171,7 +172,7 @@ def is_read(form: Form) -> bool:
 
 
 def drawn_columns(layers: Sequence[Layer], axes: Sequence[Axis]) -> dict[str, list[np.ndarray]]:
-    """The values that some layers stand for, by mark and column. Places of categories are none."""
+    """The layers' values, by mark and column. The positions of categories are left out."""
     found: dict[str, list[np.ndarray]] = {}
     for layer in layers:
         places = {n for at, axis in enumerate(axes) if axis.is_discrete for n in layer.on_axis(at)}
@@ -182,7 +183,7 @@ def drawn_columns(layers: Sequence[Layer], axes: Sequence[Axis]) -> dict[str, li
 
 
 def as_form(panels: Sequence[Panel]) -> Items | None:
-    """Their values as named columns, which dataflow can follow back to the data."""
+    """The panels' values as named columns, which dataflow can follow back to the data."""
     pooled: dict[str, list[np.ndarray]] = {}
     for panel in panels:
         for name, parts in drawn_columns(panel.layers, panel.axes).items():
@@ -196,5 +197,5 @@ def column_name(mark: Mark, column: str) -> str:
 
 
 def joined(parts: list[np.ndarray]) -> np.ndarray:
-    """With no copy of a lone part, which may be large."""
+    """Concatenate arrays, without copying a single one, which may be large."""
     return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])

@@ -31,7 +31,7 @@ _NEAR = 12
 
 
 class Reason(IntEnum):
-    """Why two panels are taken for one, the strongest last."""
+    """The evidence that two panels are a pair, weakest first."""
 
     NONE = 0
     LIKENESS = 1  # only enough for a suggestion
@@ -44,7 +44,7 @@ class Reason(IntEnum):
 
 @dataclass(frozen=True)
 class Partner:
-    """`figure` has a panel for each of R's, taken from the port's figures at `sources`."""
+    """The port's panels for one of R's figures, taken from the port's figures at `sources`."""
 
     figure: Figure
     sources: tuple[int, ...]
@@ -53,7 +53,7 @@ class Partner:
 
 @dataclass(frozen=True, eq=False)
 class _Place:
-    """A panel, with what it is known by."""
+    """A panel, with the features by which its partner is found."""
 
     figure: Figure
     number: int  # of its figure
@@ -71,13 +71,13 @@ class _Place:
 
     @cached_property
     def titles(self) -> list[set[str]]:
-        """Of the panel, and of each axis."""
+        """The words in the panel's title, and in each axis's."""
         texts = self.panel.title, *(axis.title for axis in self.panel.axes)
         return [{*_words(text)} - _COMMON for text in texts]
 
     @cached_property
     def data(self) -> set[object]:
-        """Its categories and its columns, each by something that an equal one has too."""
+        """Fingerprints of the panel's categories and columns, equal for equal data."""
         found: set[object] = set()
         for axis in (axis for axis in self.panel.axes if axis.is_discrete):
             found.add(frozenset(map(label_key, axis.labels.values())) - {""})
@@ -108,7 +108,7 @@ def _words(text: str) -> list[str]:
 def partners(
     figures: Sides[Sequence[Figure]], mapped: set[tuple[int, int]], tolerance: Tolerance
 ) -> dict[int, Partner]:
-    """By the place of R's figure. `mapped` are the places of figures that the user has paired."""
+    """Each R figure's partner, by its index. `mapped` are the index pairs that the user gave."""
     places = figures.map(lambda own: [*_places(own)])
     taken = _Pairing(places, mapped, tolerance).taken()
     found, used = {}, {python for python, _ in taken.values()}
@@ -151,7 +151,7 @@ class _Pairing:
         self._agreed: dict[tuple[_Place, _Place], bool] = {}
 
     def taken(self) -> dict[_Place, tuple[_Place, Reason]]:
-        """Each rank of evidence is looked for among the panels that those before it have left."""
+        """Pair the panels, trying each rank of evidence on those that are still unpaired."""
         self._take_within(Reason.MAP, self._is_mapped)
         self._take_within(Reason.FILE, _have_one_file)
         self._take(Reason.DATA, lambda r, p: p.is_titled(r.panel.facet) and self._agree(r, p))
@@ -170,7 +170,7 @@ class _Pairing:
         return self._taken
 
     def _take_within(self, reason: Reason, is_meant: Callable[[_Place, _Place], bool]) -> None:
-        """The panels of two figures that are known to be one."""
+        """Pair the panels of two figures that are known to be a pair."""
         self._take(reason, lambda r, p: is_meant(r, p) and p.is_titled(r.panel.facet))
         # Where there is no choice, a large figure need not be compared twice.
         meant = [pair for pair in product(*self._places) if is_meant(*pair)]
@@ -189,7 +189,7 @@ class _Pairing:
         )
 
     def _is_the_rest(self, r: _Place, python: _Place) -> bool:
-        """Whether the other panels of their figures are paired."""
+        """Whether two alike panels are in figures whose other panels are already paired."""
         is_alike = r.marks == python.marks and _have_as_many(r, python)
         return is_alike and self._are_in_paired_figures(r, python)
 
@@ -209,7 +209,7 @@ class _Pairing:
                 self._used.add(python)
 
     def _rank(self, pair: tuple[_Place, _Place]) -> tuple[float, ...]:
-        """The least comes first. Order only chooses among those with the same evidence."""
+        """A sort key, best first. Order only breaks ties between equal evidence."""
         r, python = pair
         words = sum(
             len(a & b) / (len(a | b) or 1) for a, b in zip(r.titles, python.titles, strict=True)
@@ -250,7 +250,7 @@ class _Pairing:
         return len(self._places.r) == len(self._places.python) and r.turn == python.turn
 
     def _share_data(self, r: _Place, python: _Place) -> bool:
-        """One column in common says little if the axes are said to show other things."""
+        """Whether two panels share data. One column is too little if the axis titles disagree."""
         if not (r.marks & python.marks and r.data & python.data) or self._is_anothers(r, python):
             return False
         titles = zip(r.titles[1:], python.titles[1:], strict=True)

@@ -24,7 +24,7 @@ NO_PANEL = Panel(())
 
 
 def compare_figures(figures: Sides[Figure], path: Path, tolerance: Tolerance) -> Result:
-    """The panels go together in their order, and R has none for the port's further facets."""
+    """Compare two figures panel by panel, in order. The port's further facets are differences."""
     results, count = [], len(figures.r.panels)
     for at, python in enumerate(figures.python.panels):
         r = figures.r.panels[at] if at < count else NO_PANEL
@@ -79,7 +79,7 @@ def _with_axes_swapped(tally: Tally) -> Tally | None:
 
 
 def _with_freedom(tally: Tally) -> Tally | None:
-    """Two libraries may give a component either sign, and a cluster any number."""
+    """Retry with components mirrored or clusters renumbered. None if that doesn't help."""
     r, python = tally.panels
     if Freedom.NUMBERING in tally.freedom:
         python = replace(
@@ -111,7 +111,7 @@ def _mirrored(panel: Panel, axes: tuple[int, ...]) -> Panel:
 
 
 def _at_a_statement(result: Result, python: Panel) -> Result:
-    """What no statement drew is blamed on the panel's first."""
+    """Blame the panel's first statement for any difference that has no statement of its own."""
     step = next((layer.step for layer in python.layers), -1)
     placed = (
         replace(found, step=step) if isinstance(found, MarkDifference) and found.step < 0 else found
@@ -206,7 +206,7 @@ def _layers(panel: Panel, mark: Mark, is_flipped: bool) -> list[Layer]:
 
 
 def _tell_lone(tally: Tally, layers: Sides[list[Layer]]) -> None:
-    """A layer that the port lacks is a difference. One that it adds has nothing to check it."""
+    """Report a layer that one side lacks: R's is a difference, and the port's is unchecked."""
     side = int(not layers.r)
     first = layers[side][0]
     noun = "histogram" if first.mark is Mark.BIN else plural(first.mark)
@@ -277,7 +277,7 @@ def _could_be_jitter(layers: Sides[list[Layer]]) -> bool:
 
 
 def _compare_bars(tally: Tally, layers: Sides[list[Layer]]) -> None:
-    """By their lengths, in any order within a stack, and then by how far each stack reaches."""
+    """Compare bars by length, in any order within a stack, and then each stack's height."""
     attempt, lengths = tally.fresh(), layers.map(lambda own: [*map(_whole_bars, own)])
     compare_rows(attempt, lengths, ("x", "length"))
     if not attempt.differs and any(layer.columns["base"].any() for own in layers for layer in own):
@@ -291,7 +291,7 @@ def _compare_bars(tally: Tally, layers: Sides[list[Layer]]) -> None:
 
 
 def _whole_bars(layer: Layer) -> Layer:
-    """Pieces of one group that lie on top of each other look like one bar. None has no length."""
+    """Merge a group's overlapping pieces into one bar, and drop bars of no length."""
     own = layer.columns
     _, first, which = np.unique(own["own x"], return_index=True, return_inverse=True)
     sums, tops, bottoms = (

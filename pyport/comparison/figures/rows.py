@@ -23,7 +23,7 @@ _ANNOTATIONS = (Mark.RULE, Mark.SPAN)
 
 
 class Rows:
-    """The marks of some layers, end to end, less those that have a gap and are not drawn."""
+    """The marks of some layers as one table, without those that have a missing value."""
 
     def __init__(self, layers: list[Layer], names: tuple[str, ...], shared: list[str]) -> None:
         self.layers = layers
@@ -42,7 +42,7 @@ class Rows:
         return column if self._kept is None else column[self._kept]
 
     def spread(self, codes: list[int]) -> np.ndarray:
-        """From one for each layer to one for each row."""
+        """Expand a code for each layer into a code for each row."""
         return self._drawn(np.repeat(np.array(codes, np.int32), np.diff(self._starts)))
 
     def source(self, row: int) -> tuple[Layer, int]:
@@ -52,7 +52,7 @@ class Rows:
 
 
 def shared_groups(layers: Sides[list[Layer]]) -> list[str]:
-    """The names in both legends. Others are wording, and say nothing of which group is which."""
+    """The group names in both legends. Other names don't say which group is which."""
     r, python = ({label_key(layer.group) for layer in own if layer.group} for own in layers)
     return sorted(r & python)
 
@@ -82,7 +82,7 @@ class _Paired(Marks):
 
 
 def mark_name(tally: Tally, noun: str, layer: Layer, row: int) -> str:
-    """As "bar 2023 of group North"."""
+    """Name a mark for a message, as in "bar 2023 of group North"."""
     axis, own = int(layer.is_flipped), layer.columns
     group = f" of group {layer.group}" * bool(layer.group)
     if layer.mark is Mark.RULE:
@@ -102,7 +102,7 @@ def mark_name(tally: Tally, noun: str, layer: Layer, row: int) -> str:
 def compare_rows(
     tally: Tally, layers: Sides[list[Layer]], names: tuple[str, ...], noun: str = ""
 ) -> None:
-    """`names` are the columns to compare. The first says where a mark is."""
+    """Compare marks in any order by the columns `names`, of which the first is their position."""
     mark = (layers.r or layers.python)[0].mark
     noun, shared = noun or mark.value, shared_groups(layers)
     rows = layers.map(lambda own: Rows(own, names, shared))
@@ -115,7 +115,7 @@ def compare_rows(
 
 
 def _with_wrong_groups(tally: Tally, attempt: Tally, layers: list[Layer], noun: str) -> None:
-    """The marks are right, and the legend gives them to other groups."""
+    """Report that the marks are right, but the legend gives them to other groups."""
     first = attempt.result.differences[0]
     said = first.message.removeprefix(tally.where)
     legend = tally.panels.python.legend_step
@@ -151,7 +151,7 @@ def _compared(tally: Tally, rows: Sides[Rows], names: tuple[str, ...], noun: str
 
 
 def _ranks(values: np.ndarray, margin: float) -> np.ndarray:
-    """Values that are nearer than `margin` have one rank."""
+    """Rank values, giving the same rank to those that are within `margin` of each other."""
     order = np.argsort(values)
     ranks = np.empty(values.size, np.int64)
     with np.errstate(invalid="ignore"):
@@ -160,7 +160,7 @@ def _ranks(values: np.ndarray, margin: float) -> np.ndarray:
 
 
 def _keys(tally: Tally, rows: Sides[Rows]) -> list[np.ndarray]:
-    """For R's rows and then Python's: the same group and place, then also the next column, ..."""
+    """Ever finer keys for R's rows and then Python's: group and position, then each column."""
     key, keys = np.concatenate([rows.r.groups, rows.python.groups]).astype(np.int64), []
     for pair in zip(rows.r.columns, rows.python.columns, strict=True):
         values = np.concatenate(pair)
@@ -170,7 +170,7 @@ def _keys(tally: Tally, rows: Sides[Rows]) -> list[np.ndarray]:
 
 
 def _aligned(tally: Tally, rows: Sides[Rows]) -> tuple[Sides[np.ndarray], Sides[np.ndarray]]:
-    """The rows that go together, equal ones first, and those that are left on each side."""
+    """Pair rows, equal ones first. Return the paired rows, and those left on each side."""
     keys, count = _keys(tally, rows), len(rows.r)
     finest = keys[-1]
     left = Sides(np.argsort(finest[:count]), np.argsort(finest[count:]) + count)
@@ -193,7 +193,7 @@ def _aligned(tally: Tally, rows: Sides[Rows]) -> tuple[Sides[np.ndarray], Sides[
 
 
 def _in_turn(keys: np.ndarray, most: int) -> np.ndarray:
-    """Sorted keys made unique, by which of its kind each is."""
+    """Make sorted keys unique by numbering their repeats."""
     return np.asarray(keys * np.int64(most) + np.arange(keys.size) - np.searchsorted(keys, keys))
 
 
@@ -221,14 +221,14 @@ def _tell_lone(
 
 
 def _are_redrawn(tally: Tally, rows: Sides[Rows], side: int, lone: np.ndarray) -> bool:
-    """Whether they lie on points that the other side has, as points that are picked out do."""
+    """Whether lone points lie on the other side's, as points that are highlighted do."""
     plain = rows.map(lambda own: Rows(own.layers, ("x", "y"), []))
     keys = np.split(_keys(tally, plain)[-1], [len(plain.r)])
     return bool(np.isin(keys[side][lone], keys[1 - side]).all())
 
 
 def _compare_groups(tally: Tally, rows: Sides[Rows], order: Sides[np.ndarray], noun: str) -> None:
-    """Where the legends have no name in common: whether the same marks go together."""
+    """Check that the same marks are grouped together, where the legends share no name."""
     names = rows.map(lambda own: [layer.group or layer.look for layer in own.layers])
     mark = rows.r.layers[0].mark if rows.r.layers else None
     if mark not in (Mark.POINT, Mark.DENSITY) or len({*names.r}) < 2 or rows.r.groups.any():
@@ -263,12 +263,12 @@ def _is_few(places: np.ndarray) -> bool:
 
 
 def _decides(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether rows that are alike in the first are alike in the second."""
+    """Whether rows that are equal in `first` are always equal in `second`."""
     return np.unique(first + 1j * second).size == np.unique(first).size
 
 
 def as_given(layers: list[Layer]) -> list[Layer]:
-    """The data that went into each, as points."""
+    """The data that went into each layer's statistic, as layers of their own."""
     tables = ((layer, layer.given or {}) for layer in layers)
     return [
         replace(layer, mark=Mark.POINT if "y" in own else Mark.DENSITY, given=None, columns=own)

@@ -1,4 +1,4 @@
-"""What comparing two panels has found so far, and the words and places by which it is told."""
+"""What the comparison of two panels has found so far, and how to describe it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -32,7 +32,7 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class MarkDifference(Difference):
-    """`step` is the port's statement that drew it, and `column` what differs of it."""
+    """A difference in a mark. `step` is the port's statement, and `column` what differs."""
 
     spots: tuple[Spot, ...] = field(default=(), repr=False, compare=False)
     step: int = -1
@@ -41,7 +41,7 @@ class MarkDifference(Difference):
 
 @dataclass
 class Tally:
-    """`panels` are in their own units, and `names` are those of the categories on each axis."""
+    """The findings on two `panels`. `names` are the names of the categories on each axis."""
 
     panels: Sides[Panel]
     path: Path
@@ -52,7 +52,7 @@ class Tally:
     results: list[Result] = field(default_factory=list)
 
     def fresh(self, **changes: Any) -> "Tally":
-        """For an attempt, whose results are taken only if it is the best."""
+        """An empty copy for an attempt, whose results the caller may then `take`."""
         return replace(self, results=[], **changes)
 
     def take(self, attempt: "Tally") -> None:
@@ -71,11 +71,11 @@ class Tally:
         return any(result.differences for result in self.results)
 
     def note(self, part: str) -> None:
-        """It was not compared, and what was compared speaks for it."""
+        """Record a part that was not compared, but is covered by what was."""
         self.results.append(Result(uncompared=(part,)))
 
     def leave(self, part: str) -> None:
-        """It was not compared, and nothing speaks for it."""
+        """Record a part as unchecked."""
         self.results.append(Result(unchecked=(self.where + part,)))
 
     def differ(
@@ -98,13 +98,13 @@ class Tally:
         self.results.append(Result((found,), digits=0))
 
     def margin(self, values: np.ndarray) -> float:
-        """How near two values of this column must be to be taken for one."""
+        """How near two values of this column must be to count as equal."""
         largest = np.abs(values).max(where=np.isfinite(values), initial=0)
         is_loose = self.is_iterative and self.tolerance.to_convergence
         return float(largest) * (CONVERGENCE if is_loose else NOISE)
 
     def wrong(self, values: Sides[np.ndarray], margin: np.ndarray | float = 0.0) -> np.ndarray:
-        """Counts the values as compared, and gives the positions of those that differ."""
+        """Compare values and count them. Return the positions of those that differ."""
         size = np.abs(values.r).max(where=np.isfinite(values.r), initial=0)
         slack = np.broadcast_to(self.margin(values.r) + margin, values.r.shape)
         noise = np.broadcast_to(size * NOISE, slack.shape) if self.is_iterative else slack
@@ -117,7 +117,7 @@ class Tally:
     def differ_in(
         self, values: Sides[np.ndarray], wrong: np.ndarray, marks: "Marks", part: str = ""
     ) -> None:
-        """Tells the worst of the `wrong` values by its mark, as "bar 2023"."""
+        """Report the worst of the `wrong` values by the name of its mark, such as "bar 2023"."""
         r, python = values.map(lambda own: Vector("double", own))
         sized = describe_outcome(python, r, wrong, self.path, str)
         worst = sized.worst[0]
@@ -141,7 +141,7 @@ class Tally:
         return f"{value:.6g}"
 
     def spot(self, side: int, layer: Layer, row: int, column: str = "y") -> list[Spot]:
-        """None or one. The layer has its own units in the columns that `axes.py` keeps."""
+        """A mark's place in its picture, as a list of one. Empty if there is no picture."""
         panel, own = self.panels[side], layer.columns
         if not (panel.picture and panel.frame and len(layer)):
             return []
@@ -162,7 +162,7 @@ class Tally:
 
 
 class Marks:
-    """Some marks that were held against each other, by their positions among the values."""
+    """Names and locates compared marks, given their positions among the values."""
 
     column = ""
 
