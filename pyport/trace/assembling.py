@@ -1,4 +1,4 @@
-"""From what a tracer saw to a Trace: what was shown becomes values, and files become results."""
+"""Build a Trace from what a tracer saw, turning output into values and files into results."""
 
 import os
 from collections.abc import Collection, Sequence
@@ -23,7 +23,7 @@ def assemble(
     folder: Path,
     drawings: Sequence[Drawing] | None = None,
 ) -> Trace:
-    """`line_ends` are the shown observations after which the output goes on in a new line."""
+    """Add shown, written and drawn results. The output has a line break after each `line_ends`."""
     raw, origins = with_renderings_read(traced.observations)
     output = Output(raw, origins)
     observations: list[Observation] = []
@@ -88,9 +88,9 @@ def assemble(
 
 
 def _likely_writers(path: Path, steps: Sequence[Observation]) -> list[int]:
-    """Of a file that no tracer saw opened: the last statement that spells its name or its type.
+    """Guess the writer of a file that no tracer saw opened, by its name or type in the code.
 
-    One of a type that is never compared, and that the code doesn't name, is some library's own.
+    A file that the code doesn't name, of a type that is never compared, is some library's own.
     """
     for part in (path.name, path.stem, path.suffix):
         naming = (s for s in steps[::-1] if part and any(part in t for t in s.syntax.strings))

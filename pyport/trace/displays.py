@@ -39,7 +39,10 @@ def strings_of(form: Form) -> list[str]:
 
 
 def displayed_parts(form: Form, syntax: Syntax) -> Iterator[tuple[str, Form, Role]]:
-    """Each with its label. A count of columns is no result, since ports keep working columns."""
+    """Yield each result in a shown value, with its label and role.
+
+    A count of columns is no result, since ports keep working columns.
+    """
     is_called = _STRUCTURE & (syntax.words - {"str", "columns", "dtype", "type", "data", "class"})
     is_structure = is_called or re.search(
         r"^(names|class|str|type|data)\(|\.(columns|dtype)\b(?!=)", syntax.text
@@ -89,7 +92,7 @@ def _is_bundle(items: Items) -> bool:
 
 
 def as_numbers(form: Form, is_formatted: bool = False) -> Form:
-    """Numbers that were formatted as text are numbers again, as rounded."""
+    """Parse numbers that were formatted as text, with the margin of their rounding."""
     if isinstance(form, Table):
         return replace(form, columns=[as_numbers(column) for column in form.columns])  # type: ignore[misc]
     if not (
@@ -118,7 +121,7 @@ def parsed(strings: list[str]) -> Vector | None:
 
 
 def _summary_table(grid: Grid) -> Form:
-    """R's summary of a data frame, whose cells read "Mean   :3.057"."""
+    """Parse R's summary of a data frame, whose cells read like "Mean   :3.057"."""
     names, columns = [], list[Grid | Items]()
     cells = plain_values(grid.vector)
     for at, name in enumerate([] if grid.labels[1] is None else texts(grid.labels[1])):

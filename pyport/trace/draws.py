@@ -22,8 +22,8 @@ NO_STRATA, BY_QUANTILE, BY_CLASS = 0, 1, 2
 class Source:
     """All that one call in R's code drew. Positions in a population count from 1.
 
-    Like requests that follow each other are a run: `repeats` requests of `sizes` values each.
-    Each parameter is laid end to end for all runs, and `lengths` says how long it is in each.
+    Consecutive equal requests form a run: `repeats` requests of `sizes` values each. Each parameter
+    is concatenated over all runs, and `lengths` gives its length in each.
     """
 
     law: str
@@ -35,10 +35,10 @@ class Source:
     repeats: "np.ndarray"
     parameters: Mapping[str, "np.ndarray"]
     lengths: Mapping[str, "np.ndarray"]
-    moments: tuple[int, ...]  # of its first requests, among all the program's
-    rows: int = 0  # of the matrix that was made of a request, if one was
+    moments: tuple[int, ...]  # when its first requests were made, among all the program's
+    rows: int = 0  # the rows of the matrix that was made of a request, if any
     by_row: bool = False
-    name: str = ""  # that its statement assigns
+    name: str = ""  # the variable that its statement assigns
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Request:
     function: str
     law: str
     site: Site | None = None
-    name: str = ""  # that its statement assigns
+    name: str = ""  # the variable that its statement assigns
     sources: tuple[int, ...] = ()
     disparity: Disparity | None = None
     doubt: str = ""

@@ -29,9 +29,9 @@ def with_figures(
     pictures: Sequence[tuple[str, int]],
     folder: Path,
 ) -> Trace:
-    """`pictures` are the files of images that it wrote, each with the observation that opened it.
+    """Add the figures. `pictures` are the image files, each with the step that opened it.
 
-    An older recording has no `drawings`. Its figures are told from its code, and stay unread.
+    An older recording has no `drawings`. Its figures are inferred from its code, and stay unread.
     """
     observations = [*trace.observations]
 
@@ -66,7 +66,7 @@ def _near(file: str, folder: Path) -> str:
 def _unclaimed(
     trace: Trace, pictures: Sequence[tuple[str, int]], begun: list[int]
 ) -> Iterator[Observation]:
-    """A function that is not known to draw may have drawn in a file all the same."""
+    """Yield image files that no known figure accounts for. Some other function drew in them."""
     openings = sorted(at for _, at in pictures)
     for name, at in pictures:
         end = next((later for later in openings if later > at), len(trace.observations))
@@ -75,7 +75,7 @@ def _unclaimed(
 
 
 def _distinct(drawings: list[Drawing]) -> list[Drawing]:
-    """One that is shown and then saved, or saved in two formats, is one figure."""
+    """Merge the drawings of one figure, as when it is shown and saved, or saved twice."""
     kept: list[Drawing] = []
     for at, figure in drawings:
         same = next((k for k, (_, own) in enumerate(kept) if _are_one(own, figure)), None)
@@ -117,7 +117,7 @@ def _are_one(first: Figure, second: Figure) -> bool:
 def _with_steps(
     trace: Trace, figure: Figure, name: str, add: Callable[..., int]
 ) -> tuple[Figure, list[int]]:
-    """Each statement that had a hand in it gets a step, whose value is what that statement drew."""
+    """Add a step for each statement that drew in the figure, with what it drew as its value."""
     events = [layer.step for layer in figure.layers()]
     events += [at for p in figure.panels for at in (p.legend_step, *(a.step for a in p.axes))]
     steps = {-1: -1}
@@ -139,7 +139,7 @@ def _with_steps(
 
 
 def _maker(trace: Trace, step: Observation) -> Observation:
-    """The statement that gave a plot object its data, if this one only draws that."""
+    """The statement that gave a plot object its data, if `step` only draws that object."""
     pending = [step]
     for own in pending:
         parents = [trace[at] for at in own.reads if trace[at].role is Role.VALUE]
@@ -182,7 +182,7 @@ def _is_fitted(trace: Trace, table: int) -> bool:
 
 
 def renumbered(figure: Figure, place: Callable[[int], int]) -> Figure:
-    """With each of its statements at another place in the trace."""
+    """The figure with the index of each of its statements mapped by `place`."""
 
     def moved(at: int) -> int:
         return at if at < 0 else place(at)

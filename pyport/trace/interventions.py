@@ -19,7 +19,7 @@ class Rounding:
 
 @dataclass(frozen=True)
 class Loaded:
-    """How to revise the first table of this name and length that a program has.
+    """A change to the first table of this name and length that a program loads.
 
     `cells` has some rows of each column, with their new values. Then `rows` are taken.
     """
@@ -35,8 +35,8 @@ class Loaded:
 class Inputs:
     """Other data: a stand-in for each of `files`, revised tables, and a number added to seeds.
 
-    `name` is the same whenever the data are. R's trace is to have the content of the files `lent`.
-    Of R's variables, a recording keeps only the small ones and the `results`.
+    `name` identifies the data. R's trace is to include the content of the files `lent`. Of R's
+    variables, a recording keeps only the small ones and the `results`.
     """
 
     name: str
@@ -51,8 +51,8 @@ class Inputs:
 class Substitute:
     """R's values in place of those that the port has under `name` at `site`.
 
-    `turns` has one for each time that is to get it, from 0. Each is pickled, so as to need no
-    numpy before the port imports it: the rows to take, and then the new content of some columns.
+    `turns` maps each occurrence, from 0, to the rows to take and the new content of some columns.
+    These are pickled, so that numpy is not needed before the port imports it.
     """
 
     site: Site

@@ -13,7 +13,7 @@ class Kind(StrEnum):
 
 
 class Role(StrEnum):
-    """What a value is to the program, beyond being a value."""
+    """The part that a value plays in the program."""
 
     VALUE = "value"
     COUNTER = "counter"  # the variable of a loop

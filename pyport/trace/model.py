@@ -13,14 +13,14 @@ from pyport.trace.kinds import Kind, Role
 class Caption:
     """The text around a shown value."""
 
-    words: str = ""  # just before it
-    line: str = ""  # at the start of its line
+    words: str = ""  # the words just before it
+    line: str = ""  # the words at the start of its line
     heading: str = ""  # the last line that had no numbers
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """One value, at one moment. `index` is its place in the trace, and `reads` are such places."""
+    """One value at one moment. `index` is its place in the trace, and `reads` its inputs'."""
 
     index: int
     site: Site
@@ -33,18 +33,19 @@ class Observation:
     scope: str = ""  # the user's function that was running
     iteration: int = 0  # of the innermost loop, from 1
     random: bool = False  # whether its statement drew random numbers
-    rows: int = 0  # how many it really has, if `value` is only a sample of them
+    rows: int = 0  # its real number of rows, if `value` is only a sample
     caption: Caption = field(default_factory=Caption)
     unrounded: Form = None  # what a shown value was rounded from
-    wording: tuple[str, ...] | None = None  # of a text file, whose value is its numbers
+    wording: tuple[str, ...] | None = None  # a text file's words; `value` has its numbers
     draws: tuple[int, ...] = ()  # the sources of R's that drew for it, or the port's requests
 
 
 @dataclass(frozen=True)
 class Trace:
-    """`variables` gives the observation that each top-level variable ended with.
+    """All that was observed of one run of one program.
 
-    `main_variables` does so for the locals of a function that holds the program's body.
+    `variables` gives the observation that each top-level variable ended with. `main_variables` does
+    so for the locals of a function that holds the program's body.
     """
 
     observations: tuple[Observation, ...]
@@ -53,7 +54,7 @@ class Trace:
     thinned: tuple[Site, ...] = ()  # loops and functions that were watched only at first
     lost: tuple[Site, ...] = ()  # where results were shown and not observed
     unreached: tuple[Site, ...] = ()  # the statements that never ran
-    troubles: tuple[str, ...] = ()  # what else kept something from being observed
+    troubles: tuple[str, ...] = ()  # other reasons why something was not observed
     seed: str | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
     output: str = ""
@@ -61,13 +62,14 @@ class Trace:
     signatures: Mapping[str, str] = field(default_factory=dict)
     files_read: frozenset[str] = frozenset()
     files_written: frozenset[str] = frozenset()
-    files_made: frozenset[str] = frozenset()  # those that were not there before
+    files_made: frozenset[str] = frozenset()  # written files that did not exist before
     borrowed: frozenset[str] = frozenset()  # the files of R's that the port read, and had to have
     lent: tuple[tuple[str, bytes], ...] = ()  # those of R's files that were asked for
-    packages: Mapping[str, str] = field(default_factory=dict)  # that R loaded, with their versions
+    # R's loaded packages, with their versions.
+    packages: Mapping[str, str] = field(default_factory=dict)
     modules: frozenset[str] = frozenset()  # the top-level ones that Python imported
     only_variables: bool = False  # whether nothing was kept of what it showed or wrote
-    sources: tuple[Source, ...] = ()  # of R's random draws
+    sources: tuple[Source, ...] = ()  # R's random draws
     sharing: Sharing = Sharing()  # what the port got of those  # noqa: RUF009
 
     def __getitem__(self, index: int) -> Observation:

@@ -16,7 +16,7 @@ from pyport.trace.model import Observation
 def with_renderings_read(
     observations: Sequence[Observation],
 ) -> tuple[list[Observation], dict[int, int]]:
-    """Also gives, for each rendering, the observation that has its content."""
+    """Replace each rendering's value with its fits. Also map it to the step that holds them."""
     read, origins = list[Observation](), dict[int, int]()
     for observation in observations:
         if _is_rendering(observation, origins):

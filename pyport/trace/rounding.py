@@ -48,7 +48,7 @@ def as_rounded(observation: Observation, observations: Sequence[Observation]) ->
 
 
 def as_written(value: Form, writer: Syntax) -> Form:
-    """Marked with the errors of a writer that keeps only so many digits."""
+    """A value, marked with the rounding errors of a writer that keeps only so many digits."""
     if writer.calls & {"write_json", "toJSON"}:
         numbers = writer.numbers if "digits" in writer.words else (4,)
     elif "to_json" in writer.calls:

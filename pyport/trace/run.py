@@ -28,19 +28,19 @@ class Tracer(Protocol):
 
 @dataclass(frozen=True)
 class Program:
-    """One side of a pair, which has had its first run.
+    """One side of a pair, after its first run.
 
-    `files` gives those as they were before that, or with stand-ins for some. `obstacle` says why
-    it may not run again.
+    `files` gives its files as they were before that run, with stand-ins for some. `obstacle` says
+    why it may not be run again.
     """
 
     name: str
     trace: Tracer
     files: Callable[[Mapping[str, str]], AbstractContextManager[Supervisor | None]]
-    variables: Mapping[str, str]  # that were added to its environment
-    seconds: float  # that a further run may take
+    variables: Mapping[str, str]  # added to its environment
+    seconds: float  # the time limit of a further run
     obstacle: str | None = None
-    standing: tuple[Intervention, ...] = ()  # that every run is to have
+    standing: tuple[Intervention, ...] = ()  # applied in every run
     has_pictures: bool = False  # whether its figures will be seen
 
     def copy(self) -> AbstractContextManager[Supervisor | None]:
@@ -53,7 +53,7 @@ class Program:
         return replace(self, standing=(*self.standing, *interventions))
 
     def pictured(self) -> "Program":
-        """For a run that takes the first one's place in the report."""
+        """The program set to keep pictures, for a run that replaces the first in the report."""
         wanted = {PICTURES_VARIABLE: "1"} if self.has_pictures else {}
         return replace(self, variables={**self.variables, **wanted})
 
@@ -68,7 +68,7 @@ def run(program: Program, *interventions: Intervention) -> Trace:
 
 
 def run_in(supervisor: Supervisor | None, program: Program) -> Trace:
-    """For a caller that holds the copy, to take something from it afterwards."""
+    """Run a program on a copy that the caller holds, so that it can take files from it later."""
     if program.obstacle:
         raise PyportError(program.obstacle)
     variables = {**program.variables}

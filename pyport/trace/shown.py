@@ -47,7 +47,7 @@ class _Making:
 
 class Output:
     def __init__(self, observations: Sequence[Observation], origins: Mapping[int, int]) -> None:
-        """`origins` say of each summary or regression table where its content was observed."""
+        """`origins` maps each summary or regression table to the step that has its content."""
         self._observations, self._origins = observations, origins
         self.passed_on: set[int] = set()  # steps whose value is shown just as it is
         self._words = self._line = self._heading = ""
@@ -121,7 +121,7 @@ class Output:
                 yield replace(result, caption=caption)
 
     def _name_of_fit(self, fit: Form, table: Observation) -> str:
-        """The variable that holds one of the fits that are shown together."""
+        """The name of the variable that holds one of several fits that are shown together."""
         if not (estimates := _estimates(fit)):
             return ""
         near = [self._observations[at] for at in table.reads]
@@ -197,7 +197,7 @@ class Output:
                 yield replace(self._result(shown, step, step.value), caption=self._caption())
 
     def _plain_text(self, shown: Observation, text: str) -> Iterator[Observation]:
-        """Text that is data, such as the name of the best model. Before numbers it is a label."""
+        """Yield text that is data, such as the best model's name. Before numbers it is a label."""
         if len(strings_of(shown.value)) > 1 or self._words.strip() or self._line_has_value:
             words = self._words
             yield from self._whole(shown, shown)
@@ -283,7 +283,7 @@ def _is_literal(shown: Observation, observations: Sequence[Observation]) -> bool
 
 
 def _is_shown_whole(step: Observation) -> bool:
-    """R formats a vector element by element, where Python prints it as a whole."""
+    """Whether an operand is printed as a whole. R formats a vector element by element."""
     value = step.value
     if isinstance(value, Grid):
         in_python = step.syntax.is_python
@@ -341,7 +341,7 @@ def _scalar(value: float, error: float, kind: str, percent: bool) -> Grid:
 def _resolve(
     numbers: list[Number], operands: list[_Operand], literals: set[str]
 ) -> list[_Operand | None]:
-    """For each number, the first operand not yet used that would be written so."""
+    """For each number in a text, the first unused operand that would be written that way."""
     found: list[_Operand | None] = [None] * len(numbers)
     if not operands:
         return found

@@ -1,4 +1,4 @@
-"""The statements of an R program that draw, told from their code, where no figure was recorded."""
+"""Infer from R's code which statements draw, where no figure was recorded."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _WIDGET = re.compile(r"an R (plotly|htmlwidget)")
 
 
 def widgets(trace: Trace) -> Iterator[Observation]:
-    """Those that draw in a browser, where no graphics device sees them."""
+    """Yield the statements that draw in a browser, where no graphics device sees them."""
     for statement in drawing_statements(trace):
         values = (statement.value, *(trace[at].value for at in trace[statement.index].reads))
         if any(isinstance(own, Opaque) and _WIDGET.match(own.description) for own in values):
@@ -29,7 +29,7 @@ def widgets(trace: Trace) -> Iterator[Observation]:
 
 
 def drawing_statements(trace: Trace) -> Iterator[Observation]:
-    """One for each statement, with all that went into the figure and its later layers."""
+    """One observation for each statement that starts a figure, reading its later layers too."""
     read = {at for step in trace.observations for at in step.reads}
     statements: dict[object, Observation] = {}
     last = None

@@ -16,7 +16,7 @@ _GLUED_AFTER = re.compile(r"[^\W\d]|[-:/.]\d|\+")
 
 @dataclass(frozen=True)
 class Number:
-    """`error` is half a unit of its last digit. It is not `alone` in a name, a date or a bound."""
+    """A number in text. `error` is half its last digit. In a name or date it is not `alone`."""
 
     text: str
     start: int
@@ -52,7 +52,7 @@ def numbers_in(text: str) -> list[Number]:
 
 
 def gaps_in(text: str) -> list[Number]:
-    """Missing and infinite values. They may be mere words, so none is `alone`."""
+    """The missing and infinite values in a text. They may be mere words, so none is `alone`."""
     return [
         Number(found[0], *found.span(), float(found["infinite"] or "nan"), 0, False, False)
         for found in _NOT_FINITE.finditer(text)

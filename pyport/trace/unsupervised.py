@@ -19,7 +19,7 @@ from pyport.trace.workspace import Effects, apply
 
 
 class Unsupervised:
-    """It does what it can of a `Workspace`'s work by moving real files."""
+    """A stand-in for `Workspace` that does what it can by moving real files."""
 
     r = None
 
@@ -42,7 +42,7 @@ class Unsupervised:
     def first_run_of_port(
         self, run: Callable[[Supervisor | None], Trace], outputs: Collection[str]
     ) -> Trace:
-        """The inputs that R changed are put back for it. `outputs` are R's, and stay in sight."""
+        """Run the port with the inputs that R changed restored. R's `outputs` stay visible."""
         changed = {*differences(View((self._before,)), DISK, self._before.paths)}
         of_r = self._kept(changed)
         _put_back(self._before)

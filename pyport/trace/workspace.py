@@ -35,9 +35,10 @@ class Effects:
 
 
 class Workspace:
-    """`scratch` is a folder for copies. In a draft, the first runs too change only copies.
+    """Decides which files each run sees. `scratch` is a folder for copies.
 
-    `rerun` is the user's word on running a program again, if there is one.
+    In a draft, even the first runs change only copies. `rerun` is the user's setting for running a
+    program again, if any.
     """
 
     def __init__(self, pair: ScriptPair, scratch: str, rerun: bool | None, is_draft: bool) -> None:
@@ -70,7 +71,7 @@ class Workspace:
     def first_run_of_port(
         self, run: Callable[[Supervisor | None], Trace], recorded_outputs: Collection[str]
     ) -> Trace:
-        """`recorded_outputs` are R's if it did not run. Some may be left from when it did."""
+        """Run the port without R's outputs. In a replay, those are the `recorded_outputs`."""
         outputs = self._hide_outputs(recorded_outputs)
         python = self._python = self._supervisor(self._layers_of_port(), self._is_draft)
         changed, usage = self._changed_by_r, self.r.usage
@@ -91,9 +92,9 @@ class Workspace:
         return replace(trace, borrowed=frozenset(borrowed | (self.r.unkept & python.usage.read)))
 
     def _hide_outputs(self, recorded: Collection[str]) -> set[str]:
-        """Gives all that R has made and the port is not to see.
+        """Hide R's outputs from the port, and return their paths.
 
-        An earlier copy of one of R's outputs would do the port's work as well as today's.
+        Earlier copies are hidden too, since they would do the port's work as well as today's.
         """
         usage = self.r.usage
         outputs = (self._changed_by_r & usage.rewritten) - usage.read | {
@@ -118,7 +119,7 @@ class Workspace:
     def _attempts(
         self, run: Callable[[Supervisor | None], Trace], python: Supervisor, outputs: set[str]
     ) -> Trace:
-        """A port that fails without R's files is given them."""
+        """Run the port, and if it fails for lack of R's files, run it again with them."""
         try:
             return run(python)
         except PyportError as failure:
@@ -138,7 +139,7 @@ class Workspace:
         return run(python)
 
     def _end(self, supervisor: Supervisor, name: str, has_failed: bool = False) -> set[str]:
-        """Gives the paths that the run has changed."""
+        """Finish a first run, apply or hold its changes, and return the paths that it changed."""
         supervisor.finish()
         usage, effects = supervisor.usage, self.effects
         # What a port left half written must not take the place of what R finished.
@@ -164,7 +165,7 @@ class Workspace:
         return changed
 
     def obstacle(self, is_python: bool) -> str | None:
-        """Why a program may not be run again."""
+        """Why a program may not be run again, or None if it may."""
         assert self._python
         first = self._python if is_python else self.r
         if self._rerun is not None:
@@ -191,7 +192,7 @@ class Workspace:
         return [*(self._layers_of_port() if is_python else self.r.journals), *self._python.journals]
 
     def inputs(self, is_python: bool, known: Collection[str]) -> dict[str, str]:
-        """The files that a first run read, with the `known` ones, and where each is as it was."""
+        """Map each file that a first run read, or that is `known`, to its original copy."""
         assert self._python
         view, usage = (
             View((*self._before(is_python),)),
@@ -206,7 +207,7 @@ class Workspace:
         return {path: view.locate(path) for path in own if os.path.isfile(view.locate(path))}
 
     def keep_outputs(self, experiment: Supervisor | None) -> None:
-        """Put the files that it wrote whole in the place of those of the port's first run."""
+        """Replace the port's first outputs with the files that an experiment wrote whole."""
         assert experiment
         assert self._python
         experiment.finish()

@@ -25,10 +25,10 @@ _WRAPPING_MAGICS = ("time", "capture", "prun")
 
 
 class _Shell(InteractiveShell):
-    """As under a kernel, but nothing is drawn and nothing is saved."""
+    """A shell that acts like a kernel's, but draws nothing and saves nothing."""
 
     def atexit_operations(self) -> None:
-        """IPython would clear the variables here, before they have been read."""
+        """Do nothing. IPython would clear the variables here, before they have been read."""
 
     def enable_gui(self, gui: Any = None) -> None:
         pass
@@ -137,7 +137,7 @@ def _is_shell_call(node: ast.expr) -> bool:
 
 
 def _shown(node: ast.expr) -> ast.expr:
-    """`sys.displayhook(node)`, which the tracer knows to show any value but None."""
+    """Wrap a node in `sys.displayhook()`, which the tracer knows to show any value but None."""
     if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "display"):
         return node
     vars(node)["echoed"] = True

@@ -33,12 +33,13 @@ Tap = Callable[[ast.expr, Kind, Role, Callable[[], ast.expr]], ast.expr]
 
 
 class Expressions(ast.NodeTransformer):
-    """Where code is no longer `watched`, only what it shows is observed."""
+    """Wraps expressions in calls of the tracer. Unless `watched`, only those that are shown."""
 
     def __init__(self, tap: Tap, watched: bool) -> None:
         self._tap, self._watched = tap, watched
         self._showing = self._repeated = False
-        self.sequences: tuple[Reference, ...] = ()  # that the comprehensions around a node run over
+        # What the comprehensions around a node iterate over.
+        self.sequences: tuple[Reference, ...] = ()
 
     @property
     def showing(self) -> bool:
@@ -85,7 +86,7 @@ class Expressions(ast.NodeTransformer):
         return self._arguments(node, 0)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
-        """A stage of a method chain is whatever the next method is looked up on."""
+        """Observe a stage of a method chain: the value on which the next method is looked up."""
         owner = node.value
         is_stage = isinstance(owner, ast.Call | ast.Subscript | ast.BinOp | ast.Compare)
         # pandas tells a chained assignment by who else holds its target.
@@ -149,7 +150,7 @@ class Expressions(ast.NodeTransformer):
         return node
 
     def _summarised(self, node: ast.Call) -> ast.expr:
-        """`fit.summary()` or `summary(fits)`. Only the fit tells whether that prints it."""
+        """Observe the fit in `fit.summary()` or `summary(fits)`. Its type says if that prints."""
 
         def summarised(fit: ast.expr) -> ast.expr:
             vars(fit)["summarised"] = True

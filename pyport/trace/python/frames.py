@@ -36,13 +36,13 @@ def is_lazy(value: Any) -> bool:
 
 
 def calls_python(query: Lazy) -> bool:
-    """Running it once more would then repeat whatever the user's function does."""
+    """Whether a query calls Python code, whose effects running it again would repeat."""
     plan = query.frame.explain(optimized=False)
     return any(mark in plan for mark in ("python_udf", "OPAQUE_PYTHON", ".map", "PYTHON SCAN"))
 
 
 def clone(value: Any) -> Any:
-    """It shares the data, which neither library changes in place."""
+    """A cheap copy that shares the data, which neither library changes in place."""
     return value.clone() if hasattr(value, "clone") else value
 
 

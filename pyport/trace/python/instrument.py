@@ -28,7 +28,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def compile_watched(source: bytes, path: str, name: str, tracer: Tracer) -> types.CodeType:
-    """`name` is what reports call the file."""
+    """Compile a file with tracing. `name` is what reports call the file."""
     code, _ = tracer.edited(importlib.util.decode_source(source), name)
     try:
         tree = ast.parse(code if tracer.edits else source, path)
@@ -49,7 +49,7 @@ def compile_tree(
     cell: int | None = None,
     top_level_await: bool = True,
 ) -> types.CodeType:
-    """`code` is the text that the tree's lines are in."""
+    """Instrument and compile a tree. `code` is the text that its line numbers refer to."""
     unit = Site(name, 0, 0, cell)
     if tracer.probe:
         tracer.probe(tree, code, unit, ast.Constant(_PLACEHOLDER))
@@ -242,7 +242,7 @@ class _Instrumenter:
         role: Role = Role.VALUE,
         header: bool = False,
     ) -> int:
-        """`last` is where the point's code ends, if not with the node."""
+        """Register a point and return its number. Its code ends at `last`, or with the node."""
         first = node.lineno
         end = first if header else (last or node).end_lineno or first
         if kind is Kind.STEP and isinstance(node, ast.Call) and type(node.func) is ast.Attribute:
@@ -357,7 +357,10 @@ def _defaults(parameters: ast.arguments) -> dict[str, object]:
 
 
 def _changes_in_place(node: ast.stmt) -> bool:
-    """pandas warns of `d["x"].fillna(0, inplace=True)` only if nothing else holds `d["x"]`."""
+    """Whether a statement has `inplace=True`, whose parts must not be held by the tracer.
+
+    pandas warns of `d["x"].fillna(0, inplace=True)` only if nothing else holds `d["x"]`.
+    """
     options = (inner for inner in ast.walk(node) if isinstance(inner, ast.keyword))
     return any(o.arg == "inplace" and getattr(o.value, "value", True) for o in options)
 
@@ -370,7 +373,7 @@ def _is_dropped_copy(node: ast.stmt) -> bool:
 
 
 def _maybe_changed(call: ast.AST, used: tuple[Reference, ...]) -> tuple[Reference, ...]:
-    """A call whose value is dropped is made for its effect, on its receiver or an argument."""
+    """The receiver and arguments that a call may change, given that its value is dropped."""
     if not isinstance(call, ast.Call):
         return ()
     given = [call.func, *call.args, *(keyword.value for keyword in call.keywords)]

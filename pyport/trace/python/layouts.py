@@ -10,7 +10,7 @@ _COMPILED_OPTIONS = {"separator", "include_header", "decimal_comma", "write_opti
 
 
 def layout_in_callers(frame: FrameType | None) -> Layout | None:
-    """For a file that is being opened in `frame`. None unless pandas or numpy is writing it."""
+    """The layout of a file being opened in `frame`. None unless pandas or numpy is writing it."""
     while frame:
         library = str(frame.f_globals.get("__name__")).partition(".")[0]
         match library, frame.f_code.co_qualname:
@@ -36,7 +36,7 @@ def layout_in_callers(frame: FrameType | None) -> Layout | None:
 
 
 def layout_in_call(call: ast.Call) -> Layout | None:
-    """For polars's and Arrow's CSV writers, which open files in compiled code."""
+    """The layout from a call of polars's or Arrow's CSV writer, which runs in compiled code."""
     options = {k.arg: k.value for k in call.keywords if k.arg in _COMPILED_OPTIONS}
     given = {name: node.value for name, node in options.items() if isinstance(node, ast.Constant)}
     if len(call.args) > 2 or given.keys() != options.keys():

@@ -45,17 +45,17 @@ class Point:
     syntax: Syntax = field(default_factory=Syntax)
     reads: tuple[Reference, ...] = ()
     assigns: tuple[Reference, ...] = ()
-    changes: tuple[Reference, ...] = ()  # in place, for certain
+    changes: tuple[Reference, ...] = ()  # what it certainly changes in place
     may_change: tuple[Reference, ...] = ()
     follows: tuple[int, ...] = ()  # the conditions and loops that decide whether it runs
     last_inside: int = 0  # points are numbered from the outside in
     gate: int | None = None  # the loop or function that pays for it
-    gates: tuple[int, ...] = ()  # all that it stands in
+    gates: tuple[int, ...] = ()  # all the loops and functions that it is in
     is_reached: bool = False
     calls: tuple[Call, ...] = ()
     positional: tuple[str, ...] = ()  # a function's parameters
     defaults: dict[str, object] = field(default_factory=dict)  # of a function's parameters
-    ends_line: bool = True  # of output, if it is shown
+    ends_line: bool = True  # whether a line break follows it, if it is shown
     layout: Layout | None = None  # of the table that is written to the path that it observes
     is_echo: bool = False  # shown because it ends a cell
     is_summarised: bool = False  # and so shown, if its library prints summaries
@@ -63,7 +63,7 @@ class Point:
 
 
 def describe(nodes: list[ast.AST], text: str) -> tuple[Syntax, tuple[Reference, ...]]:
-    """What the nodes say, and the variables that they read."""
+    """The syntax of some nodes, and the variables that they read."""
     calls, words, names, spelled = set[str](), set[str](), set[str](), set[str]()
     strings, numbers, reads = list[str](), list[float](), list[Reference]()
     dotted: set[int] = set()
@@ -112,7 +112,7 @@ def describe(nodes: list[ast.AST], text: str) -> tuple[Syntax, tuple[Reference, 
 
 
 def calls_in(nodes: list[ast.AST]) -> tuple[Call, ...]:
-    """Those with an unpacked argument are left out, since its parts may go to any parameter."""
+    """The calls in some nodes, except those with `*args`, which may go to any parameter."""
 
     def reads(node: ast.AST) -> tuple[Reference, ...]:
         return describe([node], "")[1]
@@ -133,7 +133,7 @@ def calls_in(nodes: list[ast.AST]) -> tuple[Call, ...]:
 
 
 def targets(node: ast.AST) -> tuple[list[Reference], list[Reference]]:
-    """What is assigned outright, and what is changed in place."""
+    """The variables that a target assigns outright, and those that it changes in place."""
     match node:
         case ast.Name(id=name):
             return [(name, None)], []
@@ -148,7 +148,7 @@ def targets(node: ast.AST) -> tuple[list[Reference], list[Reference]]:
 
 
 def root(node: ast.AST) -> Reference | None:
-    """`self.table` in `self.table.loc[rows, "x"]`."""
+    """The variable that a target starts from: `self.table` in `self.table.loc[rows, "x"]`."""
     attribute = None
     while isinstance(node, ast.Attribute | ast.Subscript):
         attribute = node.attr if isinstance(node, ast.Attribute) else None
@@ -157,7 +157,7 @@ def root(node: ast.AST) -> Reference | None:
 
 
 def _walk(node: ast.AST) -> Iterator[ast.AST]:
-    """Parents first, and not into calls of the tracer, which have points of their own."""
+    """Walk a tree, parents first, skipping calls of the tracer, which have their own points."""
     pending = [node]
     while pending:
         if not hasattr(current := pending.pop(), "tapped"):

@@ -20,7 +20,7 @@ RUNNER = "pyport.trace.python.runner"
 
 @dataclass(frozen=True)
 class Finished:
-    """`saved` is what the runner wrote, in a folder that only this user could open."""
+    """A finished run. `saved` is what the runner wrote, in a folder private to this user."""
 
     saved: BinaryIO
     output: str
@@ -35,10 +35,10 @@ def start_python(
     supervisor: Supervisor | None = None,
     paused: tuple[Substitute, int] | None = None,
 ) -> Path:
-    """Gives the file that `runner` writes.
+    """Start `runner` on a script, and return the path of the file that it will write.
 
-    `variables` are added to the script's environment. `paused` is a step, and the socket on which
-    it is to wait there.
+    `variables` are added to the script's environment. `paused` is a step to wait at, and the socket
+    to wait on.
     """
     job = {"files": [*map(str, script.paths)], "args": script.args, "home": str(script.home)}
     described = child.folder / "job"

@@ -35,7 +35,7 @@ class Resumed:
         self._stack.close()
 
     def run(self, substitutes: Sequence[Substitute], pause: Substitute) -> Trace:
-        """None of the `substitutes` may be for a step before that of `pause`."""
+        """Run the port with `substitutes`, none of which may be for a step before `pause`."""
         if not self._can_fork:
             return run(self._program, *substitutes)
         try:

@@ -8,7 +8,7 @@ from pyport.trace.interventions import Inputs, Loaded
 
 
 class Reviser:
-    """Gives each watched value back, but for the first with the name and length of a revision."""
+    """Revises the first watched value with a revision's name and length. Others pass through."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.pending = [*inputs.loaded]
@@ -48,7 +48,7 @@ def _revised(value: Any, loaded: Loaded) -> Any:
 
 
 def _with_cells(column: Any, rows: Any, values: Any) -> Any:
-    """A list, an array or a series of the same kind, and of whole numbers if it was."""
+    """A list, array or series with new values in some rows. Integers stay integers."""
     items = (
         [*column]
         if isinstance(column, list | tuple)

@@ -39,7 +39,7 @@ _PARENT_CAN_READ = ("builtins", "numpy", "datetime", "decimal", "fractions", sna
 
 
 def read_job() -> dict[str, Any]:
-    """It comes from our own parent, through a folder that only this user can open."""
+    """Unpickle the job. That is safe: the parent wrote it in a folder private to this user."""
     job: dict[str, Any] = pickle.loads(Path(sys.argv[1]).read_bytes())
     return job
 
@@ -81,7 +81,7 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
 
 
 def _find_imports(script: str, module: types.ModuleType) -> None:
-    """As `python script` does, and as `python -m` from where it runs, or from above its package."""
+    """Set up imports as `python script` would, and as `python -m` would from here or above."""
     folder = top = Path(script).resolve().parent
     is_relative = re.search(r"(?m)^\s*from +\.", read_text(Path(script)))
     while (top / "__init__.py").is_file() or (is_relative and top == folder):
@@ -111,7 +111,7 @@ def _describe(failure: BaseException) -> str:
 
 
 class _PlainPickler(pickle.Pickler):
-    """Takes only what the parent can read for itself, with none of the user's code."""
+    """Pickles only what the parent can load without any of the user's code."""
 
     def reducer_override(self, value: Any) -> Any:
         named = isinstance(value, type | types.FunctionType | types.BuiltinFunctionType)
@@ -131,7 +131,7 @@ class _FormPickler(_PlainPickler):
 
 
 def _save(value: Any, stream: BinaryIO) -> None:
-    """As it is if that will do, since making a form needs pandas, a slow import."""
+    """Pickle a value as it is if possible. Converting it to a form needs pandas, a slow import."""
     start = stream.tell()
     for pickler in (_PlainPickler, _FormPickler):
         try:

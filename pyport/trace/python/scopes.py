@@ -47,7 +47,7 @@ class Scopes:
     def locate(
         self, frame: FrameType, scope: Scope, variables: dict[str, Any], reference: Reference
     ) -> tuple[str, Any, dict[str, Binding], str]:
-        """What a reference is called, its value now, and where and by what key it is bound."""
+        """A reference's name, its current value, and the bindings and key that it is held under."""
         name, attribute = reference
         is_local = name in variables and name not in frame.f_code.co_freevars
         value = variables.get(name, frame.f_globals.get(name, MISSING))
@@ -79,7 +79,7 @@ class Scopes:
         return None
 
     def _holder(self, frame: FrameType, scope: Scope, name: str) -> Scope:
-        """The scope that a name which is not a local belongs to."""
+        """The scope that holds a name which is not a local variable."""
         if name in frame.f_code.co_freevars:
             for outer in reversed(self.calls.values()):
                 if scope.name.startswith(f"{outer.name}.") and name in outer.bindings:

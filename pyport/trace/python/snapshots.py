@@ -57,7 +57,10 @@ class Snapshot:
 
 
 def take(value: Any, own_modules: set[str], whole: bool = False, copied: bool = True) -> Snapshot:
-    """Not `copied`, arrays and frames are kept as they are: for values that can change no more."""
+    """Take a snapshot of a value, sampling a large one unless `whole`.
+
+    Without `copied`, arrays and frames are not copied, which suits values that can't change.
+    """
     if type(value) in _PLAIN:
         return Snapshot(value)
     if frames.is_lazy(value):
@@ -71,7 +74,7 @@ def take(value: Any, own_modules: set[str], whole: bool = False, copied: bool = 
 
 
 def collected(snapshot: Snapshot) -> Snapshot:
-    """A lazy frame's, with its query run."""
+    """Run the query in a lazy frame's snapshot. Other snapshots are returned unchanged."""
     if not isinstance(query := snapshot.value, frames.Lazy):
         return snapshot
     try:
@@ -88,7 +91,7 @@ def is_mutable(value: Any) -> bool:
 
 
 def memory_of(value: Any) -> int:
-    """The same for all that change together: an object's aliases, an array's views."""
+    """An identity shared by all values that change together, such as an array and its views."""
     while _is(value, "numpy", "ndarray") and _is(value.base, "numpy", "ndarray"):
         value = value.base
     return id(value)
@@ -126,7 +129,7 @@ def is_same(first: Any, second: Any) -> bool:
 
 
 def attributes_of(value: Any) -> dict[str, Any]:
-    """As stored, so that no property or `__getattr__` runs."""
+    """An object's stored attributes, read without running a property or `__getattr__`."""
     try:
         return object.__getattribute__(value, "__dict__")
     except AttributeError:
@@ -145,7 +148,7 @@ def _is_routine(value: Any) -> bool:
 
 
 def _holds_values(kind: type) -> bool:
-    """Files, sets and pandas's groupings can be iterated too, but are means to a result."""
+    """Whether an unreadable type may hold results. Files, sets and groupings do not."""
     is_means = issubclass(kind, io.IOBase | set | frozenset) or "pandas" in str(kind.__module__)
     is_means = is_means or kind.__name__.endswith("GroupBy")
     return not is_means and any(hasattr(kind, name) for name in ("__iter__", "__array__"))
@@ -197,7 +200,7 @@ def _sample(value: Any, length: int) -> Any:
 
 
 def _as_fitted_now(estimator: Any) -> Any:
-    """A pipeline fits its steps in place, so they are copied too."""
+    """A shallow copy of an estimator, and of a pipeline's steps, which are fitted in place."""
     own = copy.copy(estimator)
     if type(steps := attributes_of(own).get("steps")) is list:
         own.steps = [(name, _as_fitted_now(step)) for name, step in steps]
@@ -268,7 +271,7 @@ class _Copier:
         return Instance(f"a Python {kind.__name__}", parts, is_record)
 
     def _library_object(self, value: Any, library: str, enclosing: tuple[int, ...]) -> Any:
-        """Fits and test results are read once the program has ended, and few of them change."""
+        """Keep a library's object to read at the end. Only those refitted in place are copied."""
         if isinstance(value, types.SimpleNamespace):
             parts = itertools.islice(vars(value).items(), _MOST_PARTS)
             return Instance("", {name: self.copy(part, enclosing) for name, part in parts}, True)

@@ -18,10 +18,10 @@ _THREADED = {"polars", "duckdb", "torch", "jax", "numba", "tensorflow", "xgboost
 
 
 class Substituter:
-    """Gives each watched value back, or R's in its place.
+    """Replaces watched values with R's, and passes the others through.
 
-    At the step that `pause` is for, it takes further substitutes from `requests`. Where that is
-    safe, it forks for each, and waits there for the next.
+    At the step of `pause`, it takes further substitutes from `requests`. Where that is safe, it
+    forks for each, and waits there for the next.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class Substituter:
 
 
 def _may_fork() -> bool:
-    """Forks would share the position in an open file."""
+    """Whether it is safe to fork: no threads, and no open file whose position would be shared."""
     if threading.active_count() > 1 or not _THREADED.isdisjoint(sys.modules):
         return False
     opened = (f"/proc/self/fd/{fd}" for fd in os.listdir("/proc/self/fd") if int(fd) > 2)
@@ -65,7 +65,7 @@ def _may_fork() -> bool:
 
 
 def _substituted(value: Any, rows: Any, columns: dict[tuple[int, str], Any]) -> Any:
-    """`columns` go by their places and their names."""
+    """A value with R's rows and columns put in. `columns` are keyed by position and name."""
     import numpy as np
 
     first = next(iter(columns.values()))
@@ -107,7 +107,7 @@ def _substituted(value: Any, rows: Any, columns: dict[tuple[int, str], Any]) -> 
 
 
 def _like(old: Any, new: Any) -> Any:
-    """Whole numbers, flags and categories stay so, where they can."""
+    """Cast new values to the old integer, boolean or categorical type, where they fit it."""
     if new.dtype.kind == "f" and old.dtype.kind in "iub" and (new % 1 == 0).all():
         return new.astype(bool if old.dtype.kind == "b" else int)
     if str(old.dtype) == "category" and {*new} <= {*old.cat.categories}:

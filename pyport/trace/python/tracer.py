@@ -49,7 +49,7 @@ class Event:
 
 
 def _hook(method: Callable[..., None]) -> Callable[..., None]:
-    """Hands the method its caller's frame."""
+    """Decorate a method so that it runs guarded, and is given its caller's frame."""
 
     @wraps(method)
     def hook(self: "Tracer", *arguments: Any) -> None:
@@ -86,13 +86,13 @@ class Tracer:
         self._busy = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A function that is sent to another process runs there unwatched."""
+        """Pickle as an inert tracer, so that a function sent to another process still runs."""
         return _absent, (len(self.gates),)
 
     def edited(
         self, code: str, name: str, cell: int | None = None, offset: int = 0
     ) -> tuple[str, int]:
-        """`offset` is the number of lines above it in its document, which an edit there changes."""
+        """Apply this file's edits to code. Return it with its new `offset` in its document."""
         for edit in (edit for edit in self.edits if (edit.file, edit.cell) == (name, cell)):
             if edit.line <= offset:
                 offset += edit.growth
@@ -129,12 +129,12 @@ class Tracer:
         self.gates[:] = [False] * len(self.gates)
 
     def fork(self) -> int:
-        """One that is watched in place of this process."""
+        """Fork a child that is watched in place of this process."""
         self.pid = None
         return os.fork()
 
     def after_fork(self) -> None:
-        """Nobody would collect the observations of the program's own forks."""
+        """Stop tracing in the program's own forks, whose observations nobody would collect."""
         if self.pid:
             self.stop()
         self.pid = self.pid or os.getpid()
@@ -312,7 +312,7 @@ class Tracer:
 
     @_hook
     def end_loop(self, frame: FrameType, number: int) -> None:
-        """Of the iterations that were not watched, observe what they left."""
+        """After a loop that was not watched to its end, observe what it left."""
         scope = self._scopes.running(frame)[1]
         if not self.gates[number]:
             scope.loops.setdefault(number, 1)
@@ -322,7 +322,7 @@ class Tracer:
         scope.loops.pop(number, None)
 
     def _is_in_loop(self, number: int, loop: int) -> bool:
-        """As opposed to being in a function that the loop defines."""
+        """Whether an assignment is in the loop itself, and not in a function that it defines."""
         point = self.points[number]
         if point.kind is not Kind.ASSIGNED or point.gate is None:
             return False
@@ -377,7 +377,7 @@ class Tracer:
             self.main_variables |= self.final_values(scope, frame.f_locals)
 
     def final_values(self, scope: Scope, variables: dict[str, Any]) -> dict[str, int]:
-        """Each variable's last event, which is given the whole of its value."""
+        """Map each variable to its last event, and give that event the whole final value."""
         finals = {}
         for name, value in list(variables.items()):
             if name.startswith("_") or isinstance(value, ModuleType):
@@ -398,7 +398,7 @@ class Tracer:
         return self.final_values(scope, {k: v for k, v in vars(module).items() if k not in hidden})
 
     def note(self, frame: FrameType, kind: Kind, name: str, value: Any) -> None:
-        """What a library did for the running statement: it logged a line, or opened a file."""
+        """Record what a library did for the running statement, such as opening a file."""
         frame, scope = self._scopes.running(frame)
         if (number := self.statements.get((frame.f_code.co_filename, frame.f_lineno))) is None:
             return
@@ -419,7 +419,7 @@ class Tracer:
         role: Role | None = None,
         drawn: bool = True,
     ) -> int:
-        """With `drawn`, the random numbers drawn so far are this event's alone."""
+        """Add an event and return its index. With `drawn`, it alone takes the pending draws."""
         point = self.points[number]
         iteration = next(reversed(scope.loops.values()), 0)
         random, requests = self.draws.happened(point), self.draws.requests()
@@ -451,7 +451,7 @@ class Tracer:
 
 
 def _is_unshown(value: Any) -> bool:
-    """At the end of a cell, None shows nothing, and a plot a picture."""
+    """Whether a cell's last value prints nothing, being None or a plot."""
     first = value[0] if type(value) in (list, tuple) and value else value
     return value is None or type(first).__module__.partition(".")[0] in _PLOTTING
 

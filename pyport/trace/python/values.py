@@ -1,4 +1,4 @@
-"""Snapshots as forms."""
+"""Convert snapshots to forms."""
 
 from typing import Any
 

@@ -60,7 +60,7 @@ def watch_imports(tracer: Tracer, folder: str) -> None:
 
 
 def watch_logging(tracer: Tracer) -> None:
-    """A record is made only if its level is enabled, so this sees what is really logged."""
+    """Observe log messages by their records, which are made only if the level is enabled."""
     make_record = logging.getLogRecordFactory()
     counts: dict[tuple[str, int], int] = {}
 
@@ -84,7 +84,7 @@ def watch_logging(tracer: Tracer) -> None:
 @dataclass
 class Files:
     read: set[str] = field(default_factory=set)
-    made: set[str] = field(default_factory=set)  # those that were not there before
+    made: set[str] = field(default_factory=set)  # written files that did not exist before
     layouts: dict[str, Layout | None] = field(default_factory=dict)
 
 

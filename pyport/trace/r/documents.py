@@ -30,7 +30,7 @@ def document_request(document: Rendering, script: Script) -> Node:
 
 
 def document_context(document: Rendering) -> Iterator[str]:
-    """What decides the run, and yet is in no digest of a file."""
+    """Yield what affects a document's run and is in no file's digest, such as its profile."""
     if profile := document.variables.get("QUARTO_PROFILE"):
         yield f"under the profile {profile}"
     if document.path.suffix.lower() != ".qmd":

@@ -23,7 +23,7 @@ def read_sources(sources: Node) -> tuple[Source, ...]:
 
 
 def without_many_draws(answer: Node) -> Node:
-    """The answer of a further run, as it is recorded."""
+    """A further run's answer as it is recorded: without its draws, if there are too many."""
     parts = answer.fields()
     sources = [source.fields() for source in parts["draws"].data]
     if sum(len(source["values"].data) for source in sources) <= MOST_RECORDED_AGAIN:

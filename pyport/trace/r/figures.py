@@ -26,7 +26,7 @@ _SINGLE |= {"coord", "title", "scale", "file", "unread", "is_arrow", "has_second
 
 
 def read_figures(pages: Node, offset: int) -> list[tuple[int, Figure]]:
-    """Each with the observation of the statement that began it, which is its event + `offset`."""
+    """R's figures, each with the index of the step that began it: its event plus `offset`."""
     figures = []
     for page in (_plain(node) for node in pages.data):
         picture = None if page.get("picture") is None else page["picture"].tobytes()

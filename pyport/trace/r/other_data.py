@@ -41,7 +41,7 @@ def _revision(loaded: Loaded) -> Node:
 
 
 def without_data(answer: Node, results: Collection[str]) -> Node:
-    """The data can be made again, so only results, fits and small values are kept."""
+    """An answer with only its results, fits and small values, since the data can be made again."""
     parts = answer.fields()
     events = parts["events"].plain()
     roles = [

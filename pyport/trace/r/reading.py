@@ -127,7 +127,7 @@ def _syntaxes(table: dict[str, list[Any]]) -> list[Syntax]:
 
 
 def _sites(table: dict[str, list[Any]], sites: Sites) -> list[Site]:
-    """R keeps lines only for statements, so a stage of a pipeline is found by its function."""
+    """Each point's site. R keeps lines only for statements, so a stage is found by its function."""
     places = [*map(sites.at, table["file"], table["line"], table["last_line"])]
     start: dict[Site, int] = {}
     # Stages are numbered from the last to the first.

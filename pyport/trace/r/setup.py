@@ -61,7 +61,7 @@ def setup_of(script: Script, settings: Settings) -> Setup:
 
 
 def _start_up_file(script: Script, documents: list[Rendering], name: str) -> Path | None:
-    """Quarto starts R in its project's root, wherever the document is."""
+    """Find a start-up file. For Quarto that is in the project's root, where it starts R."""
     for root in filter(None, (document.project for document in documents)):
         return root / name if (root / name).is_file() and root != Path.home() else None
     return nearest_with(script, name)

@@ -80,19 +80,19 @@ class RSide:
         return self._settings.mode != "replay"
 
     def noted(self, name: str, make: Callable[[], str]) -> str:
-        """What `make` gives, and in a replay what it gave when R ran."""
+        """Call `make` and record its text, or in a replay return the recorded text."""
         if not self.is_live:
             return str(self._experiments.reply(name).fields()["note"].data[0])
         self._experiments.keep(name, record({"note": text([note := make()])}))
         return note
 
     def inputs(self) -> set[str]:
-        """The files that a recording says it read."""
+        """The files that R read, according to the recording that is being replayed."""
         recording = self._session.recording
         return {*recording.files()} if isinstance(recording, Player) else set()
 
     def outputs(self, trace: Trace) -> set[str]:
-        """The files that it wrote, less those that a recording has as its inputs."""
+        """The files that R wrote, except those that a recording lists as its inputs."""
         recording = self._session.recording
         inputs = recording.files() if isinstance(recording, Player) else {}
         return {*trace.files_written} - {path for path in inputs if not is_made(inputs[path])}
@@ -104,7 +104,7 @@ class RSide:
         interventions: Sequence[Intervention],
         supervisor: Supervisor | None,
     ) -> Trace:
-        """In a new R, with `variables` added to its environment, or from the recording."""
+        """Run the script again in a new R with `variables` set, or replay that run."""
         inputs = next(iter(each(Inputs, interventions)), None)
         names = [f"rounding {own.direction}" for own in each(Rounding, interventions)]
         name = ", ".join([inputs.name, *names] if inputs else names)

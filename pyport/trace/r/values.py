@@ -18,7 +18,7 @@ _MOST_LINES = 40
 
 
 def form_of_crossing(crossing: Node, owner: Owner) -> Form:
-    """One value that cannot cross must not hold up the others."""
+    """Convert one of R's values to a form. If that fails it is opaque, so the rest can go on."""
     parts = crossing.fields()
     try:
         if "refusal" in parts:
@@ -29,7 +29,7 @@ def form_of_crossing(crossing: Node, owner: Owner) -> Form:
 
 
 def _plain(node: Node) -> Node:
-    """Nothing here goes back to R, so what only R would want need not be remembered."""
+    """Strip a data frame of the attributes that only a trip back to R would need."""
     if "data.frame" in node.attribute("class"):
         kept = {
             name: node.attributes[name]
@@ -51,7 +51,7 @@ class Sites:
         self._files: dict[str, tuple[str, list[str], list[tuple[int, int | None]]]] = {}
 
     def at(self, file: str, line: int, last_line: int) -> Site:
-        """With no `file`, in the script itself."""
+        """The site of some lines of a file, or of the script itself if `file` is empty."""
         file = file or str(self._script)
         if file not in self._files:
             self._files[file] = self._read(Path(file))
@@ -63,7 +63,7 @@ class Sites:
         return Site(name, line - before, last_line - before, cell, code)
 
     def _read(self, path: Path) -> tuple[str, list[str], list[tuple[int, int | None]]]:
-        """Its name, its lines, and how many of those stand before each cell."""
+        """A file's name, its lines, and the number of lines before each cell."""
         name = Path(os.path.relpath(path, self._home)).as_posix()
         if path.suffix.lower() != NOTEBOOK:
             code = read_text(path, "replace") if path.is_file() else ""

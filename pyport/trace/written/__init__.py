@@ -26,12 +26,12 @@ class WrittenFile:
     content: bytes | None  # with any compression undone
     writers: Sequence[int]  # the observations of the statements that opened it
     is_new: bool  # whether it was not there before
-    value: Form = None  # of an RDS file, which R has read back
+    value: Form = None  # an RDS file's value, which R has read back
     layout: Layout | None = None  # if a function for writing tables wrote it
 
 
 def read_written(file: WrittenFile) -> dict[str, Part]:
-    """The whole under no name, or else by its sheets, tables and text."""
+    """Read a file's parts, keyed by sheet, table or text, or by "" if it has just one."""
     suffix, content = suffix_of(file.path), file.content
     if content is None:
         is_known = suffix in READABLE
@@ -53,7 +53,7 @@ def read_written(file: WrittenFile) -> dict[str, Part]:
 
 
 def _tables_in(value: Any) -> Any:
-    """A list of records is a table, and one of them may lack the fields that are missing."""
+    """Turn the lists of flat records in JSON into tables. A record may omit missing fields."""
     if isinstance(value, dict):
         return {key: _tables_in(part) for key, part in value.items()}
     if not isinstance(value, list):

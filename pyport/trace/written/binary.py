@@ -16,7 +16,7 @@ Tables = dict[str, Any]
 
 
 def read(content: bytes, suffix: str) -> dict[str, Form]:
-    """By sheet for a workbook of several, and otherwise under no name."""
+    """Read a file's tables, keyed by sheet if there are several, and otherwise by ""."""
     reader, library = READERS[suffix]
     try:
         parts = reader(io.BytesIO(content))
@@ -45,7 +45,7 @@ def _arrow(in_pandas: str, in_polars: str) -> Callable[[io.BytesIO], Tables]:
 
 
 def _stata(stream: io.BytesIO) -> Tables:
-    """pandas writes its row numbers as `index`. R writes text as a factor, and pandas as text."""
+    """Read a Stata file, undoing pandas' `index` column and R's writing of text as a factor."""
     frame = pd.read_stata(stream)
     frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))
     return {"": with_row_names(frame, frame.columns[0] == "index")}

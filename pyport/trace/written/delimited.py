@@ -16,11 +16,11 @@ from pyport.values import lazy_pandas as pd
 
 _FRACTION = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
 _NUMBER = re.compile(r"-?[\d.,]*\d(?:[eE][-+]?\d+)?")
-_SAMPLE = 100  # lines, by which the layout is told
+_SAMPLE = 100  # lines from which the layout is inferred
 
 
 def is_table(content: bytes, layout: Layout | None) -> bool:
-    """Bare numbers between spaces are read in order, as they are when a loop prints them."""
+    """Whether text is a table. Bare numbers between spaces are not, and are read in order."""
     if layout:
         return layout.header or (layout.separator, layout.decimal) != (" ", ".")
     return b"\t" in io.BytesIO(content).readline()
@@ -47,7 +47,7 @@ def _usual_width(lines: list[str], separator: str) -> int:
 
 
 def _apparent_separator(lines: list[str]) -> str:
-    """The one that parts the most lines into equally many fields. A decimal comma parts fewer."""
+    """The separator that splits most lines into equally many fields. A comma loses a tie."""
 
     def regularity(mark: str) -> tuple[int, int]:
         width = _usual_width(lines, mark)
@@ -59,7 +59,7 @@ def _apparent_separator(lines: list[str]) -> str:
 
 
 def _lines_above(lines: list[str], separator: str) -> int:
-    """Those before the first two in a row that have as many fields as most."""
+    """The number of lines above the table, which starts at two rows of the usual width."""
     width, reader = _usual_width(lines, separator), csv.reader(lines, delimiter=separator)
     rows = [(row, reader.line_num) for row in reader]
     is_full = [len(row) == width for row, _ in rows] + [True]
@@ -75,7 +75,7 @@ def _lines_above(lines: list[str], separator: str) -> int:
 
 
 def _apparent_layout(content: bytes, first: str, separator: str) -> Layout:
-    """For a table that the program put together line by line, with no writer's arguments."""
+    """Infer the layout of a table that was written line by line, with no writer's arguments."""
     has_points = content.find(b".", content.find(b"\n")) >= 0
     names = next(csv.reader([first], delimiter=separator), [])
     return Layout(

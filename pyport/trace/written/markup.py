@@ -43,7 +43,7 @@ def read(document: str, is_latex: bool) -> dict[str, Part]:
 
 
 def _as_table(rows: Rows) -> Form:
-    """Numbers are known to their last digit."""
+    """Parse rows of text as a table, whose numbers are known to their last digit."""
     head, *body = [row for row in rows if any(row)] or [[]]
     # pandas names the row labels in a line of their own.
     if body and body[0][0] and not any(body[0][1:]) and not head[0]:
@@ -63,7 +63,7 @@ def _as_table(rows: Rows) -> Form:
 
 
 def _is_mixed(column: list[str]) -> bool:
-    """Whether it has decimals that could be compared only as text, to their very digits."""
+    """Whether a column mixes decimals with text, so that they could only be compared as text."""
     has_decimals = any("." in number.text for cell in column for number in numbers_in(cell))
     return has_decimals and parsed(column) is None
 

@@ -17,14 +17,14 @@ _SPELLINGS = dict.fromkeys(("nan", "none", "null", "nat"), "na") | {"infinity": 
 
 
 class Part(NamedTuple):
-    """`wording` is that of a text, with NUMBER in the place of each number."""
+    """One part of a file. For a text, `wording` has its words, with NUMBER for each number."""
 
     value: Form
     wording: tuple[str, ...] | None = None
 
 
 def read_prose(text: str) -> Part:
-    """Case, spacing and punctuation don't count, nor how each language spells a missing value."""
+    """Split text into numbers and words, ignoring case, punctuation and the spelling of NA."""
     text = unicodedata.normalize("NFC", text).replace(NUMBER, " ")
     numbers = numbers_in(text)
     starts, ends = [0, *(n.end for n in numbers)], [*(n.start for n in numbers), len(text)]

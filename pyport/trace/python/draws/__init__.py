@@ -1,5 +1,6 @@
-"""The port's random draws: `noticing` them, and giving it R's in their place.
+"""Notice the port's random draws, and give it R's in their place.
 
-Hooks on `generators` and `libraries` bring each call to the `table`, in the terms of R's `laws`.
-The `dealer` holds a pile for each source of R's, and deals from the one that `offers` the best.
+Hooks in `generators` and `libraries` pass each call to `table`, as a request in the terms of R's
+distributions (`laws`). `dealer` keeps a pile of values for each of R's calls, and answers from the
+pile that fits best (`offers`).
 """

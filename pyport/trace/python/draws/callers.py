@@ -26,17 +26,17 @@ class Caller:
     key: tuple[object, ...]
     file: str
     line: int
-    name: str  # that its statement assigns
+    name: str  # the variable that its statement assigns
     words: frozenset[str]  # the names and strings of the code around it
-    function: str  # of a library, if the user called that and not the generator
-    library: str  # that draws for itself, if one does
+    function: str  # the library's function, if the user called that and not the generator
+    library: str  # the library, if it draws for an algorithm of its own
 
 
 _known: dict[tuple[object, ...], tuple[Caller, list[CodeType]]] = {}
 
 
 def caller_of(frame: FrameType | None, own_modules: Container[str]) -> Caller | None:
-    """None for a draw that is no part of the program, as while a library is imported."""
+    """The user's call behind a draw. None if the draw isn't the program's, as in an import."""
     function = library = ""
     while frame and (module := frame.f_globals.get("__name__", "")) not in own_modules:
         if module.startswith(_NOT_THE_PROGRAM) and not module.startswith(__package__):
@@ -74,7 +74,10 @@ def _caller(frames: list[FrameType], function: str, library: str) -> Caller:
 
 
 def _place(code: CodeType, offset: int) -> tuple[object, str]:
-    """Its place in the source, which both bodies of a loop share, and the name that it assigns."""
+    """An instruction's position in the source, and the name that its statement assigns.
+
+    The position is the same in a loop's watched and plain bodies.
+    """
     position = code.co_filename, next(islice(code.co_positions(), offset // 2, None))
     constant = None
     for instruction in (own for own in dis.get_instructions(code) if own.offset > offset):

@@ -14,7 +14,7 @@ from pyport.trace.python.draws.piles import Ask, Pile
 
 
 def in_another_form(ask: Ask, pile: Pile) -> tuple[Offer, np.ndarray] | None:
-    """With the values, if both are tosses of as many coins."""
+    """An offer of R's coin tosses in the port's form, with the values. None if they don't fit."""
     if pile.size != ask.count or pile.left < ask.count or ask.is_indivisible:
         return None
     positions = pile.positions(ask.count, pile.order)
@@ -40,7 +40,7 @@ def _shares(weights: Any, n: int) -> np.ndarray:
 
 
 def _chance_asked(ask: Ask) -> Any:
-    """Of a 1, if the port asks for zeros and ones."""
+    """The probability of a 1, if the port asks for zeros and ones. Otherwise None."""
     if ask.law == "binomial":
         return ask.parameters["prob"] if np.all(ask.parameters["trials"] == 1) else None
     if ask.law != "sample" or np.any(ask.parameters["n"] != 2):
@@ -50,7 +50,7 @@ def _chance_asked(ask: Ask) -> Any:
 
 
 def _intervals(pile: Pile, positions: np.ndarray) -> tuple[Any, Any] | None:
-    """Where on the way from 0 to 1 each outcome starts, and its chance. A success comes first."""
+    """Each outcome's interval within 0 to 1, as its start and width. A success comes first."""
     law, values, run = pile.source.law, pile.source.values[positions], pile.run
     if law == "binomial" and np.all(pile.parameter("trials", positions) == 1):
         chance = pile.parameter("prob", positions)
@@ -75,7 +75,7 @@ def _as_uniform(ask: Ask, pile: Pile, positions: np.ndarray) -> np.ndarray | Non
 
 
 def _as_tosses(pile: Pile, positions: np.ndarray, chance: Any) -> np.ndarray | None:
-    """Whether each is a 1. None unless R's have that chance, or are uniform."""
+    """R's draws as flags that are true with this chance. None if they can't be read so."""
     if pile.source.law == "uniform":
         is_standard = np.all(pile.parameter("location", positions) == 0) and np.all(
             pile.parameter("scale", positions) == 1

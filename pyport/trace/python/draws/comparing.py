@@ -1,4 +1,4 @@
-"""Hold a request of the port's against R's, and put R's values in the port's terms."""
+"""Compare a request of the port's with R's, and convert R's values to the port's terms."""
 
 import math
 from typing import Any
@@ -16,7 +16,7 @@ _MOVED = {*_MOVABLE, *_MOVABLE.values()}
 
 
 def disparities(ask: Ask, pile: Pile, positions: np.ndarray) -> list[Disparity]:
-    """All but that of their sizes. One that cannot be made up for comes first."""
+    """How a request differs from R's, apart from size. What rescaling can't mend comes first."""
     found, standard = [], [True, True]
     for name in dict.fromkeys([*pile.names, *ask.parameters]):
         r, python = pile.parameter(name, positions), _own(ask, name, len(positions))
@@ -49,7 +49,7 @@ def disparities(ask: Ask, pile: Pile, positions: np.ndarray) -> list[Disparity]:
 
 
 def values_for(ask: Ask, pile: Pile, positions: np.ndarray, is_moved: bool) -> np.ndarray:
-    """R's values. Positions in a population count from 0, and are the port's for R's elements."""
+    """R's values for a request. Sampled positions count from 0, in the port's population."""
     values = pile.source.values[positions]
     if ask.law == "sample":
         places = _places(ask, pile, pile.run_of(positions[0]))
@@ -116,7 +116,7 @@ def _of_weights(ask: Ask, pile: Pile, run: int) -> list[Disparity]:
 
 
 def _shares(weights: Any) -> np.ndarray | None:
-    """None if all are equal."""
+    """Weights scaled to add up to 1, or None if they are all equal."""
     if weights is None:
         return None
     weights = np.asarray(weights, float)

@@ -33,7 +33,7 @@ class Account:
     caller: Caller
     function: str
     law: str
-    pile: Pile | None = None  # the last that it drew from
+    pile: Pile | None = None  # the pile that it last drew from
     sources: dict[int, None] = field(default_factory=dict)
     disparity: Disparity | None = None
     doubt: str = ""
@@ -66,7 +66,10 @@ class Dealer:
         return self._accounts[key]
 
     def deal(self, ask: Ask, account: Account, own: Any) -> np.ndarray | None:
-        """R's values, row by row, and fewer if they run out. `own` are those of the generator."""
+        """R's values for a request, row by row, and fewer if they run out. None if none fit.
+
+        `own` are the values that the port's generator gave.
+        """
         account.calls += 1
         account.first_count = account.first_count or ask.count
         if account.steady and ask.is_plain and (ask.shape, ask.parameters) == account.steady:
@@ -102,7 +105,7 @@ class Dealer:
         return values
 
     def _as_before(self, ask: Ask, account: Account, pile: Pile, own: Any) -> np.ndarray:
-        """A loop may ask a million times, and the same request needs no new offer."""
+        """Answer a repeated request without a new offer, since a loop may ask a million times."""
         values = values_for(ask, pile, pile.positions(ask.count, pile.order), account.is_moved)
         pile.dealt += ask.count
         self.check_seed(account, own, values)
@@ -111,7 +114,7 @@ class Dealer:
     def choose(
         self, account: Account, piles: Iterable[Pile], offer_of: Callable[[Pile], Offer | None]
     ) -> Offer | None:
-        """That of the pile which the call has drawn from, or else the best of all."""
+        """Choose an offer: from the pile that the call last drew from, or else the best of all."""
         bound = account.pile
         if bound and bound.left and (again := offer_of(bound)) and not again.disparities:
             return again
@@ -124,7 +127,7 @@ class Dealer:
         return best
 
     def _doubt_order(self, ask: Ask, account: Account) -> None:
-        """If an earlier call took what this one asks for, to scale it, the two may be swapped."""
+        """Mark two calls as perhaps swapped, if the earlier rescaled what this one asks for."""
         for other in self._accounts.values():
             pile = other.pile
             is_scaled = other is not account and other.disparity and other.disparity.is_standard
@@ -157,7 +160,7 @@ class Dealer:
         return None
 
     def _gathered(self, ask: Ask, account: Account, piles: list[Pile]) -> np.ndarray | None:
-        """A matrix of which R drew each column, or each row, in a call of its own."""
+        """Assemble a matrix of which R drew each column, or each row, in a separate call."""
         for axis in (1, 0) if len(ask.shape) == 2 and not ask.is_indivisible else ():
             length = ask.shape[1 - axis]
             parts = [pile for pile in piles if pile.size == pile.left == length][: ask.shape[axis]]
@@ -173,7 +176,7 @@ class Dealer:
         return None
 
     def check_seed(self, account: Account, own: Any, values: np.ndarray) -> None:
-        """A generator that is seeded again repeats itself, which R's values must not hide."""
+        """Report a generator that repeats itself after reseeding, which R's values would hide."""
         if account.calls > _MOST_CHECKED:
             return
         first = np.asarray(own).ravel()[: 4 * _TELLING]
@@ -215,7 +218,7 @@ class Dealer:
 
 
 def _settle(pile: Pile, accounts: list[Account]) -> None:
-    """Whether the port asked for as many values as R drew is known only at its end."""
+    """At the end of the run, record whether the port asked for as many values as R drew."""
     if not accounts or not (pile.left or any(own.lacking for own in accounts)):
         return
     last, size = accounts[-1], int(pile.source.sizes[0])
@@ -255,7 +258,7 @@ def _is_named(pile: Pile, account: Account) -> bool:
 
 
 def _may_be_meant(own: Offer, account: Account) -> bool:
-    """Unless the names say so, a request that differs in two ways is for something else."""
+    """Whether an offer may be for this call. One that differs in two ways needs the same name."""
     ways = {
         d.aspect if not d.is_rescaled else "scale" for d in own.disparities if not d.is_standard
     }

@@ -61,9 +61,9 @@ def _permutation(turn: Turn, _: Any, x: Any, axis: int = 0) -> Any:
 
 
 def _shuffling(table: Table, original: Callable[..., Any], serves: Serves) -> Callable[..., Any]:
-    """A shuffle in place, as a permutation that is written back.
+    """Hook a shuffle in place, as a permutation that is written back.
 
-    R's is of the values as they first were, so a loop that shuffles them on gets that too.
+    R permutes the values in their original order, so a loop that reshuffles them gets that too.
     """
     last: list[Any] = [None, None, None]  # the sequence, as it first was, and as it was left
 
@@ -92,7 +92,7 @@ def _shuffling(table: Table, original: Callable[..., Any], serves: Serves) -> Ca
 
 
 def _permuted(turn: Turn, _: Any, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
-    """Each row, or each column, is a shuffle of its own."""
+    """Answer `permuted()`, in which each row or column is a separate shuffle."""
     import numpy as np
 
     if out is x:
@@ -117,7 +117,7 @@ _NUMPY_ANSWERS: dict[str, Answer] = {
 
 
 def _hooked_class(table: Table, base: type) -> type:
-    """Methods of numpy's generators cannot be set, so they get a subclass that passes for them."""
+    """A hooked subclass that passes for numpy's generator, whose own methods cannot be set."""
 
     class Standing(type):
         def __instancecheck__(cls, value: Any) -> bool:
@@ -185,7 +185,7 @@ _RANDOM_ANSWERS: dict[str, Answer | None] = {
 
 
 def hook_random(table: Table, module: ModuleType) -> None:
-    """Libraries use it for the names of files and the like, which is no part of a result."""
+    """Hook `random`, for the user's direct calls only. Libraries use it for file names."""
     generator = module.Random
     hooks = {
         name: table.hooked(getattr(generator, name), answer, Serves.DIRECT)

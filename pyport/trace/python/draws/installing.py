@@ -1,4 +1,4 @@
-"""Hook each library that draws as it is imported, since the script must be the first to do that."""
+"""Hook each library that draws as it is imported, since the script must import it first."""
 
 import importlib.machinery
 import sys
@@ -22,7 +22,7 @@ tables: list[Table] = []  # the one of this process, if it is given R's draws
 
 
 def share_draws(sources: bytes, own_modules: Container[str]) -> Table:
-    """From now on, what the user's modules draw comes from `sources`."""
+    """Start answering the draws of the user's modules from `sources`."""
     table = Table(sources, own_modules)
     tables.append(table)
 

@@ -89,7 +89,7 @@ STANDARD_LIBRARY: Table = {
 
 
 def _placed(law: str, **names: str) -> Callable[..., Law]:
-    """`names` are R's for scipy's shapes."""
+    """The entry for a scipy law with a location and scale. `names` maps its shapes to R's."""
     return lambda loc=0, scale=1, **shapes: _law(
         law, location=loc, scale=scale, **{names[name]: own for name, own in shapes.items()}
     )

@@ -104,7 +104,7 @@ def _folds(turn: Turn, splitter: Any, parts: Any, X: Any, y: Any) -> Any:
 
 
 def hook_sklearn(table: Table, module: ModuleType) -> None:
-    """A splitter that the user made draws for the user, whichever library calls it."""
+    """Hook scikit-learn's splitters, which draw for the user whichever library calls them."""
     # All folds come from one shuffle, where each split into two is drawn only when it is wanted.
     all_folds = table.hooked(lambda _, parts, X, y: [*parts], _folds, Serves.ANYONE)
     next_split = table.hooked(lambda _, parts, X, y: next(parts, None), _two_parts, Serves.ANYONE)

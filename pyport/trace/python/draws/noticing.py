@@ -24,7 +24,7 @@ _SAMPLING = frozenset({"sample", "shuffle"})
 
 
 class DrawWatch:
-    """`table` is there in a run with R's draws."""
+    """Tells which statements draw random numbers. `table` is set in a run with R's draws."""
 
     def __init__(self) -> None:
         self.table: Table | None = None
@@ -32,7 +32,7 @@ class DrawWatch:
         self._generator_used = False
 
     def notice(self, value: Any, point: Point) -> None:
-        """A value that the running statement reads."""
+        """Note whether a value that the running statement reads is a generator or runs workers."""
         kind = type(value)
         if kind.__name__ in _GENERATORS and kind.__module__.split(".")[0] in ("numpy", "random"):
             self._generator_used = True
@@ -47,7 +47,7 @@ class DrawWatch:
         return self.table.sharing(site_at) if self.table else Sharing()
 
     def requests(self) -> tuple[int, ...]:
-        """Those that have been made since the last that were settled."""
+        """The numbers of the requests that have been made and not yet settled."""
         return (*self.table.pending,) if self.table else ()
 
     def happened(self, point: Point) -> bool:
@@ -71,7 +71,7 @@ class DrawWatch:
         return any(self._state.get(name, state) != state for name, state in now.items())
 
     def settle(self, point: Point, observed: tuple[int, ...] = ()) -> None:
-        """`observed` are the requests that an event has taken."""
+        """Reset after a statement. `observed` are the requests that an event has recorded."""
         for number in observed:
             assert self.table
             self.table.pending.pop(number, None)

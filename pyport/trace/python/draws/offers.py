@@ -24,7 +24,7 @@ class Fit(IntEnum):
 
 @dataclass(frozen=True)
 class Offer:
-    """`taken` is how many of the pile's values it uses up."""
+    """How a pile could answer a request. `taken` is how many of its values that uses up."""
 
     pile: Pile
     order: np.ndarray | None
@@ -43,7 +43,7 @@ class Offer:
 
 
 def offer(ask: Ask, pile: Pile, caller: Caller) -> Offer:
-    """Groups and scenarios may be gone through in another order, so other runs are tried too."""
+    """A pile's offer for a request. Later runs are tried too, as groups may be in another order."""
     first = _next_in(ask, pile, caller)
     runs = len(pile.source.sizes)
     if (
@@ -70,7 +70,10 @@ def _next_in(ask: Ask, pile: Pile, caller: Caller) -> Offer:
 
 
 def _arrangement(ask: Ask, pile: Pile, caller: Caller) -> tuple[np.ndarray | None, Fit, str]:
-    """R fills a matrix column by column and numpy row by row, and either may be a loop instead."""
+    """The order in which to deal a pile, how well it fits, and any doubt about the layout.
+
+    R fills a matrix column by column and numpy row by row, and either may be a loop instead.
+    """
     sides, count, size = [side for side in ask.shape if side > 1], ask.count, pile.size
     fit = Fit.WHOLE if count in (size, pile.left, *(pile.grid or ())) else Fit.PIECE
     if pile.dealt:
@@ -96,7 +99,7 @@ def _arrangement(ask: Ask, pile: Pile, caller: Caller) -> tuple[np.ndarray | Non
 
 
 def _of_one_request(ask: Ask, pile: Pile) -> Offer:
-    """A sample without replacement. One side may shuffle all, and then take a part."""
+    """The offer for a sample without replacement. One side may shuffle all, and take a part."""
     size, count = pile.size, ask.count
     found = disparities(ask, pile, pile.positions(min(size, count), pile.order))
     own = Offer(pile, pile.order, size, Fit.WHOLE, found)
@@ -127,7 +130,7 @@ def values_of(offer: Offer, ask: Ask, caller: Caller) -> np.ndarray:
 
 
 def fold_labels(pile: Pile, rows: np.ndarray) -> np.ndarray | None:
-    """Those of each row, if R drew from 1 to k, each there about as often."""
+    """Each row's fold, if R drew from the labels 1 to k, each there about equally often."""
     population = pile.whole("population", pile.run)
     if population is None or population.dtype.kind != "f":
         return None

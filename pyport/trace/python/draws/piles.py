@@ -21,7 +21,8 @@ class Ask:
     parameters: dict[str, Any]
     weights: Any = None
     population: Any = None
-    wholes: dict[str, Any] = field(default_factory=dict)  # any others
+    # Any other parameters that are not cell by cell.
+    wholes: dict[str, Any] = field(default_factory=dict)
 
     @property
     def count(self) -> int:
@@ -34,14 +35,14 @@ class Ask:
 
     @property
     def is_plain(self) -> bool:
-        """Whether its shape and some numbers say all about it."""
+        """Whether the request is fully described by its shape and single numbers."""
         has_more = self.wholes or self.weights is not None or self.population is not None
         are_numbers = all(type(own) is float for own in self.parameters.values())
         return are_numbers and not (has_more or self.is_indivisible)
 
 
 class Pile:
-    """`order` is that in which its values are dealt, if not that in which they were drawn."""
+    """The values that one of R's calls drew. `order` is set if they are dealt in another order."""
 
     def __init__(self, number: int, source: Source) -> None:
         self.number, self.source, self.total = number, source, len(source.values)
@@ -63,7 +64,7 @@ class Pile:
 
     @property
     def run(self) -> int:
-        """The one that is next."""
+        """The index of the run of requests that is dealt next."""
         if len(self.starts) == 2:
             return 0
         at = min(self.dealt, self.total - 1)
@@ -73,7 +74,7 @@ class Pile:
 
     @property
     def size(self) -> int:
-        """Of R's next request."""
+        """The size of R's next request."""
         return int(self.source.sizes[self.run])
 
     @property
@@ -83,7 +84,7 @@ class Pile:
 
     @cached_property
     def grid(self) -> tuple[int, int] | None:
-        """How many stretches it was drawn in, and how long each is: columns, or turns of a loop."""
+        """The number and length of the columns or loop turns that it was drawn in, or None."""
         source, size = self.source, int(self.source.sizes[0])
         if (source.sizes != size).any():
             return None
@@ -100,7 +101,7 @@ class Pile:
         return np.arange(self.total).reshape(-1, *grid).transpose(0, 2, 1).ravel()
 
     def with_run_first(self, run: int) -> np.ndarray | None:
-        """The order that deals what is left of a run next. None if nothing of it is."""
+        """The order that deals the rest of a run next. None if the run is used up."""
         order = np.arange(self.total) if self.order is None else self.order
         rest = order[self.dealt :]
         is_own = (self.starts[run] <= rest) & (rest < self.starts[run + 1])
@@ -111,7 +112,7 @@ class Pile:
         )
 
     def positions(self, count: int, order: np.ndarray | None) -> np.ndarray:
-        """Of the next values, or of as many as are left."""
+        """The positions of the next `count` values, or of as many as are left."""
         end = min(self.dealt + count, self.total)
         return np.arange(self.dealt, end) if order is None else order[self.dealt : end]
 
@@ -119,7 +120,7 @@ class Pile:
         return 0 if len(self.starts) == 2 else int(self.starts.searchsorted(position, "right")) - 1
 
     def parameter(self, name: str, positions: np.ndarray) -> Any:
-        """A number, or one for each position. R recycles a parameter within each request."""
+        """A parameter, as a number or one for each position. R recycles it within a request."""
         if name in self._constants:
             return self._constants[name]
         if name not in self.names:

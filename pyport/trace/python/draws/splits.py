@@ -1,4 +1,4 @@
-"""R's rows for a split into two parts, or into folds, however R came by them."""
+"""Give the port R's rows for a split into two parts or into folds, however R drew them."""
 
 import re
 from dataclasses import replace
@@ -44,7 +44,7 @@ def two_parts(
     classes: np.ndarray | None,
     is_share: bool,
 ) -> tuple[np.ndarray, np.ndarray] | None:
-    """The rows to train on and to test on. `is_share` says that their numbers were rounded."""
+    """R's training and test rows, or None. `is_share` says that the sizes were rounded shares."""
     account.calls += 1
     trained, tested = map(len, own)
     ask = _ask("sample", n, classes)
@@ -99,7 +99,7 @@ def _said_to_be_tested(pile: Pile) -> bool | None:
 
 
 def _is_tested(pile: Pile, own: tuple[np.ndarray, np.ndarray]) -> bool:
-    """Whether R drew the rows to test on: as its names say, or else as their number does."""
+    """Whether R drew the test rows, judged by its names, or else by how many it drew."""
     said = _said_to_be_tested(pile)
     return abs(pile.size - len(own[1])) < abs(pile.size - len(own[0])) if said is None else said
 
@@ -132,7 +132,7 @@ def _class_by_class(
 def folds(
     dealer: Dealer, account: Account, own: list[np.ndarray], classes: np.ndarray | None
 ) -> list[np.ndarray] | None:
-    """The rows that each fold tests on."""
+    """R's test rows for each fold, or None if R has no such folds."""
     account.calls += 1
     n, count = sum(map(len, own)), len(own)
     account.first_count = n

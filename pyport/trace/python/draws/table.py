@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Turn:
-    """One call of a generator, which has given `own`."""
+    """One call of a generator. `own` is the value that the generator itself gave."""
 
     def __init__(self, table: "Table", caller: Caller, function: str, own: Any) -> None:
         self.table, self.caller, self.own = table, caller, own
@@ -39,7 +39,7 @@ class Turn:
         return self.own
 
     def of_law(self, law: Law, shift: Any = 0) -> Any:
-        """R's values in the place of its own."""
+        """Answer a draw from a distribution with R's values, or else with the generator's own."""
         import numpy as np
 
         from pyport.trace.python.draws.piles import Ask
@@ -69,7 +69,7 @@ class Turn:
         weights: Any = None,
         population: Any = None,
     ) -> "np.ndarray | None":
-        """R's positions in a population, from 0. Where they run out, any will do."""
+        """R's positions in a population, from 0. If they run out, arbitrary ones fill the rest."""
         import numpy as np
 
         from pyport.trace.python.draws.piles import Ask
@@ -89,7 +89,7 @@ class Turn:
         return np.concatenate([rows, more]).reshape(shape)
 
     def filled(self, values: "np.ndarray", shift: Any = 0) -> Any:
-        """Its own value with these in it, as far as they go."""
+        """The generator's own value, overwritten with `values` as far as they go."""
         import numpy as np
 
         own = self.own
@@ -120,7 +120,7 @@ class Serves(Enum):
 
 
 class Table:
-    """`pending` are the requests that have been made since the tracer last asked."""
+    """Routes hooked calls to the dealer. `pending` are the requests that the tracer hasn't seen."""
 
     def __init__(self, sources: bytes, own_modules: Container[str]) -> None:
         self._sources, self._own_modules = sources, own_modules
@@ -139,7 +139,7 @@ class Table:
     def hooked(
         self, original: Callable[..., Any], answer: Answer | None, serves: Serves = Serves.USERS
     ) -> Callable[..., Any]:
-        """`answer` takes a Turn and the arguments, and gives the value that is to be returned."""
+        """Wrap a function so that `answer`, given a `Turn` and the arguments, gives its value."""
         name = original.__name__
 
         @functools.wraps(original)

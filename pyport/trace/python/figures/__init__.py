@@ -33,7 +33,7 @@ _WATCHERS = {
 
 
 class Figures:
-    """A finder of modules, which has those of plotting libraries watched as they load."""
+    """An import hook that starts watching each plotting library as it is loaded."""
 
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
@@ -63,7 +63,7 @@ class Figures:
         watcher.watch(module, self._gallery)
 
     def tried(self) -> contextlib.AbstractContextManager[list[Any]]:
-        """Gives the values of what is drawn meanwhile, and then takes that away again."""
+        """A context that collects the values of what is drawn in it, and then removes that."""
         return self._gallery.tried() if self._gallery else contextlib.nullcontext([])
 
     def finished(self, variables: dict[str, Any]) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Remember scipy's kernel densities, so that a line of one is known for it. pandas draws these."""
+"""Remember scipy's kernel densities, to recognise a line that pandas draws from one."""
 
 import types
 

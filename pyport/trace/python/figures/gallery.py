@@ -44,7 +44,7 @@ class Gallery:
         self._last: tuple[object, ...] = ()
 
     def step(self) -> int:
-        """An event for the running statement, with what it reads. All that it draws shares one."""
+        """The event for the running statement. All that one statement draws shares it."""
         frame = sys._getframe(1)
         while (
             frame.f_back
@@ -64,7 +64,7 @@ class Gallery:
         after: Callable[[dict[str, Any], Any], object] | None = None,
         before: Callable[[dict[str, Any]], object] | None = None,
     ) -> None:
-        """Has a library's function tell of each call, with its arguments by name."""
+        """Patch a library's function to report each call, with its arguments by name."""
         if (plain := getattr(owner, name, None)) is None:
             return
         signature = functools.cache(lambda: inspect.signature(plain))

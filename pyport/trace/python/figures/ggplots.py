@@ -51,7 +51,7 @@ def watch(module: types.ModuleType, gallery: Gallery) -> None:
 
 
 def _plots(plot: Any, stages: Mapping[Any, dict[str, Any]]) -> list[dict[str, Any] | None]:
-    """The plot once for each of its panels, with that alone."""
+    """A description of the plot for each of its panels, holding only that panel."""
     try:
         layout, first = plot.layout, plot.layout.get_scales(1)
         is_flipped = type(plot.coordinates).__name__ == "coord_flip"

@@ -37,7 +37,7 @@ class _Sheet:
     )  # by plotnine, which is read from its tables
     seen: set[Drawn] = field(default_factory=set)
     exhibit: Exhibit | None = None
-    state: object = None  # as of that exhibit
+    state: object = None  # what it held when `exhibit` was made
 
 
 class Pyplot:
@@ -116,7 +116,7 @@ class Pyplot:
             drawn.layers = calls.as_density(artist, known)
 
     def _set(self, part: str, given: dict[str, Any], _: Any) -> None:
-        """Only the program's own call counts, and not one that a library makes as it draws."""
+        """Record the statement that set an axis or legend, unless a library did so as it drew."""
         if all(
             name.startswith(("pyport", "matplotlib.pyplot", "matplotlib.artist"))
             for name in _callers()
@@ -129,7 +129,7 @@ class Pyplot:
             exhibit.saved_as(target)
 
     def shown(self, figure: Any, step: int | None = None) -> Exhibit | None:
-        """A figure that has not changed since it was last shown or saved is the same one."""
+        """Record a figure as shown. If it is unchanged, the earlier exhibit is returned."""
         if (sheet := self._sheets.get(figure)) is None:
             return None
         live = [
@@ -172,7 +172,7 @@ class Pyplot:
                 sheet.seen.update(sheet.drawn)
 
     def _show_all(self) -> None:
-        """Closing a window ends its figure. That is done here too, unless a file could show it."""
+        """Show the open figures, and close them as a user would, unless a script may save them."""
         self._show_open()
         points = self._gallery.tracer.points
         if self._is_in_cells() or not any("savefig" in point.syntax.calls for point in points):
@@ -182,7 +182,7 @@ class Pyplot:
         return bool(self._gallery.tracer.hidden)
 
     def _end_cell(self) -> None:
-        """As a notebook's own backend does."""
+        """Show and close all figures at the end of a cell, as a notebook's backend does."""
         self._show_open()
         self._close_all()
 
@@ -192,7 +192,7 @@ class Pyplot:
             self._forget_closed()
 
     def _forget_closed(self) -> None:
-        """So that a loop over many figures keeps only the last, which may yet be saved."""
+        """Free all but the latest closed figures, which may yet be saved, to bound memory."""
         self._made.clear()
         is_open = {*self._open_figures()}
         done = [f for f, sheet in self._sheets.items() if f not in is_open and sheet.exhibit]
@@ -207,7 +207,7 @@ class Pyplot:
                 sheet.drawn = [own for own in sheet.drawn if axes not in (None, own.artist.axes)]
 
     def begin_trial(self) -> Callable[[], list[Panel]]:
-        """What it gives reads all that has been drawn since, and removes it."""
+        """Start a trial. The function returned reads what has been drawn since, and removes it."""
         first, figures = len(self._made), self._open_figures()
 
         def end() -> list[Panel]:
@@ -249,7 +249,7 @@ def _by_axes(drawn: list[Drawn]) -> dict[Any, list[Drawn]]:
 
 
 def _picture(sheet: _Sheet, shown: set[Drawn], is_last: bool) -> bytes | None:
-    """With only the artists that it had then. While the program runs, its layout must not move."""
+    """Render a figure with only the artists `shown`. Unless `is_last`, its layout must stay."""
     figure, file = sheet.figure, io.BytesIO()
     hidden = [own.artist for own in sheet.drawn if own not in shown and own.artist.get_visible()]
     engine, positions = figure._layout_engine, [axes._position.frozen() for axes in figure.axes]

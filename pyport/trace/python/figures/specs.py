@@ -30,13 +30,13 @@ class _Specs:
         exhibit.saved_as(target)
 
     def in_place_of(self, owner: Any, name: str) -> None:
-        """Showing one would open a browser, and wait for it."""
+        """Replace a method that shows a figure, since it would open a browser and wait."""
         setattr(
             owner, name, lambda figure, *_, **__: self._gallery.tracer.guarded(self.show, figure)
         )
 
     def _end(self, variables: dict[str, Any]) -> None:
-        """Those that are left in variables, unless they are parts of another."""
+        """Record the figures that are left in variables, unless they are parts of another."""
         events = self._gallery.tracer.events
         read = {
             events[at].name for own in events for at in own.reads if events[at].name != own.name
