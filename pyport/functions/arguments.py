@@ -20,7 +20,7 @@ from pyport.sources.r_syntax import Call, Expression, deparse, parse_r
 
 @dataclass(frozen=True)
 class Argument:
-    """`container` is what Python's function takes a vector as: array, series, list or polars."""
+    """One argument of both functions. Python's takes a vector as `container`, such as "series"."""
 
     r_name: str
     python_name: str
@@ -50,7 +50,10 @@ def pair_arguments(
     calls: Sequence[Mapping[str, Any]],
     are_generated: bool,
 ) -> list[Argument]:
-    """`given` are the user's kinds, by either side's names, and `calls` are real ones of R's."""
+    """Pair the arguments of two functions, and infer the kind of each.
+
+    `given` are the user's kinds, by either side's names. `calls` are real calls of R's function.
+    """
     header = next(iter(parse_r(head)), None)
     listed = header.arguments[:-1] if isinstance(header, Call) else ()
     formals = {name or deparse(value): value if name else None for name, value in listed}
@@ -100,7 +103,7 @@ def _paired(
     parameters: Mapping[str, inspect.Parameter],
     has_dots: bool,
 ) -> dict[str, str]:
-    """By name, and the rest by position if both need them, or if as many are left on each side."""
+    """Pair by name. The rest pair by position if one is required, or equally many are left."""
     by_bare = {bare(name): name for name in parameters}
     pairs = {name: by_bare[bare(name)] for name in formals if bare(name) in by_bare}
     in_r = [name for name in formals if name not in pairs]

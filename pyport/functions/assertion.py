@@ -67,7 +67,7 @@ def assert_same_function(
 
 
 def _rooted(path: str) -> str:
-    """Reports call the function's value `result`, which may be left out."""
+    """Prefix a path with `result`, the reports' name for the value, which users may omit."""
     if not isinstance(path, str) or re.match(
         r"result\b|(only|missing|other|another|Python|R) ", path
     ):

@@ -1,4 +1,4 @@
-"""What is said of a function's calls together: a failure's cause, and the known differences."""
+"""Summarise a function's calls: the cause of a failure, and the known differences."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ def explained(
     r_code: str,
     port: Any,
 ) -> Result:
-    """`failing` are the inputs of all the calls that fail in this way.
+    """A failure's result with its causes. `failing` are the inputs of all such failures.
 
     A small gap is put down to convergence only if the code iterates, and no value is missing.
     """
@@ -56,7 +56,7 @@ def _has_gaps(inputs: Sequence[Form]) -> bool:
 
 
 def unused(declared: Iterable[str], found: Sequence[KnownDifference]) -> list[str]:
-    """The paths that are declared to differ, and at which nothing did."""
+    """The paths that are declared as known differences, but at which nothing differed."""
 
     def words(path: str) -> list[str]:
         return re.findall(r"[^\W_]+", path)
@@ -65,7 +65,7 @@ def unused(declared: Iterable[str], found: Sequence[KnownDifference]) -> list[st
 
 
 def together(judged: Sequence[Judged]) -> Result:
-    """With each known difference once, at its largest."""
+    """Merge the results of calls, keeping each known difference once, at its largest."""
     result = merged([own.result for own in judged])
     largest = {known.path: known for known in sorted(result.known, key=lambda k: k.diff or 0)}
     return replace(result, known=(*largest.values(),))

@@ -1,4 +1,4 @@
-"""Hold two functions against each other, live or from a recording."""
+"""Compare two functions, live or from a recording."""
 
 import contextlib
 import json
@@ -26,7 +26,7 @@ _STEADY_SHARE, _LEAST_RTOL = 0.01, 1e-12
 
 @dataclass(frozen=True)
 class Plan:
-    """`first` are checked before any input is generated. So are `calls`, which R's really got."""
+    """What to check. The user's inputs (`first`) and R's real `calls` precede generated ones."""
 
     r_name: str
     function: Callable[..., Any]
@@ -59,9 +59,10 @@ class Checked:
 
 
 def check_functions(r: R, plan: Plan) -> Checked:
-    """Shrinking depends on the port, so a recording holds the inputs that a search came to.
+    """Compare two functions on the plan's inputs.
 
-    R's answers to those are then one recorded call, like any other.
+    Shrinking depends on the port, so a recording holds the inputs that the search reached. R's
+    answers to those are then one recorded call, like any other.
     """
     in_r = RFunction(r, plan.r_name, plan.seconds)
     head, body = in_r.description()
@@ -127,7 +128,7 @@ def _identity(plan: Plan, arguments: Sequence[Argument]) -> str:
 
 
 def _to_record(search: Search, r: RFunction, standard: Standard) -> list[str]:
-    """Less those on which R's answer is noise, which a replay could not tell."""
+    """The inputs to record, without those where R's answer is noise, which a replay can't tell."""
     trials = [trial for trial in search.trials.values() if not trial.judged.is_noise]
     agreeing = [trial for trial in trials if not trial.judged.failure]
     others = zip(agreeing, rounded(r, [trial.input for trial in agreeing]), strict=True)

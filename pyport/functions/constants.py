@@ -28,7 +28,7 @@ class Constants:
         return sorted({n + step for n in whole for step in (-1, 0, 1)} | {*LONG_LENGTHS})
 
     def values(self, are_whole: bool = False) -> list[float]:
-        """Each number, and one just below and just above it. Code may hold -5 as 5."""
+        """Each number and its negative, with values just below and above. -5 may be stored as 5."""
         found: list[float] = []
         for n in (*self.numbers, *(-n for n in self.numbers)):
             if are_whole:
@@ -40,7 +40,7 @@ class Constants:
 
 
 def constants_of(in_r: Iterable[Any], port: Any) -> Constants:
-    """`in_r` are the numbers and texts of R's function."""
+    """The constants of both functions. `in_r` are the numbers and texts of R's."""
     found = [*in_r, *_in_python(port, _DEPTH, set())]
     numbers = (float(v) for v in found if type(v) in (int, float) and abs(v) < 1e300)
     texts = (v for v in found if isinstance(v, str) and len(v) <= _LONGEST_TEXT and v.isprintable())
@@ -50,13 +50,13 @@ def constants_of(in_r: Iterable[Any], port: Any) -> Constants:
 
 
 def python_words(port: Any) -> set[str]:
-    """The names of the functions and attributes that it uses."""
+    """The names of the functions and attributes that a port uses."""
     code = getattr(inspect.unwrap(port), "__code__", None) if port else None
     return {*code.co_names} if code else set()
 
 
 def _in_python(value: Any, depth: int, met: set[int]) -> Iterator[Any]:
-    """With those of the helpers in its package, and of the variables that it reads."""
+    """Yield a port's constants, including those of its package's helpers and of its variables."""
     if isinstance(value, int | float | str):
         yield value
     elif isinstance(value, tuple | list | frozenset | set | dict) and len(value) <= _LARGEST_TABLE:

@@ -11,7 +11,7 @@ _DEPTH = 8
 
 
 def fingerprint(strategy: Any) -> str:
-    """Of its own text, less any address in memory, and the code of the user's functions in it."""
+    """A hash of a strategy's repr, without addresses, and of the user's functions in it."""
     texts = [repr(strategy), *_code_in(strategy, _DEPTH, set())]
     words = re.sub(r"0x[0-9a-f]+|\s", "", "".join(texts))
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:12]

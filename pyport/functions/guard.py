@@ -40,7 +40,7 @@ _FRESH = (
 
 
 class Guarded:
-    """`home` is the port's function or module, and `folder` is where it works."""
+    """Calls the port in a child process. `home` is its function or module, and `folder` its cwd."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class Guarded:
         self._end(0)
 
     def _end(self, patience: float) -> int:
-        """Gives the status of the process."""
+        """End the child process, and return its exit status."""
         if not self._worker:
             return 0
         (process, pipe), self._worker = self._worker, None
@@ -121,7 +121,7 @@ class Guarded:
 
 
 def on_copies(folder: str, may_reach_out: bool) -> Contain | None:
-    """Keeps a process to copies of all files outside `folder`, on a system that can."""
+    """A way to confine a process to copies of the files outside `folder`. None if unsupported."""
 
     def contain() -> tuple[int, dict[str, str]]:
         copies = tempfile.mkdtemp(dir=folder)
@@ -172,7 +172,7 @@ def outcome_of(
     rounding: str,
     read: Callable[[Any], Form] = observed_form,
 ) -> Outcome:
-    """`given` are those of the call's arguments that it should leave as they are."""
+    """Make a call and return its outcome, noting which of the arguments `given` it changed."""
     before = {n: copy.deepcopy(v) for n, v in given.items() if not np.isscalar(v)}
     try:
         if rounding in DIRECTIONS:
@@ -242,7 +242,7 @@ def _reaches_polars(home: Any) -> bool:
 
 
 def _pickled(setting: tuple[Any, ...], home: Any) -> bytes | None:
-    """With the code of a module that another process could not import, such as a test's."""
+    """Pickle the setting, with the code of a module that can't be imported, such as a test's."""
     from importlib.machinery import PathFinder
 
     import cloudpickle

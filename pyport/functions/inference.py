@@ -28,7 +28,7 @@ _SEQUENCE = re.compile(r"ndarray|NDArray|ArrayLike|Series|list|List|Sequence|Ite
 
 
 def choices_of(name: str, default: Expression | None, body: list[Expression]) -> Kind | None:
-    """From the default, or from `match.arg(name, choices)`."""
+    """An argument's choices, from its default or from `match.arg(name, choices)`."""
     calls = (p for code in body for p in parts_of(code) if isinstance(p, Call))
     lists = [
         c.values[1]
@@ -50,7 +50,7 @@ def inferred_kind(
     annotation: str,
     body: list[Expression],
 ) -> Kind | None:
-    """None for an argument that is best left to its default."""
+    """Infer an argument's kind. None if it is best left at its default."""
     customary = _CUSTOMARY.get(name.casefold()) or _CUSTOMARY.get(own.name.casefold())
     words = [word.rstrip("_") for word in re.findall(r"[a-z]+", annotation.casefold())]
     if "Literal" in annotation and (values := re.findall(r"""['"]([^'"]*)['"]""", annotation)):
@@ -91,7 +91,7 @@ def inferred_kind(
 
 
 def _near(default: float | str, is_float: bool) -> Kind:
-    """What may stand where this is the default."""
+    """The kind of an argument that has this default."""
     if isinstance(default, bool):
         return KINDS["flag"]
     if isinstance(default, str):
@@ -122,7 +122,7 @@ def _columns_used(name: str, body: list[Expression]) -> list[str]:
 
 
 def _by_use(name: str, body: list[Expression]) -> Kind:
-    """What R's code does with it tells a matrix, text and dates from numbers."""
+    """Infer a matrix, text, a factor or dates from R's use of an argument. Else a vector."""
     calls = _calls_on(name, body)
     used = {str(call.function) for call in calls}
     is_indexed_twice = any(

@@ -1,4 +1,4 @@
-"""The kinds of argument, and the short way in which users write them."""
+"""The kinds of argument, and the short notation in which users write them."""
 
 import ast
 from dataclasses import dataclass, replace
@@ -9,9 +9,9 @@ from pyport.errors import ConfigError
 
 @dataclass(frozen=True)
 class Kind:
-    """`shape` is one, vector, matrix, frame, choice or strategy.
+    """A kind of argument. `shape` is one, vector, matrix, frame, choice or strategy.
 
-    `element` is number, integer, flag, text, factor or date. Lengths of one name are equal.
+    `element` is number, integer, flag, text, factor or date. Lengths with the same name are equal.
     """
 
     shape: str

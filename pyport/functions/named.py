@@ -1,4 +1,4 @@
-"""From the names on a command line to two functions, and to the calls that R's really gets."""
+"""Load the two functions named on a command line, and collect the real calls of R's."""
 
 import importlib
 import os
@@ -54,7 +54,7 @@ def python_named(written: str) -> Named:
 
 
 def load(named: Named, edit: Callable[[str], str] | None = None) -> Callable[..., Any]:
-    """With `edit`, from a changed copy of its file."""
+    """Import a named function. With `edit`, it comes from an edited copy of its file."""
     sys.path.append(os.getcwd())
     try:
         if named.file:
@@ -78,7 +78,7 @@ def load(named: Named, edit: Callable[[str], str] | None = None) -> Callable[...
 
 
 def module_named(written: str) -> ModuleType:
-    """A module that can be imported from here, or the path of its file or folder."""
+    """Import a module by its name, or by the path of its file or folder."""
     path, name = Path(written), written
     if (path.suffix == ".py" and path.is_file()) or (len(path.parts) > 1 and path.is_dir()):
         folders, name = [path.resolve().parent], path.resolve().stem
@@ -95,7 +95,7 @@ def module_named(written: str) -> ModuleType:
 
 
 def start_r(named: Named, analysis: Path | None, settings: Settings) -> tuple[PooledR, Interpreter]:
-    """With the packages that the function's file and the analysis need."""
+    """Start R with the packages that the function's file and the analysis need."""
     files = tuple(filter(None, (named.file, analysis))) or (Path(os.devnull),)
     packages = (*settings.packages, *filter(None, [named.module]))
     needs = setup_of(Script(files, cwd=Path.cwd()), replace(settings, packages=packages)).needs

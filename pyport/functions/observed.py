@@ -21,7 +21,7 @@ Calls = Sequence[Mapping[str, Any]]
 
 
 def plain(value: Any) -> Any:
-    """As it would have been generated: without names, and with numpy's types where they will do."""
+    """A value in the form of a generated one: without names, and in numpy's types if possible."""
     if isinstance(value, pd.DataFrame):
         if value.attrs.get(MATRIX_FLAG):
             return value.to_numpy()
@@ -37,13 +37,13 @@ def plain(value: Any) -> Any:
 
 
 def container_of(calls: Calls, name: str) -> str:
-    """numpy has no good form of text, dates and factors."""
+    """The container for an argument: "series" for text, dates and factors, and else "array"."""
     vectors = (as_vector(call[name]) for call in calls if name in call)
     return "series" if any(v and v.kind in ("text", "factor", "time") for v in vectors) else "array"
 
 
 def kinds_seen(calls: Calls) -> dict[str, Kind]:
-    """Lengths that were equal in every call stay so."""
+    """Infer each argument's kind. Lengths that were equal in every call stay equal."""
     kinds, groups = {}, dict[tuple[int, ...], str]()
 
     def group(sizes: list[int]) -> str:

@@ -1,4 +1,4 @@
-"""What a call came to, and the Finding on R's outcome and the port's."""
+"""The outcome of a call, and the comparison of R's outcome with the port's."""
 
 import re
 import textwrap
@@ -31,7 +31,7 @@ class Outcome:
     ending: Ending
     value: Form = None
     message: str = ""
-    kind: str = ""  # of Python's error: its type, and the port's line that it came through
+    kind: str = ""  # a Python error's type, and the port's line that it came through
     changed: tuple[str, ...] = ()  # the arguments that it changed in place
 
     @property
@@ -41,7 +41,7 @@ class Outcome:
 
     @property
     def has_values(self) -> bool:
-        """Any that are not missing."""
+        """Whether the outcome has any value that is not missing."""
         if isinstance(self.value, Grid):
             return not self.value.vector.is_missing().all()
         return any(not column.vector.is_missing().all() for column in columns_of(self.value))
@@ -53,7 +53,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Judged:
-    """A finding that differs is named after its kind of failure."""
+    """Two outcomes and their finding. One that differs is named after its kind of failure."""
 
     r: Outcome
     python: Outcome
@@ -79,7 +79,7 @@ class Judged:
 
 @dataclass(frozen=True)
 class Standard:
-    """What calls are held to. The paths of `known` and `tolerances` start from `root`.
+    """The rules for comparing calls. The paths in `known` and `tolerances` start at `root`.
 
     Noise is assumed only where R cannot be called again to measure it.
     """

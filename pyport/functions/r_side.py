@@ -73,7 +73,7 @@ class RFunction:
 
 
 def _arguments(own: dict[str, Any]) -> Any:
-    """Those for `...` have no names."""
+    """An input as R's arguments, without names for those that go into `...`."""
     if not own:
         return RList()
     return {"" if name.startswith("..") else name: for_r(value) for name, value in own.items()}

@@ -37,7 +37,7 @@ def without_noise(
     standard: Standard,
     forms_of: Callable[[Any], Sequence[Form]],
 ) -> list[Judged]:
-    """Those that differ are judged again with the noise that they show. `r` is None in a replay.
+    """Judge the calls that differ again, with measured noise. `r` is None in a replay.
 
     An input on which the answer moves by more than noise, as where a floor() tips over, is
     ill-conditioned, and shows nothing.
@@ -63,7 +63,7 @@ def is_unsteady(plain: Outcome, others: Sequence[Outcome], standard: Standard) -
 
 
 def summable(value: Any) -> Any:
-    """Without its last bits, so that the mean of equal values is just that value."""
+    """Drop the last bits of numbers, so that the mean of equal values is exactly that value."""
     if isinstance(value, pd.DataFrame):
         return value.apply(summable) if len(value) else value
     if not isinstance(value, np.ndarray | pd.Series) or value.dtype != float:
@@ -78,7 +78,7 @@ def _may_be_noise(judged: Judged) -> bool:
 
 
 def _is_about_nothing(r: Outcome) -> bool:
-    """Then R's answer cannot show noise, and Python's must."""
+    """Whether R gave 0, a missing value or an error, so that only Python can show noise."""
     return r.ending is Ending.ERROR or bool((~np.isfinite(r.numbers) | (r.numbers == 0)).any())
 
 
@@ -102,5 +102,5 @@ def _moved(plain: Outcome, others: Sequence[Outcome], standard: Standard) -> lis
 
 
 def _wrong_cells(judged: Judged) -> float:
-    """Another ending, type or size counts for all of them."""
+    """How many cells differ. A different ending, type or size counts as infinitely many."""
     return sum(difference.count or np.inf for difference in judged.result.differences)

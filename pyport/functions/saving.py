@@ -43,7 +43,7 @@ def check_destination(path: Path) -> None:
 def pytest_file(
     checked: Checked, path: Path, r_file: Path | None, python: tuple[Path | str, str]
 ) -> str:
-    """`python` is the port's file or module, and its name there."""
+    """The text of the pytest file. `python` is the port's file or module, and its name there."""
 
     def near(file: Path) -> str:
         return f"HERE / {python_code(Path(os.path.relpath(file, path.parent)).as_posix())}"

@@ -31,7 +31,7 @@ _WITH_ROWS = ("vector", "matrix", "frame")
 
 @dataclass(frozen=True)
 class Trial:
-    """`code` is the input as Python, which also tells one input from another."""
+    """One judged input. `code` spells it in Python, and serves as its key."""
 
     code: str
     input: Input
@@ -69,7 +69,7 @@ class Search:
         examples: int,
         seed: int,
     ) -> None:
-        """The same seed gives the same inputs, so a second pass comes to each failure again."""
+        """Check generated inputs and shrink the failures, in a second pass with the same seed."""
         strategy, drawn = inputs(arguments, extreme), list[Input]()
         _find(strategy, lambda own: bool(drawn.append(own)), examples, seed)  # type: ignore[func-returns-value]
         self.check(drawn)
@@ -113,7 +113,7 @@ def forms_of(own: Input) -> list[Form]:
 def _drop_rows(
     own: Input, arguments: Sequence[Argument], fails: Callable[[Input], bool], deadline: float
 ) -> None:
-    """From all the arguments of the greatest length together."""
+    """Shrink a failing input by dropping rows from all of its longest arguments together."""
     kinds = {a.r_name: a.kind for a in arguments if a.r_name in own}
     free = [n for n, k in kinds.items() if k.shape in _WITH_ROWS and isinstance(k.length, str)]
     count = max((len(own[name]) for name in free), default=0)

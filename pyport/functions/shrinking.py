@@ -1,4 +1,4 @@
-"""Find few rows of a long input on which it still fails."""
+"""Shrink a long input to a few rows on which it still fails."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ _MOST_AT_ONCE = 16
 def fewest_rows(
     count: int, first_failing: Callable[[Sequence[np.ndarray]], int | None], deadline: float
 ) -> np.ndarray:
-    """`first_failing` tries selections of rows, and gives the place of the first that fails."""
+    """The fewest rows found to fail. `first_failing` gives the first failing selection's index."""
     rows, run = np.arange(count), max(1, count // 2)
     starts = [np.arange(size) for size in (1, 2, 3) if size < count]
     if starts and (at := first_failing(starts)) is not None:

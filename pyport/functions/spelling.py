@@ -1,4 +1,4 @@
-"""Values as code, in both languages, and Python's code as values again."""
+"""Spell values as code in both languages, and read Python's code back."""
 
 import ast
 import datetime
@@ -31,7 +31,7 @@ _MISSING = {"integer": "NA_integer_", "double": "NA_real_", "character": "NA_cha
 
 @dataclass(frozen=True)
 class Polars:
-    """A frame or a column that the port takes as polars's. It is made where the port runs."""
+    """A frame or column to pass as polars's. It is converted in the port's own process."""
 
     value: pd.DataFrame | pd.Series
 
@@ -57,7 +57,7 @@ def _with_none(column: pd.Series) -> list[Any]:
 
 
 def _polars_column(column: pd.Series, polars: Any) -> dict[str, Any]:
-    """R's NA is polars's null."""
+    """The arguments for a polars Series, with R's NA as null."""
     dtype = {"f": polars.Float64, "i": polars.Int64, "b": polars.Boolean}.get(column.dtype.kind)
     if isinstance(column.dtype, pd.CategoricalDtype):
         dtype = polars.Enum([*map(str, column.dtype.categories)])
@@ -115,7 +115,7 @@ def python_code(value: Any) -> str:
 
 
 def read_python_code(code: str) -> Any:
-    """It evaluates nothing but what `python_code` writes."""
+    """Read a value back from `python_code`. No other code is evaluated."""
 
     def value(node: ast.expr | None) -> Any:
         match node:
@@ -136,7 +136,7 @@ def read_python_code(code: str) -> Any:
 
 
 def for_r(value: Any) -> Any:
-    """A gap in the data is R's NA, and no NaN. Whole numbers are doubles, as usual in R."""
+    """Prepare an input for R: NaN becomes NA, and whole numbers become doubles."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "fi":
         return np.where(np.isnan(value), NA_DOUBLE, value)
     if isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1:

@@ -77,7 +77,7 @@ _AIMED_LENGTHS = (1, 4, 7)
 
 
 def inputs(arguments: Sequence[Argument], extreme: bool) -> st.SearchStrategy[Input]:
-    """By the names that R has for them. An argument with a default is sometimes left out."""
+    """A strategy for inputs, keyed by R's names. Optional arguments are sometimes left out."""
     shortest = _shortest(arguments)
 
     @st.composite
@@ -92,7 +92,7 @@ def inputs(arguments: Sequence[Argument], extreme: bool) -> st.SearchStrategy[In
 def aimed_inputs(
     arguments: Sequence[Argument], constants: Constants, seed: int, drawn: Sequence[Input]
 ) -> Iterator[Input]:
-    """With the lengths and values on both sides of each constant. Chance would seldom give these.
+    """Yield inputs with lengths and values around each constant, which chance seldom gives.
 
     An argument that has the user's own strategy takes its values from those `drawn`.
     """
@@ -256,7 +256,7 @@ class _Drawer:
 
 
 class _Aimer(_Drawer):
-    """Draws by chance, at one length and in one style."""
+    """Draws values from a plain generator, at one length and in one style."""
 
     def __init__(
         self, chance: random.Random, shortest: dict[str | int, int], rows: int, style: int

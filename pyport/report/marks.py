@@ -194,7 +194,7 @@ class _Marker:
                 yield Statement(own, Mark.DIFFERS, (self._at_start(start, None),), 1)
 
     def _mark(self, observation: Observation) -> Mark | None:
-        """The mark of a value. None if it proves nothing, as 0 or a word of a message does not."""
+        """The mark of a value. None for one that proves nothing, such as 0 or a message's word."""
         if observation in self._rows:
             return self._mark_of_row(self._rows[observation])
         if observation.index in self._downstream:

@@ -195,7 +195,7 @@ def _formulas(code: Code, parts: list[Expression], translator: Translator) -> It
 
 
 def _terms(code: Expression) -> Iterator[Expression]:
-    """A formula's terms, without the random effects, offsets and strata that Python takes apart."""
+    """A formula's terms, less random effects, offsets and strata: in Python those are arguments."""
     match code:
         case Call("+"):
             yield from (term for part in code.values for term in _terms(part))

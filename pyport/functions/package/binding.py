@@ -1,4 +1,4 @@
-"""From a call of R's to the same call of the port."""
+"""Translate a call of R's into the same call of the port."""
 
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
@@ -34,7 +34,7 @@ _DATA = _Parameter("data", _Parameter.POSITIONAL_ONLY)
 
 
 class Unbound(Exception):
-    """Why a call cannot be made on the port. `names` are R's arguments that it lacks."""
+    """Raised when a call cannot be made on the port. `names` are R's arguments that it lacks."""
 
     def __init__(self, reason: str, names: Sequence[str] = ()) -> None:
         super().__init__(reason)
@@ -43,7 +43,7 @@ class Unbound(Exception):
 
 @dataclass(frozen=True)
 class Manner:
-    """A guess at what a port takes. `are_vectors` settles it for single values of data."""
+    """A guess at the types that a port takes. `are_vectors` decides for data of length 1."""
 
     container: Container = Container.LABELLED
     are_vectors: bool | None = None
@@ -75,7 +75,7 @@ class Binder:
         self.ports_of = cache(lambda name: ports.of(exports[name]))
 
     def port_for(self, call: Call) -> Port | None:
-        """Of a generic's ports, the one for the class of its first argument."""
+        """The port to call. For a generic, it is the one for the class of the first argument."""
         ports, first = self.ports_of(call.name), next(call.nodes(), None)
         if len(ports) > 1 and first:
             classes = first[1].fields()["classes"].elements() if is_object(first[1]) else []
@@ -90,7 +90,7 @@ class Binder:
         return next(iter(ports), None)
 
     def bind(self, call: Call, manner: Manner, port: Port | None = None) -> Invocation:
-        """Raises Unbound."""
+        """Build the port's call for one of R's. Raises `Unbound` if that is impossible."""
         if not (port := port or self.port_for(call)):
             raise Unbound(f"{call.method} has no port")
         binding = _Binding(self, call, manner)
@@ -102,7 +102,7 @@ class Binder:
 
 
 class _Binding:
-    """Of one call. An argument leaves `_left` as it finds its place."""
+    """The binding of one call. `_left` holds R's arguments that have no place yet."""
 
     def __init__(self, binder: Binder, call: Call, manner: Manner) -> None:
         self._binder, self._call, self._manner = binder, call, manner
@@ -132,7 +132,7 @@ class _Binding:
             raise Unbound(f"the port has no {' or '.join(dict.fromkeys(names))}", unused)
 
     def _receiver(self, port: Port) -> Invocation:
-        """R's first argument as an object of the port's, or else a new one of its class."""
+        """The object to call a method on: R's first argument, or else a new instance."""
         first = next((name for name in self._left if name in self._given), None)
         if first and (made := self._as_object(first)):
             self._left.remove(first)
@@ -193,7 +193,7 @@ class _Binding:
         return values
 
     def _by_place(self, free: list[_Parameter], may_guess: bool) -> dict[str, _Parameter]:
-        """What either side needs goes in order. Options do so only as a guess."""
+        """Pair arguments by position: required ones always, and optional ones only as a guess."""
         pairs, order = {}, [n for n in self._left if n in self._formals or n.startswith("..")]
         for name, own in zip(order, free, strict=False):
             is_needed = own.default is own.empty or (may_guess and not self._formals.get(name))
@@ -206,7 +206,7 @@ class _Binding:
         return pairs
 
     def _rest(self, is_for_all: bool) -> list[Any]:
-        """For `*args`: what went into R's dots, or all that R needs if the port names nothing."""
+        """The values for `*args`: R's dots, and its required arguments if the port names none."""
         names = [n for n in self._left if n in self._given]
         names = [n for n in names if n[:2] == ".." or (is_for_all and self._formals.get(n) == "")]
         self._left = [name for name in self._left if name not in names]
@@ -234,7 +234,7 @@ class _Binding:
             raise Unbound(f"{name} holds {error}, which cannot be given to Python") from None
 
     def _as_object(self, name: str) -> Invocation | None:
-        """Made by the port of the call that made R's, or else by a class from R's fields."""
+        """An argument as a Python object, made by its maker's port or else from R's fields."""
         maker, node = self._call.makers.get(name), self._given.get(name)
         if maker and self._binder.port_for(maker):
             return self._binder.bind(maker, Manner(self._manner.container))
@@ -256,12 +256,12 @@ class _Binding:
 
 @lru_cache(maxsize=64)
 def _converted(node: Node, taste: Taste) -> Any:
-    """Many calls share a value. The port is given a copy."""
+    """Convert a value, with a cache since many calls share one. The port is given a copy."""
     return python_value(node.fields()["fields"] if is_object(node) else node, taste)
 
 
 def _may_be(default: Node | None, own: _Parameter, are_as_many: bool) -> bool:
-    """Whether two options in the same place may be one: by their defaults, or their kinds."""
+    """Whether two options in the same position may be the same, judging by their defaults."""
     if not (default and isinstance(own.default, bool | int | float | str)):
         return are_as_many and own.default is None and default is NULL
     other = scalar_node(own.default)

@@ -18,7 +18,7 @@ MOST_CALL_BYTES = 1_000_000
 
 @dataclass(frozen=True)
 class Export:
-    """`formals` has the code of each default, for the function and for each of its methods.
+    """An exported function. `formals` has the code of its defaults, and of each method's.
 
     A method of another package's generic has that `generic`, and the class that it is for.
     """
@@ -31,9 +31,9 @@ class Export:
 
 @dataclass(frozen=True, eq=False)
 class Call:
-    """Values are bytes of the wire format. Arguments that had no name are `..1` and so on.
+    """One call of an export. Values are in the wire format, and unnamed arguments are `..1` etc.
 
-    `result` is None where R raised. `makers` are the calls that gave the arguments which are
+    `result` is None where R raised. `makers` are the calls that made the arguments which are
     objects. A call is direct unless the package made it itself.
     """
 
@@ -59,7 +59,7 @@ class Call:
         return ((name, node_of(value)) for name, value in self.arguments.items())
 
     def varied(self, changes: Mapping[str, Node | None]) -> Self:
-        """With these arguments in place of its own. None leaves one out."""
+        """A variation of this call with some arguments replaced. None leaves one out."""
         given = {**self.arguments, **{n: bytes_of(v) if v else None for n, v in changes.items()}}
         kept = {name: value for name, value in given.items() if value is not None}
         return replace(self, arguments=kept, result=None, is_variation=True)
@@ -75,7 +75,7 @@ def bytes_of(node: Node) -> bytes:
 
 
 def is_object(node: Node) -> bool:
-    """Whether it is no plain data. Then it has the fields `bytes`, `classes` and `fields`."""
+    """Whether a node is an R object. It then has the fields `bytes`, `classes` and `fields`."""
     return node.attribute("class") == ["pyport_object"]
 
 
@@ -89,7 +89,7 @@ def scalar_node(value: bool | float | str) -> Node:
 
 @lru_cache(maxsize=1024)
 def constant_in(code: str) -> Node | None:
-    """The value of R code that is a constant. Of a choice of texts, it is the first."""
+    """The value of R code that is a constant, or None. A choice of texts gives its first."""
     match parse_r(code):
         case [Constant(None)]:
             return NULL
@@ -105,7 +105,7 @@ def constant_in(code: str) -> Node | None:
 
 
 def are_equal(first: Node | None, second: Node | None) -> bool:
-    """Of two constants, so that 12L is 12."""
+    """Whether two constants are equal, taking 12L to equal 12."""
     if not (first and second) or first.attributes or second.attributes or first.kind == "list":
         return False
     is_alike = (first.kind == "logical") == (second.kind == "logical")

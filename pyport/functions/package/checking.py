@@ -44,7 +44,7 @@ _VARY_SECONDS, _SHRINK_SECONDS, _MOST_SHRUNK = 20, 6, 3
 
 @dataclass
 class Checked:
-    """`left_out` are R's own calls that were not compared, with the reasons.
+    """What checking one function found. `left_out` are R's uncompared calls, with the reasons.
 
     `smallest` has a trial for each kind of failure. `reached` are places among `statements`.
     """
@@ -62,7 +62,7 @@ class Checked:
 
 
 class Checker:
-    """Of one function. `seconds` is for one call."""
+    """Checks one function. `seconds` is the time limit of one call."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Checker:
         self._r, self._binder, self._seconds = r, binder, seconds
         self._export, self._checked = binder.exports[name], Checked(name, standard)
         self._replayer = Replayer(binder, python, standard, self._rounded)
-        self._patience = seconds  # with R, on a variation
+        self._patience = seconds  # the time limit of R on a variation
 
     def check(self, calls: Sequence[Call], examples: int, seed: int) -> Checked:
         checked, name = self._checked, self._export.name
@@ -104,7 +104,7 @@ class Checker:
         return checked
 
     def _bindable(self, calls: Sequence[Call]) -> Iterator[Call]:
-        """With what the settings fix, and less any argument that the port lacks and R ignores."""
+        """Yield the calls for the port, with the fixed arguments and without those it lacks."""
         lacking = []
         for call in calls:
             call = with_fixed(call, self._binder)
@@ -134,7 +134,7 @@ class Checker:
             return False
 
     def _repeated(self, calls: Iterator[Call]) -> list[Pair]:
-        """Those that R answers as it did before, given nothing but their arguments."""
+        """Make each call again in R, and keep those whose answer depends only on the arguments."""
         distinct = {call.key: call for call in sorted(calls, key=_standing)}
         pairs = []
         for call, answer in zip(
@@ -149,7 +149,7 @@ class Checker:
         return sorted(pairs, key=lambda pair: _standing(pair[0]), reverse=True)
 
     def _why_unsteady(self, call: Call, answer: Answer) -> str:
-        """A call that draws numbers may set its own seed, or not use them."""
+        """The reason if a call that draws random numbers gives varying results, or else ""."""
         again = self._answers([call] * _REPEATS * answer.is_random)
         return RANDOM * any(own.result != answer.result for own in again)
 
@@ -193,7 +193,7 @@ class Checker:
         return found
 
     def _on_valid(self, calls: Sequence[Call]) -> list[Trial]:
-        """R is the judge of what is valid. Where it has no number either, the port may raise."""
+        """Run the port on the calls that R accepts. Where R gives only NA, the port may raise."""
         answers = zip(calls, self._answers(calls, self._patience), strict=True)
         trials = self._replayer(
             [_paired(call, answer) for call, answer in answers if _is_valid(answer)]
@@ -208,7 +208,10 @@ class Checker:
             return trial
 
         def first_failing(calls: Sequence[Call]) -> int | None:
-            """It keeps what it finds. A smaller call with no answer in R would show less."""
+            """Keep the first call that fails alike, and return its index.
+
+            It is skipped if R has no values for it and had some before, since it would show less.
+            """
             nonlocal trial
             # One at a time, since the first often fails.
             timely = takewhile(lambda _: time.monotonic() < deadline, calls)

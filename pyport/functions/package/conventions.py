@@ -1,4 +1,4 @@
-"""The user's word on how R's arguments become the port's."""
+"""The user's settings for how R's arguments become the port's."""
 
 import ast
 import re
@@ -16,7 +16,7 @@ _KEY = re.compile(r"\s*(?:(?P<function>[^:=]+):)?\s*(?P<name>[\w.]+)\s*(?:=(?P<v
 
 @dataclass(frozen=True)
 class Convention:
-    """It holds for an argument of some functions, and with a `value` only where R has that.
+    """A rule for one argument of some functions. With a `value`, only where R has that value.
 
     The port gets the argument as `renamed`, or else gets `keywords`, which are code. With
     neither, it gets nothing.
@@ -50,7 +50,7 @@ class Conventions:
         ]
 
     def fixed(self, export: Export, method: str) -> dict[str, Node]:
-        """One that names the function may go into its dots."""
+        """The arguments that the settings fix. One that names the function may go into its dots."""
         formals = export.formals[method]
         return {
             own.name: value

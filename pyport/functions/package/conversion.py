@@ -29,7 +29,7 @@ _FIRST_YEAR = 1000
 
 
 class Container(StrEnum):
-    """For vectors and tables. The first keeps R's labels, and makes none up."""
+    """The Python type for vectors and tables. LABELLED keeps R's labels, and invents none."""
 
     LABELLED = "labelled"
     ARRAYS = "arrays"
@@ -40,7 +40,7 @@ class Container(StrEnum):
 
 @dataclass(frozen=True)
 class Taste:
-    """How one argument is taken. R doesn't tell one value from a vector of one, nor 3 from 3.0."""
+    """How the port takes one argument. R doesn't tell a scalar from a vector, nor 3 from 3.0."""
 
     container: Container = Container.LABELLED
     is_vector: bool = False
@@ -48,7 +48,7 @@ class Taste:
 
     @cache  # noqa: B019
     def annotated(self, annotation: str, has_float_default: bool) -> "Taste":
-        """What the port says of an argument goes before any guess."""
+        """This taste, overridden by the port's annotation and default."""
         words = {*re.findall(r"\w+", annotation)}
         containers = [
             (is_polars(annotation), Container.POLARS),
@@ -66,7 +66,7 @@ class Taste:
 
 
 def python_value(node: Node, taste: Taste) -> Any:
-    """Raises ConversionError for what has no form in Python."""
+    """Convert an R value for the port. Raises `ConversionError` if it has no Python form."""
     classes = node.attribute("class")
     if node.kind == "null":
         return None

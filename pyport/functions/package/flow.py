@@ -46,7 +46,7 @@ class Found:
 
 
 def check_package(plan: Plan, title: str, asked: Pairing, pool: Executor | None) -> Found:
-    """`asked` is what the command line and `[tool.pyport.package]` say, which must all apply."""
+    """Check every export. All in `asked`, the user's options for this package, must apply."""
     if plan.settings.rerun is False or not (seccomp.is_available() or plan.settings.rerun):
         raise ConfigError(
             "The package's examples must be run, which --no-rerun forbids."
@@ -152,7 +152,7 @@ def _chosen(worker: Worker, asked: Pairing) -> list[str]:
 
 
 def _by_function(harvests: Sequence[Harvest]) -> dict[str, list[Call]]:
-    """Each distinct call once, and each distinct value once."""
+    """Group the distinct calls by function, storing each distinct value once."""
     found, values = dict[str, dict[object, Call]](), dict[bytes, bytes]()
     for call in (call for harvest in harvests for call in harvest.calls):
         own = found.setdefault(call.name, {})
@@ -173,7 +173,7 @@ def _reached(harvests: Sequence[Harvest]) -> dict[str, tuple[int, int]]:
 
 
 def _accounted(row: FunctionRow, pairing: Pairing, reached: tuple[int, int] | None) -> FunctionRow:
-    """`reached` is what the harvest reached. No reason hides a difference."""
+    """Add the harvest's coverage and any acceptance to a row. A difference is never accepted."""
     row = replace(row, reached=reached) if row.verdict is Verdict.R_ONLY else row
     if row.verdict not in UNCHECKED or not all(known.is_bounded for known in row.result.known):
         return row

@@ -1,4 +1,4 @@
-"""One call of the port: as code to read, and as it is made in the guarded process."""
+"""One call of the port, both as readable code and as it is made in the guarded process."""
 
 import ast
 import copy
@@ -25,7 +25,7 @@ from pyport.matching.vocabulary import bare
 
 @dataclass(frozen=True)
 class Invocation:
-    """An argument that is an Invocation itself stands for the object that it gives.
+    """A call of the port. An argument that is an Invocation stands for the object it returns.
 
     So does the `receiver` of a method. `fields` are those of R's result, to look for in an
     object. `guessed` are pairs of arguments for which there is little evidence.
@@ -65,7 +65,7 @@ def _code(value: Any) -> str:
 
 @dataclass
 class Invoker:
-    """The work of the guarded process. `edit` is a module's name, and code to put in its place."""
+    """Makes calls in the guarded process. `edit` is a module's name and its edited code."""
 
     module: str
     root: Path
@@ -80,7 +80,7 @@ class Invoker:
         return outcome_of(call, given, rounding, partial(_read, invocation.fields))
 
     def _prepared(self, invocation: Invocation, rounding: str) -> tuple[Any, dict[str, Any]]:
-        """The call, and its arguments that are data."""
+        """The call, ready to make, and those of its arguments that are data."""
         ports, port, given = self._ports or self._load(), invocation.port, {}
 
         def made(name: str, value: Any) -> Any:
@@ -119,14 +119,14 @@ def _listed(call: Any) -> Any:
 
 
 def _call_method(receiver: Any, name: str, by_place: list[Any], by_name: dict[str, Any]) -> Any:
-    """Where R gives the changed object, Python changes it and gives nothing."""
+    """Call a method. If it returns None, return the changed object, as R would."""
     found = getattr(receiver, name)
     value = found(*by_place, **by_name) if callable(found) else found
     return receiver if value is None else value
 
 
 def _read(fields: tuple[str, ...], value: Any) -> Form:
-    """Of an object, the attributes that are called like the fields of R's."""
+    """A result as a form. Of an object, only the attributes named like R's fields are read."""
     form = observed_form(value)
     is_object = isinstance(form, Opaque) or (isinstance(form, Items) and form.as_attributes)
     if not (is_object and (found := dict(_attributes(value, fields)))):

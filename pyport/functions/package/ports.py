@@ -34,7 +34,7 @@ class Way(Enum):
 
 @dataclass(frozen=True)
 class Port:
-    """`name` is a path from the module, `file.py:name`, or the code of an expression."""
+    """A port. `name` is a path from the module, `file.py:name`, or an expression's code."""
 
     name: str
     way: Way = Way.FUNCTION
@@ -46,7 +46,7 @@ class Port:
 
 
 class Ports:
-    """`root` is the folder that the files in `mapped` are found from."""
+    """Finds ports in a module. The files in `mapped` are relative to `root`."""
 
     def __init__(self, module: str, package: str, mapped: Mapping[str, str], root: Path) -> None:
         self.module = module_named(module)
@@ -55,7 +55,7 @@ class Ports:
         self.parameters = cache(self._parameters)
 
     def of(self, export: Export) -> list[Port]:
-        """A generic may have one for each class."""
+        """The ports of an export. A generic may have one for each class."""
         if export.name in self._mapped:
             return [self._as_mapped(export)]
         for find in (self._functions, self._deeper_functions):
@@ -70,7 +70,7 @@ class Ports:
         return next(map(Port, names), None)
 
     def candidates(self) -> dict[str, Any]:
-        """Each function and class of its own once, by its shortest name."""
+        """The module's functions and classes, each once, under its shortest name."""
         found = {
             id(own): (n, own) for n, own in reversed([*self.public.items(), *self._deeper.items()])
         }
@@ -81,7 +81,7 @@ class Ports:
         return dict(_callables(self.module, ""))
 
     def _functions(self, export: Export, among: Mapping[str, Any] | None = None) -> list[Port]:
-        """By its own name, or else by those of its methods."""
+        """The functions named like an export, or else like its methods."""
         among = self.public if among is None else among
         names = self._named(export.name, among)
         names = names or self._named(export.name, among, self._package)
@@ -104,7 +104,7 @@ class Ports:
 
     @staticmethod
     def _named(name: str, among: Mapping[str, Any], prefix: str = "") -> list[str]:
-        """The best one, or none. `prefix` is what R's name starts with in place of a module's."""
+        """The best match for R's name, as a list of one or none. `prefix` is dropped from it."""
         wanted = bare(name).removeprefix(bare(prefix))
         alike = [own for own in among if bare(own.rpartition(".")[2]) == wanted]
         alike.sort(key=lambda own: (own != name, inspect.isclass(among[own]), own.count(".")))
@@ -112,7 +112,7 @@ class Ports:
 
     @cached_property
     def _deeper(self) -> dict[str, Any]:
-        """Those of its public submodules."""
+        """The functions and classes of the module's public submodules."""
         found, modules = dict[str, Any](), [self.module]
         while modules:
             parent = modules.pop(0)
@@ -184,7 +184,7 @@ class Ports:
         return reduce(_attribute, name.split("."), self.module)
 
     def _parameters(self, port: Port) -> Parameters | None:
-        """Without `self`. None if the port doesn't tell, as a compiled one may not."""
+        """A port's parameters without `self`. None if it has no signature, like some C code."""
         try:
             found = self.found(port.name)
         except AttributeError:  # a field of a dataclass
@@ -217,7 +217,7 @@ def python_name(name: str) -> str:
 
 @cache
 def names_in(expression: str) -> tuple[str, ...]:
-    """Those that it reads and doesn't bind itself."""
+    """The free variables of an expression."""
     nodes = [*ast.walk(ast.parse(expression, mode="eval"))]
     names = [node for node in nodes if isinstance(node, ast.Name)]
     bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
@@ -235,7 +235,7 @@ def _attribute(holder: Any, name: str) -> Any:
 def _callables(
     module: ModuleType, prefix: str, is_own_only: bool = False
 ) -> Iterator[tuple[str, Any]]:
-    """What a module imports counts at its top, since a port may be a library function as it is."""
+    """Yield a module's public callables. Imports count too, as a port may be a library's own."""
     listed, package = getattr(module, "__all__", ()), module.__name__.partition(".")[0]
     for name in sorted({*vars(module), *listed}):
         own = None if name.startswith("_") else getattr(module, name, None)

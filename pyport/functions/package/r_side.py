@@ -1,4 +1,4 @@
-"""The package in an R that changes only copies of files. runtime/r/package is the other end."""
+"""The package, in an R that changes only copies of files. R's half is in runtime/r/package."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +29,7 @@ class Description:
 
 @dataclass(frozen=True)
 class Harvest:
-    """Of one piece. `reached` has each function's statements, and how many it has in all.
+    """The calls from one piece. `reached` has each function's statements that ran, and its total.
 
     `left_out` counts calls by the reason and the function. `trouble` is what first went wrong.
     """
@@ -42,7 +42,7 @@ class Harvest:
 
 @dataclass(frozen=True)
 class Answer:
-    """`result` is None if R gave no value, or one that is too large."""
+    """R's answer to a call. `result` is None if it gave no value, or one that is too large."""
 
     outcome: Outcome
     result: bytes | None = None
@@ -51,12 +51,12 @@ class Answer:
 
 
 class RPackage:
-    """It loads the package again whenever R has been lost."""
+    """The package in a running R. It is loaded again whenever R has crashed or been ended."""
 
     def __init__(self, interpreter: Interpreter, name: str, library: str) -> None:
         self._interpreter, self._name, self._library = interpreter, name, library
         self._description: Description | None = None
-        self._sizes: dict[str, list[int]] = {}  # if it is ready to harvest
+        self._sizes: dict[str, list[int]] = {}  # statements in each function, once ready to harvest
         self._probed = ""
 
     def description(self) -> Description:
@@ -107,7 +107,7 @@ class RPackage:
         return str(self._ask("code", name=name).plain()["definition"][0])
 
     def recall(self, calls: Sequence[Call], seconds: float, rounding: str = "") -> list[Answer]:
-        """The calls are of one function. One that ends R costs only itself."""
+        """Make calls of one function again. A call that ends R does not lose the others."""
         if not calls:
             return []
         self._probe(calls[0].name)

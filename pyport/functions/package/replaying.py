@@ -1,4 +1,4 @@
-"""Make one function's calls on its port, and judge each. It needs no R but to measure noise."""
+"""Make one function's calls on its port, and judge each. R is needed only to measure noise."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -39,7 +39,7 @@ class Trial:
 
 
 class Replayer:
-    """`r` makes calls again under another rounding. `port` stands in for the function's own."""
+    """Replays calls on a port. `r` repeats them under other rounding, and `port` overrides it."""
 
     def __init__(
         self,
@@ -54,10 +54,10 @@ class Replayer:
         self.manner, self.losses = Manner(), 0
 
     def learn(self, pairs: Sequence[Pair]) -> None:
-        """Choose how to give arguments that the port has no annotation for: so that it runs.
+        """Choose the types for unannotated arguments with which the port runs most often.
 
-        Only between R's labels and plain arrays does agreement choose too. A Series where R
-        has no labels would skip missing values, and hide that the port does not.
+        Agreement only chooses between R's labels and plain arrays. A Series where R has no labels
+        would skip missing values, and hide that the port does not.
         """
         valued = [pair for pair in pairs if pair[1].ending is Ending.VALUE]
         probes, scores = valued[:: len(valued) // _PROBES + 1], {}
@@ -71,7 +71,7 @@ class Replayer:
         self.manner = max(scores, key=lambda manner: scores[manner])
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Trial]:
-        """Those that cannot be bound are left out, and so are all after several losses."""
+        """Run and judge calls. Unbound ones are skipped, as are all after several crashes."""
         trials: list[Trial] = []
         done = 0
         while done < len(pairs) and self.losses < MOST_LOSSES:
@@ -96,7 +96,7 @@ class Replayer:
         ]
 
     def _in_any_manner(self, trials: list[Trial]) -> list[Trial]:
-        """Where one of R's own calls doesn't fit, the port may take just that one another way."""
+        """Retry with other argument types the calls that raise, or give another size or type."""
         places = {trial.call: at for at, trial in enumerate(trials)}
         for manner in (own for own in _MANNERS if own != self.manner and not self.losses):
             is_plain = manner.container is self.manner.container
@@ -135,7 +135,7 @@ def forms_of(call: Call) -> list[Form]:
 
 
 def without_doubtful(trials: Sequence[Trial]) -> list[Trial]:
-    """A failure that may come of how the port was called is unchecked, and no difference.
+    """Mark as unchecked the failures that may come from how the port was called.
 
     That is so where R drew random numbers, where arguments were paired by a guess that no call
     bears out, and where the port raises on every call with one kind of arguments, as it would on
@@ -183,7 +183,7 @@ def _is_misfit(judged: Judged) -> bool:
 
 
 def _kinds_in(call: Call) -> tuple[tuple[str, str], ...]:
-    """Its arguments that are more than a vector."""
+    """The call's arguments that are objects, tables or lists, each with a description."""
     kinds = []
     for name, node in call.nodes():
         shape = node.attribute("dim")

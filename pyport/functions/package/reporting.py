@@ -31,7 +31,7 @@ def unported_row(name: str, harvested: int, perhaps: str) -> FunctionRow:
 
 
 def checked_row(checked: Checked, ports: Sequence[Port], port: Any) -> FunctionRow:
-    """`port` is the function itself, if it is a plain one."""
+    """The row of a ported function. `port` is the function itself, if it is a plain one."""
     name, judged = checked.name, [trial.judged for trial in checked.trials]
     reasons = Counter(why for call, why in checked.left_out if call.is_direct)
     doubtful = [trial for trial in checked.trials if trial.judged.finding.note]
@@ -119,7 +119,7 @@ def _failure(checked: Checked, trial: Trial, port: Any) -> Row:
 
 
 def r_call(call: Call) -> str:
-    """As code to paste. An object is the call that made it."""
+    """A call as R code to paste. An object is spelled as the call that made it."""
     parts = []
     for name, node in call.nodes():
         is_made = name in call.makers

@@ -11,7 +11,7 @@ _DAY = 86_400
 
 
 def row_count(node: Node) -> int | None:
-    """None for what has no rows, or none that could be changed alone."""
+    """The number of rows. None for a value whose rows can't be changed one by one."""
     classes = node.attribute("class")
     if "data.frame" in classes:
         counts = {*map(row_count, node.data)}
@@ -23,7 +23,7 @@ def row_count(node: Node) -> int | None:
 
 
 def longest(call: Call) -> tuple[dict[str, Node], int]:
-    """The arguments that have the most rows, which are taken to go together, and that count.
+    """The arguments with the most rows, which are taken to go together, and that count.
 
     There are none among time series of several lengths, which go together by their times.
     """
@@ -42,7 +42,7 @@ def with_rows(call: Call, rows: np.ndarray) -> Call:
 
 
 def taken(node: Node, rows: np.ndarray) -> Node:
-    """A series keeps its first times, and so stays regular. A square matrix stays square."""
+    """Take these rows. A series keeps its first times, and a square matrix stays square."""
     attributes, shape = dict(node.attributes), node.attribute("dim")
     are_unique = len({*rows.tolist()}) == len(rows)
 
@@ -78,7 +78,7 @@ def taken(node: Node, rows: np.ndarray) -> Node:
 
 
 def first_columns(node: Node, count: int) -> Node | None:
-    """Of a matrix that has more."""
+    """The first `count` columns of a matrix. None unless it has more."""
     shape, attributes = node.attribute("dim"), dict(node.attributes)
     if len(shape) != 2 or shape[1] <= count or row_count(node) is None:
         return None

@@ -53,7 +53,7 @@ class SavedCalls:
         self.trials = cache(self._trials)
 
     def of(self, name: str) -> "list[SavedCall]":
-        """The calls of one of R's functions. With none, one stands for the function itself."""
+        """The saved calls of one of R's functions, or one placeholder if it has none."""
         entries = self._calls.get(name, [])
         labels = ("variation" if own["is_variation"] else own["from"] for own in entries)
         calls = [SavedCall(self, name, at, f"{at + 1} {label}") for at, label in enumerate(labels)]

@@ -45,7 +45,7 @@ def test_{test}(call):
 
 @dataclass(frozen=True)
 class Saved:
-    """`error` is R's. `rounded` are its results under the other roundings, if noise matters."""
+    """A call to save, with R's `error` and, if noise matters, its results under other rounding."""
 
     call: Call
     error: str = ""
@@ -53,7 +53,7 @@ class Saved:
 
 
 def calls_to_save(checked: Checked, r: RPackage, seconds: float) -> list[Saved]:
-    """R's own, the smallest of each kind of failure, and a sample of the variations that agree."""
+    """Choose R's own calls, the smallest of each failure, and some variations that agree."""
     own = [trial for trial in checked.trials if not trial.call.is_variation]
     own.sort(key=lambda trial: not trial.judged.failure)
     agreeing = [t for t in checked.trials if t.call.is_variation and not t.judged.failure]
@@ -90,7 +90,7 @@ def save(
     habits: Mapping[str, Habits],
     saved: Mapping[str, Sequence[Saved]],
 ) -> Path:
-    """`about` has the package, the module and the options. Gives the file of tests."""
+    """Write the suite, and return its test file. `about` has the package, module and options."""
     tests, data = files_in(folder, about["package"])
     values: dict[bytes, int] = {}
 

@@ -59,7 +59,7 @@ def source_of(given: str, settings: Settings) -> Source:
 
 
 def install(source: Source, installation: Installation, scratch: Path) -> Path:
-    """From a copy of its folder, into a library of its own. Gives that library."""
+    """Install a copy of the package into a library of its own, and return that library."""
     assert source.folder
     copy, library = scratch / "source", scratch / "library"
     shutil.copytree(source.folder, copy, ignore=_FOREIGN, ignore_dangling_symlinks=True)
@@ -79,7 +79,7 @@ def install(source: Source, installation: Installation, scratch: Path) -> Path:
 
 
 def unbuilt_pages(folder: Path) -> dict[str, str]:
-    """The examples in roxygen's comments, as help pages, where none have been made of them."""
+    """The examples in roxygen's comments as help pages, if the package has no `man` pages."""
     pages = {}
     for file in () if any(folder.glob("man/*.Rd")) else sorted(folder.glob("R/*.[Rr]")):
         code = read_text(file, "replace")
@@ -91,7 +91,7 @@ def unbuilt_pages(folder: Path) -> dict[str, str]:
 
 
 def pieces_of(home: Path, examples: Mapping[str, str], scratch: Path) -> list[Piece]:
-    """`home` is the package's folder. Each piece runs in a copy of its own folder."""
+    """The examples, test files and vignettes under `home`. Each runs in a copy of its folder."""
     work = scratch / "work"
     work.mkdir()
     pieces = [
@@ -120,7 +120,7 @@ def _tests(folder: Path, part: str) -> Iterator[Piece]:
 
 
 def _vignettes(folder: Path, part: str) -> Iterator[Piece]:
-    """One for each name. An installed vignette has its code in an .R file beside it."""
+    """Yield one piece for each vignette, though an installed one also has an .R file."""
     files = [file for file in folder.iterdir() if file.suffix.lower() in _DOCUMENTS]
     files.sort(key=lambda file: -_DOCUMENTS.index(file.suffix.lower()))
     for _, file in sorted({file.stem: file for file in files}.items()):

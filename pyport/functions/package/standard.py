@@ -1,4 +1,4 @@
-"""What a package's results are held to, where the two libraries label them in their own ways."""
+"""The rules for comparing a package's results, which each library labels in its own way."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from pyport.settings import Pairing
 @dataclass(frozen=True)
 class PackageStandard(Standard):
     def aligned(self, python: Form, r: Form) -> tuple[Form, Form, tuple[str, ...]]:
-        """An object's fields that Python lacks are unchecked. So are labels with none in common.
+        """Align two results. Fields that Python lacks are unchecked, as are unrelated labels.
 
         The label of a lone row or column is a title, such as "Annualized Return", and no label.
         """
@@ -48,7 +48,7 @@ def _shared_fields(python: Items, r: Items) -> tuple[Form, Form, tuple[str, ...]
 
 
 def _shared_labels(python: Labels, r: Labels) -> tuple[Labels, str]:
-    """R's labels, or None for going by position, and what that leaves unchecked."""
+    """R's labels, or None to go by position, and a note of what that leaves unchecked."""
     match = match_labels(python, r)
     if python is None or r is None or not match or match.r.size or len(python) != len(r):
         return r, ""
@@ -59,7 +59,7 @@ def _shared_labels(python: Labels, r: Labels) -> tuple[Labels, str]:
 def standard_for(
     name: str, exports: Sequence[str], pairing: Pairing, tolerance: Tolerance
 ) -> PackageStandard:
-    """With those of the user's paths that start from this function."""
+    """The standard for one function, with the user's rules whose paths start at it."""
     known, tolerances = (
         {path: entry for path, entry in table.items() if function_in(path, exports) == name}
         for table in (pairing.known, pairing.tolerances)
@@ -68,6 +68,6 @@ def standard_for(
 
 
 def function_in(path: str, exports: Sequence[str]) -> str | None:
-    """The function that a path starts from. Names have dots of their own, so it is the longest."""
+    """The function that a path starts at. R's names may hold dots, so the longest wins."""
     starts = (name for name in exports if f"{path}.".startswith((f"{name}.", f"{name}[")))
     return max(starts, key=len, default=None)

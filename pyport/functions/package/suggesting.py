@@ -40,7 +40,7 @@ class Suggester:
         self._free = [name for name in free if name.rpartition(".")[0] in homes] or free
 
     def __call__(self, name: str, pairs: Sequence[Pair], standard: Standard) -> str:
-        """The function that gives R's value on the most calls, or ""."""
+        """The Python function that gives R's value on the most calls, or ""."""
         pairs = [pair for pair in pairs if _is_distinctive(*pair)]
         if not pairs:
             return ""
@@ -58,7 +58,7 @@ class Suggester:
         return next((own for own, count in agreed.most_common(1) if count), "")
 
     def _outcomes(self, call: Call, manner: Manner, names: Sequence[str]) -> dict[str, Outcome]:
-        """A function that crashes or hangs is not tried again."""
+        """Try a call on each named function. One that crashes or hangs is not tried again."""
         bound = {}
         for name in names:
             with contextlib.suppress(Unbound):
@@ -69,7 +69,7 @@ class Suggester:
 
 
 def _likeness(r_name: str, name: str) -> float:
-    """Of the names, or of R's and the initials of the port's."""
+    """How alike R's name is to the port's name or to its initials, from 0 to 1."""
     name = name.rpartition(".")[2]
     spellings = bare(name), "".join(word[:1] for word in name.split("_"))
     return max(difflib.SequenceMatcher(None, bare(r_name), own).ratio() for own in spellings)

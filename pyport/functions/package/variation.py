@@ -31,7 +31,7 @@ _LARGEST_COUNT = 20_000
 
 
 class Variations:
-    """`held` are the arguments that are to stay as they are."""
+    """Makes variations of a function's calls. The arguments in `held` are never changed."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Variations:
             self._seen.setdefault(name, []).append(node_of(value))
 
     def __call__(self, count: int) -> list[Call]:
-        """All that are aimed at a constant, and `count` others."""
+        """Every variation that is aimed at a constant, and up to `count` others."""
         if not (self._seeds and count):
             return []
         aimed = [*self._aimed_lengths(), *self._aimed_values()]
@@ -101,7 +101,7 @@ class Variations:
             yield from self._in_cells(seed, change)
 
     def _mixed(self, seed: Call) -> Call:
-        """Other rows, and then a change to the data and one to an option."""
+        """A random variation: other rows, perhaps a change to the data, and another option."""
         call, chance = seed, self._chance
         if (rows := longest(seed)[1]) > 1:
             call = self._resized(seed, chance.randint(2, min(2 * rows, 40)))
@@ -113,7 +113,7 @@ class Variations:
         return call
 
     def _resized(self, seed: Call, length: int) -> Call:
-        """Rows are drawn again, and measurements that would then repeat are moved a little."""
+        """Resample a call's rows to `length`, nudging the measurements if rows must repeat."""
         nodes, count = longest(seed)
         draw = self._chance.sample if length <= count else self._chance.choices
         rows = np.array(sorted(draw(range(count), k=length)), int)
@@ -138,7 +138,7 @@ class Variations:
         return replace(node, data=np.sort(moved) if _is_sorted(node) else moved)
 
     def _in_cells(self, seed: Call, change: Callable[[Node], Node | None]) -> Iterator[Call]:
-        """The change in each vector, matrix or column of a frame in turn."""
+        """Yield the call with `change` made to each vector, matrix or frame column in turn."""
         for name, node in seed.nodes():
             if name in self._held or name in seed.makers or (row_count(node) or 0) < 2:
                 continue
@@ -176,7 +176,7 @@ class Variations:
         return self._with_cell(node, gaps[node.kind]) if node.kind in gaps else None
 
     def _with_number(self, node: Node, value: float) -> Node | None:
-        """Codes stay whole, 0 and 1 stay those, shares stay shares, and order is kept."""
+        """Put `value` in a random cell. None if it doesn't suit the codes or shares there."""
         is_code = node.kind == "integer" and (value % 1 or not abs(value) < 2**31)
         if not _is_number(node) or is_code or not np.isfinite(value):
             return None
@@ -200,7 +200,7 @@ class Variations:
         return constant_in(self._export.formals[seed.method][name])
 
     def _options(self, seed: Call, name: str, are_aimed: bool) -> list[Node]:
-        """Other values for an argument that has one."""
+        """Other values to try for a scalar argument."""
         node, formals = self._value(seed, name), self._export.formals[seed.method]
         assert node
         seen = [n for n in self._seen.get(name, []) if row_count(n) == 1 and not n.attributes]
@@ -245,7 +245,7 @@ class Variations:
 
 
 def _is_like(value: float, real: Sequence[float], is_data: bool) -> bool:
-    """Whether it is what the real values are: a count, a share, or positive."""
+    """Whether a value is of the same kind as the real ones: a share, or positive."""
     is_whole = all(v % 1 == 0 for v in real)
     if is_data and not is_whole:
         return True
@@ -270,7 +270,7 @@ def _is_whole(node: Node) -> bool:
 
 
 def _is_wide(node: Node) -> bool:
-    """Whether its values would stay apart as halves."""
+    """Whether the values are spread widely enough to round them to halves."""
     return _is_measured(node) and np.isfinite(node.data).all() and np.ptp(node.data) > 2
 
 

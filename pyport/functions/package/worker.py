@@ -39,7 +39,7 @@ _MOST_FIXES = 8
 
 @dataclass(frozen=True)
 class Plan:
-    """`settings.pairing` has all that is said of functions. `seconds` is for one piece."""
+    """What to check. `settings.pairing` has the rules, and `seconds` is one piece's limit."""
 
     source: Source
     module: str
@@ -90,7 +90,7 @@ class Worker:
     def check(
         self, export: Export, calls: Sequence[Call], habits: Mapping[str, Habits]
     ) -> tuple[FunctionRow, list[Saved]]:
-        """Its row, and the calls to save."""
+        """Check one export, and return its row and the calls to save."""
         if self._has_harvested:  # a call must not depend on what an example left behind
             self.r.restart()
             self._has_harvested = False
@@ -135,7 +135,7 @@ class Worker:
         ]
 
     def _with_outcomes(self, calls: Sequence[Call]) -> list[tuple[Call, Outcome]]:
-        """Of a function with no port. R is asked again only where the settings change a call."""
+        """Pair the calls of an unported function with R's outcomes, under the fixed settings."""
         few = self._few(calls)
         pairs = []
         for call in dict.fromkeys([*few, *(c for c in calls if c.is_direct and not c.is_random)]):
