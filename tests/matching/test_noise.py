@@ -81,13 +81,17 @@ def test_last_bits_that_did_move_keep_their_own_noise():
         ("v = [{}, [1.23e-9]]", [1.1e-9], "[2.1e-9], [2.1e-9]"),
         ("{}v = 1.23e-9", "", "v = 2.1e-9; "),
         ("{}v = 1.23e-9", "", "w = 2.1e-9 #"),
-        ("k = drawn({}); v = 1.23e-9 * k / 1.5", 1.5, 2.5),
-        ("k = drawn({}); j = k * 1; v = 1.23e-9 * j / 1.5", 1.5, 2.5),
     ],
 )
-def test_the_movement_of_another_value_or_of_other_draws_is_no_noise(program, r, rerun):
+def test_the_movement_of_another_value_is_no_noise(program, r, rerun):
     trace = with_measured_noise(traced(program.format(r)), [traced(program.format(rerun))])
     assert "differ" in verdicts(trace, program.format(r).replace("1.23e-9", "1.24e-9"))
+
+
+@pytest.mark.parametrize("steps", ["v = 1.23e-9 * k", "j = k * 1; v = 1.23e-9 * j"])
+def test_the_movement_of_other_draws_is_no_noise(steps):
+    first, rerun = (traced(f"k = drawn({k}); {steps}") for k in (1.5, 2.5))
+    assert not with_measured_noise(first, [rerun]).observations[-1].value.vector.noise
 
 
 def test_what_was_computed_from_the_same_draws_has_its_noise():

@@ -66,9 +66,9 @@ def test_answers_come_back_in_order(tmp_path):
     player = player_in(tmp_path)
     assert (player.provenance, len(player.calls)) == (PROVENANCE, 3)
     player.ask(code("a"), [], None)
-    further = [reply.plain()["value"] for reply in player.further_replies()]
+    further = [call.reply.plain()["value"] for call in player.further_calls()]
     assert further == [[f"{tmp_path}/b"], [f"{tmp_path}/c"]]
-    assert player.further_replies() == []
+    assert player.further_calls() == []
     player.finish(True)
 
 
@@ -103,7 +103,7 @@ def test_no_recording_is_an_error_once_r_is_needed(tmp_path):
     answers(recorder_in(tmp_path))
     assert not file_in(tmp_path).path.exists()
     player = player_in(tmp_path)
-    assert answers(player) == player.calls == player.further_replies() == []
+    assert answers(player) == player.calls == player.further_calls() == []
     with pytest.raises(RecordingError, match="There is no recording of test"):
         answers(player, "a")
 
