@@ -76,7 +76,7 @@ def _given(program: Program) -> set[int]:
         is_computed = any(source.index in has_data for source in sources)
         if is_computed or (is_data and not is_counter):
             has_data.add(observation.index)
-        is_banner = observation.kind is not Kind.WRITTEN and _is_banner(observation, sources)
+        is_banner = observation.kind is not Kind.WRITTEN and _is_banner(observation)
         is_passed = observation.syntax.calls <= {"(", "print"} and observation.kind in _PASSING
         if (
             is_counter
@@ -93,7 +93,7 @@ _LAYOUT = {"strrep", "rep", "paste", "paste0", "sprintf", "format", "formatC", "
 _LAYOUT |= {"str_dup", "str_pad", "glue", "center", "ljust", "upper", "join", "c", "<-", "=", "("}
 
 
-def _is_banner(observation: Observation, sources: list[Observation]) -> bool:
+def _is_banner(observation: Observation) -> bool:
     return is_text(observation.value) and observation.syntax.calls <= _LAYOUT
 
 

@@ -54,7 +54,8 @@ def test_plain_numbers_are_compared_without_pandas(spread, status, tmp_path):
     port.write_text(port.read_text().replace("np.std(yields)", f"np.std({spread})"))
     code = (
         "import sys, pyport.cli\n"
-        "status = pyport.cli.main(['compare', 'analysis.R', 'analysis.py', '--search', '0'])\n"
+        "options = '--search 0 --other-data none'.split()\n"
+        "status = pyport.cli.main(['compare', 'analysis.R', 'analysis.py', *options])\n"
         "print(status, 'pandas' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)

@@ -23,7 +23,7 @@ class Changed:
     rows: np.ndarray
     values: np.ndarray
 
-    def words(self, with_values: bool = True) -> str:
+    def words(self) -> str:
         where = f"{_rows(self.rows)} of {self.data.name}"
         name = self.column.name or "its value"
         if len(pd.unique(self.values)) > 1:
