@@ -31,6 +31,7 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", *["git"] * ("PYPORT_TEST_GIT" in os.environ)])
+@pytest.mark.heavy
 def test_installed_copy_works_and_writes_nothing_into_itself(tmp_path, pytestconfig, source):
     root, tools = pytestconfig.rootpath, tmp_path / "venv" / "bin"
     requirement = f"git+{root.as_uri()}"

@@ -139,6 +139,7 @@ def test_threads_never_mix_up_answers(r):
         assert list(pool.map(lambda n: r.eval("n * 2", n=n), numbers)) == [2 * n for n in numbers]
 
 
+@pytest.mark.heavy
 def test_many_calls_leak_neither_memory_nor_handles(r):
     worker, own = psutil.Process(r.call("Sys.getpid")), psutil.Process()
     r.eval(

@@ -88,6 +88,7 @@ def test_a_notebook_changes_only_in_its_cell(cli, indent):
     assert Path("a.ipynb").read_text() == notebook("np.var(x, ddof=1)")
 
 
+@pytest.mark.heavy
 def test_a_chunk_keeps_its_margin_below_an_edit_that_adds_a_line(cli):
     first = f"```{{python}}\n{PORT}places = np.argsort(x) + 1\n```\n\n"
     document = first + "- Spread:\n\n  ```{python}\n  v = np.var(x)\n  ```\n"

@@ -14,7 +14,7 @@ CAUSES = {"model_aic": "aic-parameters", "robust_outlier_score": "mad-constant"}
 @pytest.mark.parametrize(
     "source",
     [
-        pytest.param(s, id=s.name, marks=[pytest.mark.heavy] * (at % 14 > 0))
+        pytest.param(s, id=s.name, marks=[pytest.mark.heavy] * (at % 28 > 0))
         for at, s in enumerate(IDIOMS)
     ],
 )

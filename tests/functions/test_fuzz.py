@@ -89,6 +89,7 @@ def test_one_line_replays_with_no_r_until_rs_code_changes(files, no_r):
     assert "is stale" in run_pytest("--r-mode=replay")[1]
 
 
+@pytest.mark.heavy
 def test_kinds_come_from_real_calls(cli, files):
     r_code = "over <- function(d, arm) sum(with(d, score[group == arm & age > 64]), na.rm = TRUE)\n"
     port = "def over(d, arm):\n    return d.score[(d.group == arm) & (d.age > 64)].sum()\n"

@@ -30,6 +30,7 @@ def each_of(cases):
 
 
 @each_of(CASES)
+@pytest.mark.sampled(2)
 def test_a_live_run_has_the_verdicts_of_the_recorded_one(source, cli, tmp_path, analysts_r):
     shutil.copytree(source, tmp_path, dirs_exist_ok=True)
     *scripts, mistakes = entry_points(source)
@@ -47,6 +48,7 @@ def test_a_live_run_has_the_verdicts_of_the_recorded_one(source, cli, tmp_path, 
 
 
 @each_of(SCRIPTS)
+@pytest.mark.sampled(2)
 def test_watching_changes_no_output_and_no_file(source, tmp_path, analysts_r):
     r_script, python_script, _ = entry_points(source)
     plain, watched = (Path(shutil.copytree(source, tmp_path / name)) for name in "ab")

@@ -54,6 +54,7 @@ def test_a_boundary_is_found_saved_and_replayed_with_no_r(cli, tmp_path, no_r):
     assert "Compared on 4 data sets" in right.text
 
 
+@pytest.mark.heavy
 def test_a_typed_in_count_is_named_and_its_fix_holds_on_all_data(pair, data):
     run = pair(
         READ_R + "se <- sd(d$weight) / sqrt(nrow(d))",

@@ -22,6 +22,7 @@ def test_all_of_a_million_rows_are_those_that_r_draws(reference, line):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.heavy
 def test_large_data_leaves_the_stream_where_r_does(r, weighted):
     x, y, w = np.random.default_rng(0).random((3, 70_000))
     w, rng = w if weighted else None, RRandom(3)
@@ -123,6 +124,7 @@ def cluster():
 
 
 @pytest.mark.parametrize("bootstrap", BOOTSTRAPS)
+@pytest.mark.heavy
 def test_a_dask_cluster_gives_the_same_results(cluster, line, bootstrap):
     def tasks_run():
         return sum(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values())

@@ -124,6 +124,7 @@ def test_missing_r_fails_and_never_skips(project, no_r):
     result.stdout.fnmatch_lines(["*There is no R on PATH*"])
 
 
+@pytest.mark.heavy
 def test_hypothesis_shrinks_live_and_is_refused_in_replay(project):
     project.write(
         "test_a.py",

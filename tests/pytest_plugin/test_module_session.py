@@ -30,6 +30,7 @@ def run(pytester):
     return lambda *options: pytester.runpytest_subprocess(*options)
 
 
+@pytest.mark.heavy
 def test_a_fit_is_made_once_and_any_tests_replay(run, pytester, no_r):
     run("--r-mode=record").assert_outcomes(passed=3)
     assert (pytester.path / "fits").read_text() == "x"

@@ -32,6 +32,7 @@ def test_settings_count_when_pytests_root_is_above_the_project(folder, project, 
     project.run().assert_outcomes(failed=1)
 
 
+@pytest.mark.heavy
 def test_a_killed_or_skipped_test_keeps_its_recording(project, monkeypatch):
     tests = """
         import os
@@ -64,6 +65,7 @@ def test_a_killed_or_skipped_test_keeps_its_recording(project, monkeypatch):
         ("{'reason': 'by design', 'max_diff': 1.5}", (), 0),
     ],
 )
+@pytest.mark.sampled(3)
 def test_a_run_that_passes_and_leaves_something_unchecked_exits_3(project, known, options, status):
     compared = f"{{'a': 1, 'b': 2}}, {{'a': 1, 'b': 3}}, known={{'b': {known}}}"
     project.write("test_a.py", f"def test_known(): assert_parity({compared})")

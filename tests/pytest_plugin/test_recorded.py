@@ -145,6 +145,7 @@ def test_settings_are_found_when_pytests_own_lie_elsewhere(project):
     run.stdout.fnmatch_lines([f"*no recording of test_it at {project.path}/fixtures/*"])
 
 
+@pytest.mark.heavy
 def test_kill_while_recording_loses_nothing(project, victim):
     test = (
         "def test_it(r):\n r.eval('{}')\n"

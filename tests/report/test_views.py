@@ -53,6 +53,7 @@ def test_run_that_failed_is_no_green_junit_suite(cli):
     assert "absent.R" in Page(Path("r.html").read_text()).text
 
 
+@pytest.mark.heavy
 def test_page_stays_small_for_a_million_elements(cli):
     Path("a.R").write_text("x <- sqrt(1:1e6)")
     Path("a.py").write_text("import numpy as np\nx = np.sqrt(np.arange(1e6))")

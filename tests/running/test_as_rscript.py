@@ -59,6 +59,7 @@ def rscript(analysts_r, tmp_path_factory):
 
 
 @pytest.mark.parametrize("code", SCRIPTS.values(), ids=SCRIPTS)
+@pytest.mark.sampled(2)
 def test_script(code, write, rscript, agrees):
     write({"a.R": code})
     rscript("a.R")

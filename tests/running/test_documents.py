@@ -48,6 +48,7 @@ KNIT = """
 
 
 @pytest.mark.parametrize("text", R_MARKDOWN.values(), ids=R_MARKDOWN)
+@pytest.mark.sampled(3)
 def test_r_markdown(text, write, agrees, analysts_r):
     write({"a.Rmd": text, "part.Rmd": chunk(DOUBLE), "data/x.txt": "1 2 4", "knit.R": KNIT})
     subprocess.run([analysts_r / "bin" / "Rscript", "knit.R"], check=True)

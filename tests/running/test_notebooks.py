@@ -31,6 +31,7 @@ def test_magics_run_as_in_jupyter(write, agrees):
         "pd.DataFrame([[x.var(ddof={})]], columns=['variance']).style.format(precision=2)",
     ],
 )
+@pytest.mark.sampled(3)
 def test_what_a_cell_shows_is_a_result_whatever_was_stored(shown, write, cli):
     stored = [new_output("stream", text="28.12")]
     for ddof in (1, 0):

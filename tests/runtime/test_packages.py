@@ -116,6 +116,7 @@ def test_a_package_is_built_with_what_it_imports_when_it_is_reached(pair, reposi
     assert (run.status, Path("log").read_text()) == (0, "once"), run.text
 
 
+@pytest.mark.heavy
 def test_what_the_cache_holds_is_not_there_for_another_project(pair, repository):
     assert pair("result <- ptbase::value()", "result = 2**0.5").status == 0
     with R(packages=["e1071"]):
@@ -129,12 +130,14 @@ def test_conda_forge_supplies_a_package_whose_name_is_computed(pair, repository)
     assert run.status == 0, run.text
 
 
+@pytest.mark.heavy
 def test_a_package_that_was_only_looked_for_is_fetched_if_it_is_needed(pair, repository):
     code = "if (!requireNamespace('ptbase')) stop('install ptbase')\nf <- 'value'\n"
     run = pair(code + "result <- getExportedValue('ptbase', f)()", "result = 2**0.5")
     assert run.status == 0, run.text
 
 
+@pytest.mark.heavy
 def test_an_exact_version(pair, repository):
     Path("pyproject.toml").write_text('[tool.pyport]\npackages = ["ptscore==1.0-2"]')
     assert pair("result <- ptscore::value()", "result = 2 * 2**0.5").status == 0
@@ -165,6 +168,7 @@ def test_the_restored_library_goes_first(pair, repository, analysts_r):
     assert (run.status, run.json["notes"]) == (0, []), run.text
 
 
+@pytest.mark.heavy
 def test_a_package_comes_from_its_commit(pair, repository, pinned):
     lock("4.5.1", ptbase=pinned("ptbase", "sqrt(7)"))
     run = pair("result <- ptbase::value()", "result = 7**0.5")
@@ -251,6 +255,7 @@ def test_a_damaged_lock(content, pair):
     assert "renv.lock is damaged" in run.json["error"]
 
 
+@pytest.mark.heavy
 def test_another_r_that_has_the_package_is_named(pair, repository):
     # It left CRAN in 2023, so conda-forge builds it for no newer R.
     run = pair("library(maptools)", "")
@@ -266,6 +271,7 @@ def test_a_stalled_mirror_ends_with_an_error(cli, no_r, condarc, silent_server):
     assert "stalled" in run.json["error"]
 
 
+@pytest.mark.heavy
 def test_a_stalled_repository_ends_with_an_error(pair, repository, silent_server, monkeypatch):
     assert pair("library(ptbase); result <- value()", "result = 2**0.5").status == 0
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -302,6 +308,7 @@ def test_an_environment_is_activated(tmp_path):
     ],
 )
 @pytest.mark.parametrize("is_served", [False, True], ids=["folder", "server"])
+@pytest.mark.heavy
 def test_a_spoiled_repository(
     pair, repository, condarc, monkeypatch, spoiled, content, message, is_served
 ):

@@ -37,6 +37,7 @@ def test_concurrent_installs_share_one_environment(new_cache, victim):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda s: s.name)
+@pytest.mark.sampled(2)
 def test_interrupted_install_leaves_nothing(tmp_path, monkeypatch, victim, how):
     cache = tmp_path / "cache"
     monkeypatch.setenv("PYPORT_CACHE", str(cache))
@@ -47,6 +48,7 @@ def test_interrupted_install_leaves_nothing(tmp_path, monkeypatch, victim, how):
     assert [path for path in cache.glob("packages/.*") if path.is_dir()] == []
 
 
+@pytest.mark.heavy
 def test_environment_left_unfinished_by_a_power_cut_is_rebuilt(new_cache):
     plan = choose.plan("4.5", Needs([]))
     prefix = plan.carry_out().prefix

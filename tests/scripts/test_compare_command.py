@@ -20,6 +20,7 @@ def test_report_reads_as_designed(pair):
         "  a.R:4    spread <- sd(x)    1.527525",
         "  a.py:4   spread = x.std()   1.247219",
         "  Python / R = sqrt(2/3): Python divides by n, R by n - 1. Pass ddof=1.",
+        "  Suspected: no run with R's value has confirmed this line.",
         "  It reaches: spread, half",
         "",
         "  DIFFER  spread  a.R:4  a.py:4  by name",
@@ -79,6 +80,7 @@ def test_another_encoding_is_named_as_the_cause(cli, name, encoding):
         ("x <- numeric(); f <- sum", "x = []\ndef f(): pass", ["No variable could be compared"]),
     ],
 )
+@pytest.mark.sampled(2)
 def test_what_cannot_be_compared_exits_2(pair, r_code, python_code, words):
     run = pair(r_code, python_code, "--timeout", "2")
     assert (run.status, run.json["agree"]) == (2, False)

@@ -73,6 +73,7 @@ def test_a_lacking_row_does_not_shift_the_others(pair):
 
 
 @pytest.mark.parametrize("header", ["body mass,1,2020 count", "dose (mg),dose (mg),in", ",_a,%"])
+@pytest.mark.sampled(3)
 def test_headers_that_read_csv_respells(header, pair):
     Path("d.csv").write_text(f"{header}\n1.5,10.5,3\n2.5,20.5,4\n")
     python = NUMPY + "d = pd.read_csv('d.csv')"

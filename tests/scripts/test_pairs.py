@@ -16,6 +16,7 @@ def expectation(folder):
 
 
 @pytest.mark.parametrize("folder", PAIRS, ids=lambda folder: folder.name)
+@pytest.mark.sampled(3)
 def test_pair_gets_its_verdict_first_wrong_variable_and_cause(cli, folder):
     expected = expectation(folder)
     run = cli("compare", folder / "analysis.R", folder / "analysis.py")
@@ -40,12 +41,14 @@ def analysis(cli, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "agreeing"), [("air", 25), ("flowers", 12)])
+@pytest.mark.sampled(2)
 def test_correct_analysis_raises_no_alarm(analysis, name, agreeing):
     run = analysis(name, "--ignore", "plot(*")
     assert run.status == 0, run.text
     assert list(run.verdicts.values()).count("ok") == agreeing, run.text
 
 
+@pytest.mark.heavy
 def test_what_needs_an_option_is_diagnosed_with_that_option(analysis):
     run = analysis("cars")
     causes = {name: row["cause"] for name, row in run.rows.items() if row["verdict"] == "differ"}

@@ -84,6 +84,7 @@ SHOWN = {
 
 
 @pytest.mark.parametrize(("r_code", "python_code", "right", "wrong"), SHOWN.values(), ids=SHOWN)
+@pytest.mark.sampled(3)
 def test_right_port_agrees_and_wrong_one_differs(pair, r_code, python_code, right, wrong):
     run = pair(X_R + r_code, X_PYTHON + python_code.replace("@", right), "--complete")
     assert run.status == 0, run.text
@@ -113,6 +114,7 @@ def test_json_has_results_coverage_and_the_first_difference(pair):
     "options",
     [["--only", "Mean"], ["--ignore", "Spread"], ["--ignore", "a.R:4"], ["--rtol", "Spread=0.1"]],
 )
+@pytest.mark.sampled(2)
 def test_options_address_what_is_shown(pair, options):
     assert pair(TWO_R, TWO_PYTHON, *options).status == 0
 

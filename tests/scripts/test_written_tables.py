@@ -64,6 +64,7 @@ WRITERS = {
 
 
 @pytest.mark.parametrize(("r_code", "python_code"), WRITERS.values(), ids=WRITERS)
+@pytest.mark.sampled(3)
 def test_right_file_agrees_and_wrong_first_row_differs(pair, analysts_r, r_code, python_code):
     for first, verdict in (("10", "ok"), ("11", "differ")):
         python = IN_PYTHON.replace("@", first) + python_code

@@ -1,10 +1,12 @@
 import io
 
 import numpy as np
+import pytest
 
 from pyport.suite.figures import figures
 
 
+@pytest.mark.heavy
 def test_the_figures_render_show_the_published_lines_and_are_in_the_docs(pytestconfig):
     by_name = {figure.get_label(): figure for figure in figures().values()}
     images = pytestconfig.rootpath / "docs" / "ports" / "images"

@@ -30,6 +30,7 @@ def original(shared):
         yield session
 
 
+@pytest.mark.heavy
 def test_the_example_ends_with_the_values_of_the_script(original, pytestconfig, monkeypatch):
     folder = pytestconfig.rootpath / "examples" / "tutorial"
     monkeypatch.setattr("sys.argv", ["weighted_learning.py"])
@@ -48,6 +49,7 @@ def test_the_example_ends_with_the_values_of_the_script(original, pytestconfig, 
         assert_parity({in_r: ours}, {in_r: np.atleast_1d(expected)}, **tolerance)
 
 
+@pytest.mark.heavy
 def test_the_r_side_gives_the_values_of_the_script(original):
     pairs = original.eval(
         """local({
