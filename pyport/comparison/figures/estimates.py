@@ -13,6 +13,7 @@ _BIN = "left", "right", "y"
 _BOX = "x", "y", "q1", "q3", "low", "high"
 # A width that follows from a number of bins, or a bandwidth from a factor, is typed to few digits.
 _TYPED = 0.02
+_FUZZ = 1e-6  # of the range. Libraries move the outer edges by less, to take in the extremes
 # A bootstrapped interval of a small sample is up to this much shorter than one from Student's t.
 _BOOTSTRAP = 0.4
 
@@ -30,6 +31,10 @@ def compare_histograms(tally: Tally, layers: Sides[list[Layer]]) -> None:
         return tally.leave("the histogram, which has other bins, and whose data were not seen")
     compare_rows(tally, layers.map(as_given), ("x",), "value in the histogram")
     _compare_bins(tally, layers)
+    outside = layers.map(_count_outside)
+    if outside.r != outside.python:
+        message = "the values outside all bins: {} in R against {} in Python".format(*outside)
+        tally.differ(message, layers.python[0].step, kind="method")
     totals = layers.map(_total)
     is_alike = totals.r[0] == totals.python[0] and np.isclose(totals.r[1], totals.python[1])
     if not (tally.differs or is_alike):
@@ -37,6 +42,17 @@ def compare_histograms(tally: Tally, layers: Sides[list[Layer]]) -> None:
         message = "the bins have {} in R against {} in Python".format(*said)
         tally.differ(message, layers.python[0].step, kind="method")
     return tally.note("the bins that each library chose (the data that went in were)")
+
+
+def _count_outside(layers: list[Layer]) -> int:
+    """How many values the bins leave out. A density hides that, since its area is still 1."""
+    count = 0
+    for layer in layers:
+        values = as_given([layer])[0].columns["x"]
+        low, high = layer.columns["left"].min(), layer.columns["right"].max()
+        slack = _FUZZ * (high - low)
+        count += int(((values < low - slack) | (values > high + slack)).sum())
+    return count
 
 
 def _have_one_grid(edges: Sides[np.ndarray]) -> bool:

@@ -89,12 +89,13 @@ def _maker(observation: Observation, python: Suspects) -> Observation:
 def _is_idle(index: int, python: Suspects) -> bool:
     """Whether it computes something and drops it, as `table.dropna()` does by itself."""
     program = python.program
-    observation = program.trace[index]
-    statement = python.statement(observation)
-    if (
-        not statement
-        or observation.syntax.calls.isdisjoint(COPYING_METHODS)
-        or program.readers[index]
-    ):
+    statement = python.statement(program.trace[index])
+    if not statement or all(own.calls.isdisjoint(COPYING_METHODS) for own in statement.syntaxes):
         return False
-    return all(step.kind is Kind.STEP and step.role is Role.VALUE for step in statement.steps)
+    steps = {step.index for step in statement.steps}
+    return all(
+        step.kind is Kind.STEP
+        and step.role is Role.VALUE
+        and steps.issuperset(program.readers[step.index])
+        for step in statement.steps
+    )

@@ -35,9 +35,11 @@ class Signs:
         # Code that gives R's value is right, however it is written.
         gives_rs = right and not candidate.made and all(map(self._is_used_by_r, right))
         is_read = candidate.reaches and not (gives_rs and not any(map(self._is_shuffled, right)))
+        # A result may differ only because a loop ended at another turn, with each turn right.
+        made = [p for p in candidate.made if not self._is_rs(p) or self._is_shuffled(p)]
         against = [
-            bool(candidate.made),
-            any(map(python.is_lacking, candidate.made)),
+            bool(made),
+            any(map(python.is_lacking, made)),
             any(map(self._has_other_rows, candidate.made[:_MOST_COLUMNS])),
             self._has_other_turns(statement),
             self._reads_other_values(candidate),

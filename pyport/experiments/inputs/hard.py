@@ -92,6 +92,10 @@ def _of_measurement(data: DataSet, column: DataColumn, aims: Aims) -> Iterator[I
             "a very large value",
             _set(data, column, column.rounded(np.array([_FAR * high]))[0], 1),
         )
+    # It keeps the sign of the data, so a tenth is as far down as a positive value can go.
+    least = column.rounded(np.array([low / _FAR if low > 0 else low * _FAR]))[0]
+    if least != low and least != 0:
+        yield "a very small value", _set(data, column, least, 1)
     for value in (high, np.sort(levels)[len(levels) // 2]):
         if (column.values == value).sum() == 1:
             yield "a tie", _set(data, column, value, 2)
