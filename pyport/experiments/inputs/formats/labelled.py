@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyport.experiments.inputs.columns import MOST_LEVELS
 from pyport.experiments.inputs.formats.objects import ObjectTable, Other
 from pyport.experiments.inputs.formats.table import Revision
 
@@ -24,7 +25,13 @@ class Labelled:
         )
         # Codes, declared gaps and times are numbers here, and must not be taken for measurements.
         formats = pd.Series(self._about.original_variable_types, dtype=object).fillna("")
-        fixed = {*self._about.variable_value_labels, *formats.index[formats.str.match(_TIMES)]}
+        fixed = {*formats.index[formats.str.match(_TIMES)]}
+        # A few codes that each come often are known for groups, and may get a new one.
+        fixed |= {
+            name
+            for name in self._about.variable_value_labels
+            if self._frame[name].nunique() > min(MOST_LEVELS, self._frame[name].count() / 2)
+        }
         fixed |= {*self._about.missing_ranges, *self._about.missing_user_values}
         columns = [
             [*map(Other, map(str, column))] if name in fixed else column.tolist()
