@@ -131,7 +131,7 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
     if is_partial:
         # A second mistake may lie beyond it. Then the statement itself must have come right.
         was, now = _lacking(before, hit.site), _lacking(after, site)
-        if now >= was or not hit.gain.is_telling or finding.observation.index not in wrong[1]:
+        if now >= was or not hit.gain.justifies or finding.observation.index not in wrong[1]:
             return None
     repaired = frozenset(wrong[0] & agreeing[1])
     cause = Cause(hit.variant.way.value, hit.variant.why)

@@ -36,12 +36,14 @@ class Gains:
         if variant.is_rewrite and not any(t.is_result or t.is_counterpart for t, _ in gained):
             return None
         whole = [target for target, now in gained if now == _SAME]
+        # A right statement may be turned into some field of a fit, as squares into residuals.
+        meant = [target for target in whole if target.is_counterpart or not target.is_field]
         is_as_wide = len(columns) == len(self._sizes)
         return Gain(
             is_as_wide + 2 * sum((1 + 9 * target.is_result) * now for target, now in gained),
             is_as_wide and any(target.is_result for target in whole),
             is_as_wide and any(target.is_counterpart for target in whole),
-            sum(target.column.digits for target in whole) >= DISTINCTIVE_DIGITS
+            sum(target.column.digits for target in meant) >= DISTINCTIVE_DIGITS
             and len(columns) >= len(self._sizes),
         )
 

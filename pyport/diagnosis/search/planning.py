@@ -75,7 +75,8 @@ def _targets(
             light = replace(column, observation=replace(observation, value=None, unrounded=None))
             is_counterpart = column.content.vector.values.tobytes() == counterpart
             identity = column.size, column.weight, is_result
-            targets.setdefault(identity, Target(light, is_result, is_counterpart))
+            is_field = isinstance(observation.value, Model)
+            targets.setdefault(identity, Target(light, is_result, is_counterpart, is_field))
     return tuple(targets.values())[:_MOST_TARGETS]
 
 

@@ -42,6 +42,7 @@ class Target:
     column: TracedColumn
     is_result: bool
     is_counterpart: bool  # whether it is R's value at the first difference
+    is_field: bool = False  # whether it is one of the many values that a fit holds
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,11 @@ class Gain:
     score: int
     has_result: bool
     has_counterpart: bool
-    is_telling: bool  # whether it justifies the edit, even if the result still differs
+    justifies: bool  # whether it justifies the edit, even if the result still differs
 
 
 # Of an edit that only a run of the whole port can judge.
-UNTRIED = Gain(0, has_result=False, has_counterpart=False, is_telling=True)
+UNTRIED = Gain(0, has_result=False, has_counterpart=False, justifies=True)
 
 
 @dataclass(frozen=True)
