@@ -156,7 +156,8 @@ def _left_out(report: Report) -> list[tuple[str, str, str]]:
     if not (criteria := report.evidence.criteria):
         return []
     only, ignore = criteria.pairing.only, criteria.pairing.ignore
-    rows = [(pattern, "", "left out by ignore") for pattern in ignore]
+    listed = {row.name for row in report.listed_rows if row.verdict is Verdict.IGNORED}
+    rows = [(pattern, "", "left out by ignore") for pattern in ignore if pattern not in listed]
     return rows + [(f"all but {', '.join(only)}", "", "left out by only")] * bool(only)
 
 

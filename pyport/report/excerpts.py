@@ -29,6 +29,8 @@ def spelled(column: Column, row: int, digits: int = DIGITS) -> str:
     cell = column.taken([row])
     if cell.vector.is_missing()[0]:
         return "NaN" if cell.vector.is_true_nan()[0] else "NA"
+    if cell.vector.kind == "double" and _is_whole(number := cell.vector.values[0].item()):
+        return f"{number:.0f}"
     if cell.vector.kind in ("double", "complex"):
         return f"{cell.vector.values[0].item():.{digits}g}".replace("inf", "Inf")
     if cell.vector.kind == "duration":
@@ -36,6 +38,11 @@ def spelled(column: Column, row: int, digits: int = DIGITS) -> str:
     text = cell.strings[0]
     widest = _WIDEST_CELL * (1 if digits == DIGITS else 5)
     return printable(text if len(text) <= widest else f"{text[:widest]}...")
+
+
+def _is_whole(number: float) -> bool:
+    """It may be a key, which no digit can be spared of. R reads a long id as a double."""
+    return abs(number) <= 2**53 and number % 1 == 0
 
 
 def _as_line(column: Column) -> str:

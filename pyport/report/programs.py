@@ -167,7 +167,7 @@ def _first_difference(diagnosis: Diagnosis) -> FirstDifference:
         diagnosis.cause,
         tuple(step.site for step in origin.others),
         tuple(dict.fromkeys(map(_described, finding.reaches))),
-        label=origin.label * (any(values) and is_of_step),
+        label=origin.label * (any(values) and is_of_step and is_alike),
         is_bounded=origin.is_bounded,
         is_substituted=origin.substitute is not None,
     )
