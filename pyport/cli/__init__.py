@@ -1,5 +1,7 @@
 """The `pyport` command. Each subcommand is imported only when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,12 +16,15 @@ __all__: list[str] = []
 
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
+_YOUNG_OBJECTS = 100_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None and options.command == "compare":
+        _spare_collections()
     try:
         status: int = import_module(f"pyport.cli.{options.command}").run(options)
         sys.stdout.flush()
@@ -38,3 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         traceback.print_exc()
         return _COULD_NOT_RUN
     return status
+
+
+def _spare_collections() -> None:
+    """Imports make many objects and no garbage, and this process runs none of the user's code."""
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pyport import progress
-from pyport.accepting import accept
 from pyport.cli.arguments import destinations
 from pyport.cli.output import deliver
 from pyport.cli.start import started
@@ -60,6 +59,8 @@ def _compared(
     reports = compare_pairs(compare, pairs, jobs)
     if not options.accept:
         return reports
+    from pyport.accepting import accept  # it needs tomlkit
+
     return [accept(*own, settings, options.accept) for own in zip(reports, pairs, strict=True)]
 
 
