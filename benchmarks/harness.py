@@ -1,4 +1,7 @@
-"""The cost of the harness, each figure as a ratio to a peer in the same run."""
+"""The cost of the harness, each figure as a ratio to a peer in the same run.
+
+python benchmarks/harness.py [pair]
+"""
 
 import os
 import shutil
@@ -11,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from other_data import PORT, R_CODE, write_data
 from timing import best_of, duration, extra_megabytes, print_machine, print_table
 
 from pyport import R, assert_parity, compare
@@ -18,6 +22,8 @@ from pyport.functions.checking import Plan, check_functions
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "migration"
 PYPORT = Path(sys.executable).with_name("pyport")
+TURNS = 15
+_NO_OTHER_DATA = "--other-data", "none"
 
 OUR_TESTS = """
 import numpy as np, pytest
@@ -148,6 +154,7 @@ def small_pair(rscript: Path) -> list[list[str]]:
     commands: dict[str, tuple[list[str | Path], int]] = {
         "R": ([rscript, "analysis.R"], 0),
         "Python": ([sys.executable, "analysis.py"], 0),
+        "that agrees, with `--other-data none`": ([*compare, "right.py", *_NO_OTHER_DATA], 0),
         "that agrees": ([*compare, "right.py"], 0),
         "that differs, with `--search 0`": ([*compare, "analysis.py", "--search", "0"], 1),
         "that differs, finding and proving its fix": ([*compare, "analysis.py"], 1),
@@ -160,7 +167,7 @@ def small_pair(rscript: Path) -> list[list[str]]:
             port.replace("np.std(yields)", "np.std(yields, ddof=1)")
         )
         # In turns, since a shared machine's speed drifts from one second to the next.
-        for _ in range(15):
+        for _ in range(TURNS):
             for name, (command, status) in commands.items():
                 times[name].append(processor_seconds_to_run(*command, status=status, cwd=folder))
     measured = {name: median(seconds) for name, seconds in times.items()}
@@ -168,10 +175,30 @@ def small_pair(rscript: Path) -> list[list[str]]:
     return [
         [
             f"a small pair {which}, against its two scripts",
-            *(duration(seconds), duration(peer), f"{seconds / peer:.1f} times"),
+            *(duration(seconds), duration(peer), f"{seconds / peer:.2f} times"),
         ]
         for which, seconds in measured.items()
     ]
+
+
+def small_regression(rscript: Path) -> list[str]:
+    """A thousand rows and one fit, by pandas and statsmodels."""
+    commands: list[list[str | Path]] = [
+        [PYPORT, "compare", "--r", "4.5", "a.R", "a.py", *_NO_OTHER_DATA],
+        [rscript, "a.R"],
+        [sys.executable, "a.py"],
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        write_data(Path(folder, "d.csv"), 1000)
+        Path(folder, "a.R").write_text(R_CODE)
+        Path(folder, "a.py").write_text(PORT)
+        rounds = [
+            [processor_seconds_to_run(*command, status=0, cwd=folder) for command in commands]
+            for _ in range(TURNS)
+        ]
+    measured, *plain = np.median(rounds, axis=0)
+    work = "a small regression with `--other-data none`, against its two scripts"
+    return [work, duration(measured), duration(sum(plain)), f"{measured / sum(plain):.2f} times"]
 
 
 def start_up() -> list[str]:
@@ -185,9 +212,11 @@ def main() -> None:
         print_machine(r)
         home = Path(r.call("R.home"))
         rscript = home / "bin" / "Rscript"
-        rows = [trivial_call(r, rscript), small_tests(home), *long_comparison()]
-        rows += [keyed_comparison(), generated_inputs(r, rscript)]
-        rows += [frame_round_trip(r), *small_pair(rscript), start_up()]
+        rows = [small_regression(rscript), *small_pair(rscript)]
+        if sys.argv[1:] != ["pair"]:
+            rows += [trivial_call(r, rscript), small_tests(home), *long_comparison()]
+            rows += [keyed_comparison(), generated_inputs(r, rscript)]
+            rows += [frame_round_trip(r), start_up()]
     print_table(["Work", "pyport", "Peer", "Ratio"], rows)
 
 

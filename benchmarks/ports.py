@@ -1,8 +1,10 @@
 """The ports beside R and Python peers on the same work, and at ten times the size.
 
-python benchmarks/ports.py
+python benchmarks/ports.py [svm]
 """
 
+import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,6 +16,7 @@ from timing import Timed, best_in_r, best_of, duration, extra_megabytes, print_m
 from tqdm import tqdm
 
 from pyport import R, RRandom, assert_parity, ports
+from pyport.ports.support_vectors.solver import solve
 from pyport.suite import data
 from pyport.suite.case import R_PACKAGES, R_REFERENCE
 from pyport.suite.cases.references import EACH_REPLICATE
@@ -102,6 +105,48 @@ def race(work: str, ours: Timed, peer: str, theirs: Timed, **close: Any) -> Row:
     return [work, duration(ours.seconds), peer, duration(theirs.seconds), f"{ratio:.1f}x"]
 
 
+def svm_race(r: R) -> Row:
+    r.eval("NULL", **line())
+    ours = best_of(2, bootstrap_svm(**line()))
+    in_r = best_in_r(2, r, "set.seed(1); bootstrap_svm(x, y, w, 10000)")
+    return race("10,000 bootstrap svm, 2 threads", ours, "R, svm loop", in_r, **EACH_REPLICATE)
+
+
+def svm_profile(r: R, count: int = 1000) -> list[Row]:
+    """The processor time of one replicate, and the speed-up if two cores did nothing else.
+
+    libsvm stops at a tolerance, so only the same iterations give e1071's replicates.
+    """
+    r.eval("NULL", **(given := line()))
+    x, y, w = given.values()
+    drawn = RRandom(1).sample(len(y), len(y) * count, replace=True, prob=w).reshape(count, -1) - 1
+    resamples = [(x[rows, None], y[rows]) for rows in drawn]
+    options = {"kernel": "linear", "C": 1.0, "epsilon": 0.1, "tol": 0.001, "cache_size": 40.0}
+
+    def seconds(work: Work) -> float:
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+
+    def solving(most: int) -> Work:
+        return lambda: [solve(*resample, False, max_iter=most, **options) for resample in resamples]
+
+    works = [lambda: ports.bootstrap_svm(x, y, w, count, 1, progress=False), *map(solving, (-1, 1))]
+    timing = f"set.seed(1); sum(system.time(bootstrap_svm(x, y, w, {count}))[1:2])"
+    rounds = [[r.eval(timing), *map(seconds, works)] for _ in range(3)]
+    in_r, whole, solver, set_up = np.min(rounds, axis=0)
+    parts = {
+        "R's svm loop": in_r,
+        "bootstrap_svm": whole,
+        "of which libsvm": solver,
+        "of which its iterations after the first": solver - set_up,
+    }
+    return [
+        [name, duration(own / count), f"{2 * in_r / own:.1f}x" if own != in_r else ""]
+        for name, own in parts.items()
+    ]
+
+
 def races(r: R) -> Iterator[Row]:
     r.eval("NULL", **line(), h=BANDWIDTH)
     work, ours = "10,000 bootstrap lm, n = 100", best_of(5, bootstrap_lm(**line()))
@@ -110,9 +155,7 @@ def races(r: R) -> Iterator[Row]:
     in_r = best_in_r(3, r, BOOTSTRAP_LM_FIT)
     yield race(work, ours, "R, .lm.fit loop", in_r, **EACH_REPLICATE)
 
-    ours = best_of(2, bootstrap_svm(**line()))
-    in_r = best_in_r(2, r, "set.seed(1); bootstrap_svm(x, y, w, 10000)")
-    yield race("10,000 bootstrap svm, 2 threads", ours, "R, svm loop", in_r, **EACH_REPLICATE)
+    yield svm_race(r)
 
     given = curve(1000)
     r.eval("NULL", **given)
@@ -193,8 +236,12 @@ def main() -> None:
         for name in ("bootstrap.R", "naive_bayes.R", "local_learning.R"):
             r.source(R_REFERENCE / name)
         print_machine(r)
-        rows = list(tqdm(races(r), "beside the peers", leave=False, disable=None))
+        print_table(["One svm replicate", "Processor time", "Most on two cores"], svm_profile(r))
+        is_svm_only = sys.argv[1:] == ["svm"]
+        rows = [svm_race(r)] if is_svm_only else [*tqdm(races(r), leave=False, disable=None)]
         print_table(["Work", "pyport", "Peer", "Peer's time", "Speed-up"], rows)
+        if is_svm_only:
+            return
         rows = [generator(r, *call) for call in tqdm(GENERATORS, leave=False, disable=None)]
         print_table(["A million draws", "pyport", "R", "pyport / R"], rows)
     rows = list(tqdm(growths(), "at ten times the size", leave=False, disable=None))
