@@ -11,6 +11,7 @@ from pyport.report.model import Report
 from pyport.running import Runs, with_edit
 from pyport.sources.editing import edited, write_source
 from pyport.trace.run import run_in
+from pyport.trace.workspace import Workspace
 
 _MOST_EDITS = 25
 
@@ -61,11 +62,14 @@ def _renew_outputs(runs: Runs) -> list[str]:
     port = runs.programs.python
     if not (runs.edits and runs.files.effects.changed | runs.python.files_written):
         return []
+    stale = f"The files that {port.name} wrote are from before the edits"
+    if not isinstance(runs.files, Workspace):
+        return [f"{stale}. Run it again to renew them."]
     try:
         with port.copy() as supervisor:
             run_in(supervisor, replace(port, standing=()))
             runs.files.keep_outputs(supervisor)
     except PyportError as failure:
         cause = str(failure).partition("\n")[0].rstrip(".")
-        return [f"The files that {port.name} wrote are from before the edits: {cause}."]
+        return [f"{stale}: {cause}."]
     return []

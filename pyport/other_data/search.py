@@ -111,10 +111,10 @@ class Search:
     def _obstacle(self) -> str:
         """Why there is nothing to try."""
         first = self._first
-        if why := next(filter(None, (program.obstacle for program in first.programs)), None):
-            return f"Neither was run on other data: {why}."
         if not isinstance(first.files, Workspace):
             return "Neither was run on other data: this system cannot give a program copies."
+        if why := next(filter(None, (program.obstacle for program in first.programs)), None):
+            return f"Neither was run on other data: {why}."
         try:
             has_changes = self._aims and (self._found.data_sets or self._reseeds)
         except NotRecorded:
