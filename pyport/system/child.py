@@ -2,11 +2,9 @@
 
 import contextlib
 import os
-import select
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 import weakref
@@ -14,18 +12,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pyport.errors import SetupError
-
-UTF8_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+from pyport.system.host import host
+from pyport.system.interface import Process
 
 _KEPT_OUTPUT = 1_000_000
 _POLL_SECONDS = 0.2
-
-# The guard reads the child's process group, then waits for its stdin to close. That happens
-# however we end, SIGKILL included. It then ends the group, removes the temp folder that is its
-# first argument, and runs the rest of its arguments as a command.
-_GUARD = """read group; read never
-[ -n "$group" ] && kill -9 "-$group"; sleep 0.1; rm -rf "$1"; shift; "$@"
-"""
 
 _children: "weakref.WeakSet[Child]" = weakref.WeakSet()
 
@@ -39,30 +30,19 @@ class Child:
 
     def __init__(self, aftermath: Sequence[str] = ()) -> None:
         self._aftermath = aftermath
-        _require_posix()
         try:
-            # R refuses to start if the path of its temp folder has a space in it.
-            parent = "/tmp" if " " in tempfile.gettempdir() else None
-            self.folder = Path(tempfile.mkdtemp(prefix="pyport-", dir=parent))
+            self.folder = Path(tempfile.mkdtemp(prefix="pyport-", dir=host.temp_folder()))
         except OSError as error:
             raise SetupError(
                 f"Cannot make a temporary folder: {error.strerror}. Free some space, or set TMPDIR."
             ) from None
-        self._running: list[subprocess.Popen[bytes]] = []
+        self._running: list[Process] = []
         self._output = bytearray()
         self.stop = weakref.finalize(self, _stop, self._running, self.folder)
         _children.add(self)
 
-    def guard_folder(self) -> "subprocess.Popen[bytes]":
-        guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "pyport-guard", self.folder, *self._aftermath],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
-        self._running.append(guard)
+    def guard_folder(self) -> Process:
+        self._running.append(guard := host.start_guard(self.folder, self._aftermath))
         return guard
 
     def start(
@@ -72,45 +52,36 @@ class Child:
         cwd: Path | None = None,
         pass_fds: Sequence[int] = (),
     ) -> None:
-        guard = self.guard_folder()
-        self._process = subprocess.Popen(
+        self._process = host.start_group(
             command,
+            self.guard_folder(),
             cwd=cwd,
             env={**environment, "TMPDIR": str(self.folder)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             pass_fds=pass_fds,
-            start_new_session=True,
         )
         self._running.append(self._process)
-        assert guard.stdin
         assert self._process.stdout
-        guard.stdin.write(b"%d\n" % self._process.pid)
-        self._output_fd: int | None = self._process.stdout.fileno()
-        os.set_blocking(self._output_fd, False)
+        self._open_output = [self._process.stdout.fileno()]
 
     def wait_for(self, fd: int | None, deadline: float | None, writing: bool = False) -> bool:
         """Collect output until `fd` is ready (True) or the process has ended (False)."""
+        own = [] if fd is None else [fd]
+        to_read, to_write = ([], own) if writing else (own, [])
         while True:
             left = _POLL_SECONDS if deadline is None else deadline - time.monotonic()
             if left <= 0:
                 raise TimeoutError
-            # poll, because select fails in a program with more than 1,024 open files.
-            watched = select.poll()
-            if fd is not None:
-                watched.register(fd, select.POLLOUT if writing else select.POLLIN)
-            if self._output_fd is not None:
-                watched.register(self._output_fd, select.POLLIN)
-            pause = _POLL_SECONDS if fd is not None or self._output_fd is not None else 0.002
-            ready = dict(watched.poll(1000 * min(left, pause)))
-            if self._output_fd in ready:
-                self._drain()
+            pause = _POLL_SECONDS if own or self._open_output else 0.002
+            ready = host.ready([*to_read, *self._open_output], to_write, min(left, pause))
+            self._drain(ready)
             if fd in ready:
                 return True
             # Its own children may hold the pipes open after it has died.
             if self._process.poll() is not None:
-                self._drain()
+                self._drain(host.ready(self._open_output, (), 0))
                 return False
 
     def wait(self, timeout: float | None) -> int:
@@ -136,17 +107,15 @@ class Child:
         """What it has printed since this was last called, or the end of that."""
         text = self._output[-_KEPT_OUTPUT:].decode(errors="replace")
         self._output.clear()
-        return text
+        return text.replace(os.linesep, "\n")
 
-    def _drain(self) -> None:
-        if self._output_fd is None:
-            return
-        with contextlib.suppress(BlockingIOError):
-            if piece := os.read(self._output_fd, _KEPT_OUTPUT):
+    def _drain(self, ready: set[int]) -> None:
+        for fd in ready.intersection(self._open_output):
+            if piece := os.read(fd, _KEPT_OUTPUT):
                 self._output += piece
                 del self._output[:-_KEPT_OUTPUT]
             else:
-                self._output_fd = None
+                self._open_output = []
 
 
 def running() -> set[Child]:
@@ -164,15 +133,9 @@ def scratch_folder() -> Iterator[str]:
         owner.stop()
 
 
-def _require_posix() -> None:
-    if os.name != "posix":
-        raise SetupError("Running R needs Linux or macOS. On Windows, use WSL or replay mode.")
-
-
-def _stop(running: "list[subprocess.Popen[bytes]]", folder: Path) -> None:
+def _stop(running: list[Process], folder: Path) -> None:
     for process in reversed(running):
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+        host.kill_group(process)
         with process:
             shutil.rmtree(folder, ignore_errors=True)
     shutil.rmtree(folder, ignore_errors=True)
@@ -185,5 +148,4 @@ def _disown_children() -> None:
             child._running[0].stdin.close()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_disown_children)
+host.after_fork(_disown_children)

@@ -41,10 +41,17 @@ class Layer:
         self.paths: set[str] = set()
         self.names: dict[str, set[str]] = {}  # of those paths, by their folders
 
+    def place(self, path: str) -> str:
+        """Where its copy is, or would be."""
+        drive, rest = os.path.splitdrive(path)
+        return (
+            f"{self.folder}{os.sep}{drive.replace(':', '')}{rest}" if drive else self.folder + path
+        )
+
     def has(self, path: str) -> bool:
         """It has all that lies in a folder of its own."""
         while path and path not in self.paths:
-            path = path.rpartition("/")[0]
+            path = path.rpartition(os.sep)[0]
         return bool(path)
 
     def hide(self, path: str) -> None:
@@ -56,25 +63,25 @@ class Layer:
         """Hold it as `source` has it. False if it is held already."""
         if self.has(path):
             return False
-        os.makedirs(self.folder + os.path.dirname(path), exist_ok=True)
+        os.makedirs(self.place(os.path.dirname(path)), exist_ok=True)
         self._copy(path, source, with_content)
         self.hide(path)
         return True
 
     def put(self, path: str, stand_in: str) -> None:
         """Hold another file in its place, with no log of a database beside it."""
-        os.makedirs(self.folder + os.path.dirname(path), exist_ok=True)
-        os.link(stand_in, self.folder + path)
+        os.makedirs(self.place(os.path.dirname(path)), exist_ok=True)
+        os.link(stand_in, self.place(path))
         for own in with_logs(path):
             self.hide(own)
 
     def drop(self, path: str) -> None:
         self.paths.discard(path)
         self.names.get(os.path.dirname(path), set()).discard(os.path.basename(path))
-        remove(self.folder + path)
+        remove(self.place(path))
 
     def _copy(self, path: str, source: "View", with_content: bool) -> None:
-        here, there = self.folder + path, source.locate(path)
+        here, there = self.place(path), source.locate(path)
         if path in self.paths:
             return
         if is_folder(there):
@@ -96,7 +103,7 @@ class View:
 
     def locate(self, path: str) -> str:
         """Where it really is, or would be."""
-        return next((layer.folder + path for layer in self.layers if layer.has(path)), path)
+        return next((layer.place(path) for layer in self.layers if layer.has(path)), path)
 
     def holds_any_in(self, folder: str) -> bool:
         inside = f"{folder}/"
@@ -141,7 +148,7 @@ class View:
         """With no link, `.` or `..` in it, as the process `pid` would find it."""
         folder, name = os.path.split(path)
         if folder == path:
-            return "/"
+            return os.path.splitdrive(path)[0] + os.sep
         folder = self.resolve(folder, pid=pid)
         if name in ("", ".", ".."):
             if pid and name and not os.path.isdir(self.locate(folder)):

@@ -114,7 +114,7 @@ class Supervisor:
         """Gives a function that undoes what a contained run does from now on, if it can."""
         upper, usage = self._upper, copy.deepcopy(self.usage)
         assert upper
-        stamps = {path: stamp_of(upper.folder + path) for path in upper.paths}
+        stamps = {path: stamp_of(upper.place(path)) for path in upper.paths}
 
         def rewind() -> bool:
             for path in upper.paths - stamps.keys():
@@ -122,7 +122,7 @@ class Supervisor:
             self.usage = copy.deepcopy(usage)
             # A folder that the run had made may have gained files.
             return all(
-                then and stamp_of(upper.folder + path) == then for path, then in stamps.items()
+                then and stamp_of(upper.place(path)) == then for path, then in stamps.items()
             )
 
         return rewind

@@ -1,14 +1,14 @@
 """Wait for several child processes at once."""
 
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from pyport.system import child
+from pyport.system.host import host
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = host.cores()
 # A child waits on each of thousands of calls for a thread that any busy one keeps out this long.
 _SWITCH_SECONDS = 1e-4
 

@@ -1,0 +1,8 @@
+"""macOS, where it departs from POSIX."""
+
+from pyport.system.posix import Posix
+
+
+class MacOS(Posix):
+    utf8_locale = "en_US.UTF-8"
+    r_cache_folder = "~/Library/Caches/org.R-project.R"
