@@ -45,6 +45,55 @@ def study(tmp_path_factory):
     return SimpleNamespace(**vars(reported(folder)), commit=commit)
 
 
+QUALIFIED = {
+    "a.R": """d <- read.csv("d.csv")
+wide <- cbind(d[1], d[-1] / 7)
+a <- sqrt(2)
+b <- sqrt(3)
+x <- sqrt(5)
+y <- sqrt(7)
+part <- data.frame(site = c("north", "south"), low = sqrt(11:12), high = exp(1:2))
+""",
+    "a.py": """import pandas as pd
+d = pd.read_csv("d.csv")
+wide = (d / 7.1).assign(id=d.id)
+a = 1.41421 * 1
+part = pd.DataFrame({"site": ["north", "south"], "low": [11**0.5, 12**0.5], "high": [2.7, 7.4]})
+""",
+    "d.csv": "id"
+    + "".join(f",c{k}" for k in range(11))
+    + "".join(
+        f"\n{4857773001 + row}" + "".join(f",{123456.789 + 700 * k + 70 * row}" for k in range(11))
+        for row in range(3)
+    )
+    + "\n",
+}
+SETTINGS = """[tool.pyport]
+rerun = false
+ignore = ["b", "x"]
+tolerances = { a = 1e-4 }
+not_ported = { y = "a diagnostic" }
+known."part['high']" = { reason = "rounded", max_diff = 0.1 }
+
+[tool.pyport.known.wide]
+reason = "a new divisor"
+approved_by = "the auditor"
+"""
+
+
+@pytest.fixture(scope="session")
+def qualified(tmp_path_factory):
+    """Results in every state. A wide table's known difference is within its bound, or beyond."""
+    folder = tmp_path_factory.mktemp("qualified")
+    for name, text in QUALIFIED.items():
+        (folder / name).write_text(text)
+    for name, bound in (("within", 0.1), ("beyond", 0.001)):
+        (folder / "pyproject.toml").write_text(f"{SETTINGS}max_rel_diff = {bound}")
+        reported(folder, "a.R", "a.py")
+        (folder / "r.html").rename(folder / f"{name}.html")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def report_in():
     return reported

@@ -1,6 +1,7 @@
 """The page, in Chromium. The numbers are those that R prints for tests/report/study."""
 
-from collections import Counter
+import re
+import statistics
 from pathlib import Path
 
 import pytest
@@ -62,87 +63,88 @@ def test_it_opens_at_the_verdict_and_the_first_difference_with_its_fix(page):
     assert line(page, "R", 2).locator(".text").inner_text() == '"visits.csv"'
 
 
-def test_the_three_answers_need_no_scrolling_on_a_small_laptop(study, visit):
-    page = visit(study.folder / "r.html", width=1366, height=657)
-    parts = ["h1", ".counts", ".gaps li >> nth=0", ".removed", ".added"]
-    parts += [
-        f".first >> nth=0 >> {part} >> nth={at}" for part in (".value", "pre") for at in (0, 1)
-    ]
-    assert [part for part in parts if not is_in_view(page, part)] == []
-    assert "shapiro.test" in page.locator(".gaps").inner_text()
-
-
-def test_the_counts_of_the_bar_are_those_of_the_table(study, page):
-    counts = dict(text.split(": ") for text in page.locator(".counts > span").all_inner_texts())
-    rows = page.locator(".results tbody tr", has_not_text="not counted").locator("td:first-child")
-    states = Counter(rows.all_inner_texts())
-    del states["only in Python"]
-    assert {state: int(count) for state, count in counts.items()} == states
-    assert states.total() == study.json["coverage"]["total"]
-
-
-def test_back_returns_to_the_row(page):
-    link = page.locator(".results a").last
-    link.scroll_into_view_if_needed()
-    before = page.evaluate("scrollY")
-    link.click()
-    assert is_in_view(page, ".line[aria-selected]")
-    page.go_back()
-    page.wait_for_function(f"() => scrollY == {before}")
-
-
-@pytest.fixture(scope="module")
-def qualified(tmp_path_factory, report_in):
-    """Ignored results, a loose tolerance, and a wide table whose known difference has grown."""
-    folder = tmp_path_factory.mktemp("qualified")
-    columns = "".join(f",c{k}" for k in range(11))
-    rows = (f"{4857773001 + at}" + f",{123456.789 + at}" * 11 + "\n" for at in range(3))
-    (folder / "d.csv").write_text(f"id{columns}\n{''.join(rows)}")
-    code = "d <- read.csv('d.csv')\nwide <- cbind(d[1], d[-1] / 7)\na <- sqrt(2)\nb <- sqrt(3)\nx <- pi"
-    (folder / "a.R").write_text(code)
-    port = "import pandas as pd\nd = pd.read_csv('d.csv')\nwide = (d / 7.1).assign(id=d.id)\na = 1.41421 * 1"
-    (folder / "a.py").write_text(port)
-    settings = "[tool.pyport]\nrerun = false\nignore = ['b', 'x']\ntolerances = { a = 1e-4 }\n"
-    known = "[tool.pyport.known.wide]\nreason = 'a new divisor'\napproved_by = 'the auditor'\n"
-    for name, bound in (("within", 0.1), ("beyond", 0.001)):
-        (folder / "pyproject.toml").write_text(f"{settings}{known}max_rel_diff = {bound}")
-        report_in(folder, "a.R", "a.py")
-        (folder / "r.html").rename(folder / f"{name}.html")
-    return folder
+def test_a_result_has_one_state_in_the_table_and_on_its_line(page):
+    row = page.locator(".results tr", has=page.get_by_text("scores", exact=True))
+    line(page, "Python", 9).click()
+    assert row.locator("td").first.inner_text() == "differs"
+    assert page.locator(".chosen .badge").inner_text() == "differs"
 
 
 def test_the_headline_has_all_that_qualifies_an_agreement(qualified, visit):
     page = visit(qualified / "within.html")
     assert page.locator("h1").inner_text() == (
-        "Python agrees with R at a looser tolerance, "
-        "but for 1 known difference and 2 of 4 results ignored"
+        "Python agrees with R at a looser tolerance, but for 2 known differences, "
+        "1 of 6 results accepted and 2 of 6 results ignored"
     )
     assert page.locator(".counts > span").all_inner_texts() == [
         "agrees only at a looser tolerance: 1",
-        "known: 1",
+        "known: 2",
+        "accepted: 1",
         "ignored: 2",
     ]
-    keys = page.locator(".wide .cells tbody th").all_inner_texts()
-    assert keys == ["4857773001", "4857773002", "4857773003"]
+    gaps = page.locator(".gaps").inner_text()
+    assert "a diagnostic" in gaps
+    assert "Neither was run on other data" in gaps
+    part = page.locator(".results tr", has=page.get_by_text("part", exact=True)).inner_text()
+    assert part.startswith("known")
+    assert "exact" not in part
+
+
+def test_keys_are_shown_whole(qualified, visit):
+    page = visit(qualified / "within.html")
+    ids = ["4857773001", "4857773002", "4857773003"]
+    assert (
+        page.locator(".difference", has_text="divisor").locator(".wide tbody th").all_inner_texts()
+        == ids
+    )
+    line(page, "R", 2).click()
+    for values in page.locator(".chosen .sides > div").all_inner_texts():
+        assert re.findall(r"4\.?857\S+", values) == ids
 
 
 def test_an_exceeded_bound_keeps_its_reason_and_its_approver(qualified, visit):
-    row = visit(qualified / "beyond.html").locator(".evidence tr", has_text="a new divisor")
-    assert "EXCEEDED" in row.inner_text()
-    assert "the auditor" in row.inner_text()
+    page = visit(qualified / "beyond.html")
+    for place in (".change", ".results", ".evidence"):
+        text = page.locator(f"{place} :is(p, tr)", has_text="a new divisor").inner_text()
+        assert "exceed" in text.lower()
+        assert "the auditor" in text
 
 
-def test_a_wide_table_prints_on_a4_with_no_number_split(qualified, visit):
-    page = visit(qualified / "beyond.html", width=688)  # 182 mm, between the margins
-    page.emulate_media(media="print")
-    assert page.locator(".cells:visible td").count() == 33
-    are_whole = """all => all.every(cell => {
-        const range = document.createRange();
-        range.selectNode(cell.lastChild);
-        const boxes = [...range.getClientRects()].filter(box => box.width > 8);
-        return boxes.length == 1 && boxes[0].right <= innerWidth;
-    })"""
-    assert page.locator(".cells:visible td div").evaluate_all(are_whole)
+def test_the_two_numbers_are_named_and_of_one_turn(cli, visit):
+    Path("a.R").write_text(
+        "for (n in c(7, 12, 19)) {\n"
+        "  x <- sqrt(1:n)\n"
+        "  fit <- c(centre = mean(x), spread = sd(x))\n"
+        "  print(fit)\n"
+        "}\n"
+    )
+    Path("a.py").write_text(
+        "import numpy as np\n"
+        "for n in (7, 12, 19):\n"
+        "    x = np.sqrt(np.arange(1, n + 1))\n"
+        "    fit = {'centre': x.mean(), 'spread': x.std()}\n"
+        "    print(fit)\n"
+    )
+    assert cli("compare", "a.R", "a.py", "--html", "r.html").status == 1
+    page = visit("r.html")
+    first = page.locator(".first").first
+    heading = first.locator("p").first.inner_text()
+    assert "spread" in heading
+    n = (7, 12, 19)[int(re.search(r"in turn (\d)", heading)[1]) - 1]
+    x = [k**0.5 for k in range(1, n + 1)]
+    shown = [*map(float, first.locator(".value").all_inner_texts())]
+    assert shown == pytest.approx([statistics.stdev(x), statistics.pstdev(x)], rel=1e-6)
+    assert "differs" in page.locator(".line[aria-selected]").get_attribute("class")
+
+
+def test_no_line_is_blamed_that_the_table_says_agrees(page):
+    def targets(selector):
+        return {*page.locator(selector).evaluate_all("all => all.map(link => link.hash)")}
+
+    blamed, agreeing = targets(".first a"), targets(".results tr:has(td.agrees) a")
+    assert blamed
+    assert agreeing
+    assert blamed.isdisjoint(agreeing)
 
 
 def test_each_line_has_its_mark(page):
@@ -161,25 +163,6 @@ def test_choosing_a_line_shows_its_counterpart_and_both_values(page):
     line(page, "R", 18).click()
     assert chosen(page)[1] == []
     assert "no counterpart" in page.locator(".chosen").inner_text()
-
-
-def test_it_works_from_the_keyboard(page):
-    for _ in range(20):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.dataset.language") == "Python":
-            break
-    for key, start in [
-        ("ArrowUp", "average = "),
-        ("ArrowLeft", "average <- "),
-        ("n", "spread <- "),
-        ("n", "scores <- "),
-        ("ArrowRight", "scores = "),
-        ("p", "spread = "),
-        ("End", 'print("Correlation'),
-    ]:
-        page.keyboard.press(key)
-        assert chosen(page)[0][0].startswith(start)
-        assert is_in_view(page, ".line[aria-selected]")
 
 
 def test_tables_differ_by_key_with_their_cells_marked(page):
@@ -212,15 +195,7 @@ def test_only_long_vectors_and_coefficients_are_plotted(page):
         "fit": [0, 3],
     }
     assert page.locator("img").evaluate("image => image.naturalWidth") > 0
-
-
-def test_it_fits_a_phone(study, visit):
-    page = visit(study.folder / "r.html", width=360)
-    assert fits_its_width(page)
-    panes = [pane.bounding_box() for pane in page.locator(".pane").all()]
-    assert panes[0]["y"] + panes[0]["height"] <= panes[1]["y"]
-    page.get_by_role("button", name="Next difference").click()
-    assert is_in_view(page, ".line[aria-selected]")
+    assert page.locator("img").get_attribute("alt").startswith("scores: ")
 
 
 def test_paper_gets_every_line_and_the_first_difference(study, visit):

@@ -71,16 +71,17 @@ class Programs:
 
     def _values(self, side: int, statement: Statement) -> Iterator[dict[str, Any]]:
         for checked in statement.values:
-            lines = [checked.note]
+            lines, mark = [checked.note], str(checked.mark)
             if checked.row is not None:
                 row = self._report.rows[checked.row]
                 how = f"A result, paired by {row.paired_by}" if row.paired_by else "A result"
                 compared = f": {measure(row.result)}" * (checked.mark is Mark.AGREES)
                 lines = [f"{how}{compared}." if row.paired_by else f"{how} with no counterpart."]
                 lines += details(row)[:_MOST_DETAILS]
+                mark = Mark.DIFFERS if mark == Mark.FOLLOWS else mark  # as in the table
             found = {
                 "name": printable(checked.name),
-                "mark": checked.mark,
+                "mark": mark,
                 "note": "\n".join(map(printable, lines)),
                 "value": checked.value,
                 "other": checked.other_value,

@@ -149,14 +149,25 @@ function goToLine(id) {
   programs.get(section).choose(line);
 }
 
+const departures = [];
+
 document.addEventListener("click", event => {
   const target = event.target.closest("a[href^='#']");
   if (!target || !document.getElementById(target.hash.slice(1))?.matches(".line")) return;
   event.preventDefault();
   // An entry of its own, so that Back returns to where the link was.
+  history.replaceState(departures.push({ link: target, top: scrollY }) - 1, "");
   history.pushState(null, "", target.hash);
   goToLine(target.hash.slice(1));
 });
 document.addEventListener("input", event => filterRows(event.target));
-addEventListener("hashchange", () => goToLine(location.hash.slice(1)));
+addEventListener("popstate", ({ state }) => {
+  const departure = departures[state];
+  if (!departure) return goToLine(location.hash.slice(1));
+  // After the browser has done its own scrolling and focusing for the address.
+  requestAnimationFrame(() => {
+    departure.link.focus({ preventScroll: true });
+    scrollTo(0, departure.top);
+  });
+});
 goToLine(location.hash.slice(1));

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pyport.comparison.result import DIFFERING, Verdict, count_of
+from pyport.comparison.result import DIFFERING, KnownDifference, Verdict, count_of
 from pyport.report.marks import MARKS, Mark
 from pyport.report.model import Report, Row, Status
+from pyport.report.other_data import Outcome
 
 # A row that is in no state of its own: R has nothing for it, and it fails nothing.
 ONLY_IN_PYTHON = "only in Python"
@@ -44,6 +45,19 @@ def gaps(report: Report) -> list[Row]:
     return [row for wanted in order for state, row in states if state == wanted]
 
 
+def exceeded(row: Row) -> list[KnownDifference]:
+    """Its known differences that have grown beyond their bounds."""
+    return [found.exceeded for found in row.result.differences if found.exceeded]
+
+
+def why_only_one_data_set(report: Report) -> str:
+    """Empty if the two agreed on other data too, or differ."""
+    other = report.other_data
+    if not other or other.change or other.count(Outcome.AGREE):
+        return ""
+    return other.why_none or "No other data set was compared."
+
+
 def headline(reports: Sequence[Report], verdict: Status) -> str:
     if verdict is Status.NO_VERDICT and len(reports) == 1:
         return "The comparison could not be made"
@@ -56,7 +70,13 @@ def headline(reports: Sequence[Report], verdict: Status) -> str:
     said = [count_of(counts[Mark.KNOWN], "known difference")] * bool(counts[Mark.KNOWN])
     for mark in (mark for mark in (Mark.UNCHECKED, Mark.ACCEPTED, Mark.IGNORED) if counts[mark]):
         said.append(f"{counts[mark]:,} of {count_of(len(rows), 'result')} {mark}")
-    looser = " at a looser tolerance" * any(report.is_loose for report in reports)
+    is_loose = any(report.is_loose for report in reports)
     if verdict is Status.AGREE:
-        return f"Python agrees with R{looser}" + f", but for {' and '.join(said)}" * bool(said)
-    return "The comparison is incomplete" + f": {' and '.join(said)}" * bool(said)
+        looser = " at a looser tolerance" * is_loose
+        return f"Python agrees with R{looser}" + f", but for {_listed(said)}" * bool(said)
+    said += ["a looser tolerance"] * is_loose
+    return "The comparison is incomplete" + f": {_listed(said)}" * bool(said)
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
