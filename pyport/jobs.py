@@ -19,8 +19,8 @@ from pyport.errors import PyportError
 from pyport.report.model import Report
 from pyport.settings import ScriptPair
 from pyport.sources.project import lists_folders
-from pyport.system import seccomp
 from pyport.system.child import scratch_folder
+from pyport.system.host import host
 from pyport.trace.workspace import apply
 
 # It takes a pair, and as `draft` a folder for its copies.
@@ -29,7 +29,7 @@ Compare = Callable[..., Report]
 
 def compare_pairs(compare: Compare, pairs: Sequence[ScriptPair], jobs: int) -> list[Report]:
     """`compare` goes to other processes, so it must be fit to pickle."""
-    if jobs > 1 and seccomp.is_available():
+    if jobs > 1 and host.can_supervise():
         with scratch_folder() as scratch:
             return _settled(compare, pairs, _at_once(compare, pairs, jobs, scratch))
     if jobs > 1:

@@ -16,8 +16,8 @@ from pyport.matching.stages import Matching
 from pyport.runtime.worker import DIRECTIONS
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.edits import Edit
-from pyport.system import seccomp
 from pyport.system.child import scratch_folder
+from pyport.system.host import host
 from pyport.trace.interventions import Rounding, each
 from pyport.trace.kinds import PICTURES_VARIABLE
 from pyport.trace.model import Trace
@@ -59,7 +59,7 @@ class Runs:
 def files_for(pair: ScriptPair, settings: Settings, draft: str | None = None) -> Iterator[Files]:
     """With `draft`, a folder for copies, not even the first runs change a real file."""
     with contextlib.nullcontext(draft) if draft else scratch_folder() as scratch:
-        if seccomp.is_available():
+        if host.can_supervise():
             yield Workspace(pair, scratch, settings.rerun, is_draft=bool(draft))
         else:
             yield Unsupervised(pair, scratch, settings.rerun)

@@ -4,7 +4,6 @@ import difflib
 import math
 import numbers
 import os
-import shlex
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from typing import Any
 
 from pyport.errors import ConfigError
 from pyport.files import read_text
+from pyport.system.host import host
 
 MODES = ("live", "record", "replay", "verify")
 OTHER_DATA = ("none", "similar", "hard")
@@ -233,7 +233,7 @@ _PAIR_RULES = {
 def split_arguments(given: str | tuple[str, ...]) -> tuple[str, ...]:
     """As a shell would, but with nothing expanded."""
     try:
-        return tuple(shlex.split(given)) if isinstance(given, str) else given
+        return tuple(host.split_words(given)) if isinstance(given, str) else given
     except ValueError as error:
         raise ConfigError(f"Cannot split {given!r} into arguments: {error}.") from None
 

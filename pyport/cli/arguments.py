@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 import pyport
 from pyport.report.writing import FORMATS
 from pyport.settings import MODES, OTHER_DATA, is_tolerance
+from pyport.system.host import host
 
 _STATUSES = "Exits 0 on agreement, 1 on a difference, 2 if it could not run or compared nothing."
 _INIT = "find a project's likely pairs of scripts, and list them in pyproject.toml"
@@ -69,7 +69,7 @@ def parse_arguments(given: Sequence[str]) -> argparse.Namespace:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:
         options.files += map(Path, rest)
-    options.command_line = shlex.join(["pyport", *given])
+    options.command_line = host.join_words(["pyport", *given])
     return options
 
 

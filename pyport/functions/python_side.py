@@ -14,7 +14,7 @@ from typing import Any
 from pyport.adapters.reading import observed_form
 from pyport.functions.arguments import Argument
 from pyport.functions.outcomes import Ending, Outcome
-from pyport.runtime.worker import round_towards
+from pyport.system.rounding import round_towards
 
 
 class PythonFunction:

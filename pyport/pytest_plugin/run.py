@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ from pyport.errors import ConfigError, PyportError, RecordingError
 from pyport.pytest_plugin.pruning import function_of
 from pyport.recording.names import recording_path
 from pyport.settings import Settings, load_settings
+from pyport.system.host import host
 
 if TYPE_CHECKING:
     from pyport.modes import PooledSession, SessionPool
@@ -161,7 +161,7 @@ class Run:
         return pool.open(
             _name_of(item),
             None if _is_generated(item) else recording_of(settings, item),
-            f"pytest --r-mode=record {shlex.quote(test)}",
+            host.join_words(["pytest", "--r-mode=record", test]),
             [settings.root, item.path.resolve().parent],
             {"tmp": request.getfixturevalue("tmp_path")} if uses_temp else {},
             fresh=item.get_closest_marker(FRESH_MARKER) is not None,

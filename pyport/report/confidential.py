@@ -4,7 +4,6 @@ Values get into labels, messages, names and causes, so text stays only if it is 
 """
 
 import re
-import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
@@ -20,6 +19,7 @@ from pyport.report.other_data import OtherData, Tried
 from pyport.sources.masking import Privacy
 from pyport.sources.site import Site
 from pyport.sources.tokens import MASK
+from pyport.system.host import host
 from pyport.trace.kinds import Kind
 
 _SAFE_NOTES = re.compile(
@@ -246,7 +246,7 @@ class _Masker:
 
 def command_without_values(command: str, files: list[str]) -> str:
     """Only the programs and the names of the options."""
-    words = (word.partition("=")[0] for word in shlex.split(command)[2:])
+    words = (word.partition("=")[0] for word in host.split_words(command)[2:])
     kept = (word if word in files or re.fullmatch("--[a-z-]+", word) else MASK for word in words)
     return " ".join(["pyport compare", *kept])
 

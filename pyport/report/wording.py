@@ -1,6 +1,5 @@
 """The phrases that every view of a report shares."""
 
-import shlex
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pyport.matching.findings import Suggestion
 from pyport.report.model import FirstDifference, Row
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site
+from pyport.system.host import host
 
 VERDICTS = {
     Verdict.OK: "ok",
@@ -98,7 +98,8 @@ def why_unchecked(row: Row) -> str:
 
 
 def _perhaps(suggestion: Suggestion) -> str:
-    return f"perhaps {suggestion.site}, which differs; if so: --map {shlex.quote(suggestion.map)}"
+    option = host.join_words(["--map", suggestion.map])
+    return f"perhaps {suggestion.site}, which differs; if so: {option}"
 
 
 def _diff(edit: Edit) -> list[str]:
@@ -186,6 +187,6 @@ def outcome(first: FirstDifference) -> list[str]:
     return []
 
 
-def code_of(place: Site) -> str:
+def code_of(place: Site, widest: int = _WIDEST_CODE) -> str:
     code = " ".join(place.code.split()).removesuffix("%>%").removesuffix("|>")
-    return code.strip() if len(code) <= _WIDEST_CODE else f"{code[: _WIDEST_CODE - 4]} ..."
+    return code.strip() if len(code) <= widest else f"{code[: widest - 4]} ..."

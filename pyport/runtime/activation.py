@@ -10,7 +10,9 @@ from pyport.errors import SetupError, output_tail
 
 # R's own script only looks for Java, which takes a second and rewrites R's files.
 _SKIPPED = "activate-r-base.sh"
-_SCRIPT = 'for script in "$@"; do . "$script" >&2; done; exec /usr/bin/env -0'
+# Not `env -0`, which older releases of macOS lack.
+_SCRIPT = r"""for script in "$@"; do . "$script" >&2; done
+for name in $(compgen -e); do printf '%s=%s\0' "$name" "${!name}"; done"""
 _SHELLS_OWN = ("_", "PWD", "OLDPWD", "SHLVL")
 
 
@@ -28,4 +30,5 @@ def activated(prefix: Path, variables: Mapping[str, str]) -> dict[str, str]:
             f"it.{output_tail(done.stderr.decode(errors='replace'))}"
         )
     entries = (os.fsdecode(entry).partition("=") for entry in done.stdout.split(b"\0") if entry)
-    return {name: value for name, _, value in entries if name not in _SHELLS_OWN}
+    unseen = {name: value for name, value in found.items() if not name.isidentifier()}  # by a shell
+    return unseen | {name: value for name, _, value in entries if name not in _SHELLS_OWN}

@@ -12,6 +12,7 @@ from pyport.runtime.installation import Installation
 from pyport.runtime.needs import Needs
 from pyport.runtime.supply import Supplier
 from pyport.sources.lock import installed_in, minor
+from pyport.system.host import host
 
 Choice = str | os.PathLike[str] | None
 
@@ -77,6 +78,11 @@ def _with_renvs(found: own_r.OwnR, needs: Needs) -> own_r.OwnR:
 
 
 def plan(choice: Choice, needs: Needs) -> Plan:
+    if not host.can_run_r:
+        raise SetupError(
+            "Running R needs Linux, macOS or WSL. Record there, with --mode record, and replay "
+            "here with --mode replay. For pytest the option is --r-mode."
+        )
     choice = str(choice or os.environ.get("PYPORT_R") or "auto")
     if re.fullmatch(r"\d+(\.\d+){1,2}", choice):
         return Plan(needs, f"R {choice} was asked for", versions=(choice,))

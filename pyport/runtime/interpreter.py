@@ -9,7 +9,7 @@ from pyport.errors import DamagedData, RCrash, RTimeout, SetupError
 from pyport.runtime.choose import Choice, plan
 from pyport.runtime.needs import Needs
 from pyport.runtime.process import STATE_LOST, Launch, WorkerProcess
-from pyport.system import seccomp
+from pyport.system.host import host
 from pyport.values import wire
 from pyport.values.tree import NULL, Node, integers, record, text
 
@@ -52,7 +52,7 @@ class Interpreter:
             return reply
         fields = reply.fields()
         # Where the system reports nothing, R's own functions have noted most paths.
-        for path in () if seccomp.is_available() else fields.get("files", NULL).data:
+        for path in () if host.can_supervise() else fields.get("files", NULL).data:
             worker.accesses.hear("open", "", path, os.O_RDONLY)
         asked = fields.pop("asked", NULL).fields()
         found = worker.accesses.take(asked.get("missed", NULL).data)

@@ -12,8 +12,8 @@ from pyport.errors import DamagedData, RCrash, RTimeout, output_tail
 from pyport.runtime import cache, worker
 from pyport.runtime.accesses import Accesses
 from pyport.runtime.installation import Installation
-from pyport.system import seccomp
-from pyport.system.child import UTF8_LOCALE, Child
+from pyport.system.child import Child
+from pyport.system.host import host
 from pyport.system.supervisor import Supervisor
 
 STATE_LOST = (
@@ -52,13 +52,14 @@ class WorkerProcess:
             foreign = [self._child.folder, *libraries]
             locate = launch.supervisor.view.locate if launch.supervisor else str
             self.accesses = Accesses(launch.folder, launch.project, foreign, locate)
-            supervisor = supervisor or (Supervisor() if seccomp.is_available() else None)
+            supervisor = supervisor or (Supervisor() if host.can_supervise() else None)
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
         self._replies = open(replies, "rb", buffering=0)  # noqa: SIM115
         os.set_blocking(requests, False)
-        variables |= {"LC_ALL": UTF8_LOCALE, "LANG": UTF8_LOCALE, "LANGUAGE": "en", "TZ": "UTC"}
+        variables |= {"LC_ALL": host.utf8_locale, "LANG": host.utf8_locale}
+        variables |= {"LANGUAGE": "en", "TZ": "UTC"}
         variables |= dict(launch.variables)
         options = ["--no-site-file", "--no-restore"]
         if launch.for_script:

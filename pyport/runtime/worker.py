@@ -21,18 +21,11 @@ HEADER_SIZE = _FIELDS.size + 4
 RPY2_VARIABLE = "PYPORT_RPY2"
 ROUNDING_VARIABLE = "PYPORT_ROUNDING"
 DIRECTIONS = ("up", "down")
-_X86_ROUNDING = {"up": 0x800, "down": 0x400, "nearest": 0}
-_ARM_ROUNDING = {"up": 0x400000, "down": 0x800000, "nearest": 0}
 
 
-def round_towards(direction: str) -> None:
-    """Make this thread's arithmetic round every result "up", "down" or to the "nearest"."""
-    import ctypes
-    import platform
-
-    modes = _ARM_ROUNDING if platform.machine() in ("arm64", "aarch64") else _X86_ROUNDING
-    if ctypes.CDLL(None).fesetround(modes[direction]):
-        raise OSError(f"this processor cannot round {direction}")
+def _from_system(file: str, name: str) -> Any:
+    """By its path: this Python may be another than pyport is installed for."""
+    return runpy.run_path(str(Path(__file__).parents[1] / "system" / file))[name]
 
 
 def frame_header(chunks: Any) -> bytes:
@@ -70,8 +63,7 @@ def _start_r(options: list[str]) -> Any:
 
     rinterface._setrenvvars = lambda actions: None
     rinterface.embedded.set_initoptions(("pyport", "--quiet", "--no-save", *options))
-    # By its path: this Python may be another than pyport is installed for.
-    runpy.run_path(str(Path(__file__).parents[1] / "system" / "seccomp.py"))["hand_over"]()
+    _from_system("seccomp.py", "hand_over")()
     # Without rpy2's callbacks R writes straight to stdout and reads the empty stdin. A limit of 0
     # keeps R's own check of the C stack, which makes endless recursion an error and not a crash.
     rinterface.initr(interactive=False, _want_setcallbacks=False, _c_stack_limit=0)
@@ -97,7 +89,7 @@ def _serve(request_fd: int, reply_fd: int, options: list[str]) -> None:
         base["sys.source"](str(path), envir=server, **{"keep.source": False})
     answer, allocate = server["answer"], base["raw"]
 
-    directions = ["nearest"]
+    directions, round_towards = ["nearest"], _from_system("rounding.py", "round_towards")
 
     def set_rounding(direction: Any) -> Any:
         """Gives the one before."""

@@ -5,12 +5,12 @@ import hashlib
 import os
 import platform
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyport.files import read_text
+from pyport.system.host import host
 
 LOCK_FILE = "renv.lock"
 _IN_RENVIRON = re.compile(r"(?m)^[ \t]*(\w+)[ \t]*=[ \t]*(.*?)[ \t]*$")
@@ -107,7 +107,7 @@ class RenvPaths:
 
 
 def _user_folder() -> Path:
-    default = "~/Library/Caches/org.R-project.R" if sys.platform == "darwin" else "~/.cache"
+    default = host.r_cache_folder
     chosen = os.environ.get("R_USER_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or default
     return Path(chosen).expanduser() / "R" / "renv"
 

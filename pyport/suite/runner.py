@@ -1,7 +1,6 @@
 """Run the bundled cases."""
 
 import difflib
-import shlex
 import sys
 import threading
 import time
@@ -21,6 +20,7 @@ from pyport.session import R
 from pyport.settings import Settings, load_settings
 from pyport.suite.case import FIXTURES, R_PACKAGES, R_REFERENCE, Case
 from pyport.suite.cases import CASES
+from pyport.system.host import host
 
 TITLE = "Bundled ports"
 RECORDINGS = FIXTURES / "recordings"
@@ -109,7 +109,7 @@ def _run_in_session(case: Case, pool: SessionPool, recordings: Path) -> tuple[Ro
     command += [] if recordings == RECORDINGS else ["--recordings", str(recordings)]
     path, row = recording_of(case, recordings), Row(case.name, Verdict.ERROR)
     try:
-        session = pool.open(case.name, path, shlex.join(command), [pool.settings.root])
+        session = pool.open(case.name, path, host.join_words(command), [pool.settings.root])
         row = run_case(case, session.r)
         session.finish(row.verdict != Verdict.ERROR)
     except SetupError:

@@ -8,7 +8,6 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from pyport.errors import PyportError
 from pyport.settings import ScriptPair
 from pyport.sources.project import files_named
 from pyport.system.changing import LARGEST_IN_PLACE
@@ -50,7 +49,7 @@ class Unsupervised:
             trace = run(None)
         finally:
             left = changed - {*differences(View((self._before,)), DISK, changed)}
-            apply(Changes({path: of_r.folder + path for path in left}))
+            apply(Changes({path: of_r.place(path) for path in left}))
         self._written = {*outputs, *trace.files_written}
         return replace(trace, borrowed=trace.files_read & {*outputs} - changed)
 
@@ -71,10 +70,7 @@ class Unsupervised:
         finally:
             _put_back(after)
 
-    def keep_outputs(self, experiment: Supervisor | None) -> None:
-        raise PyportError("there is no copy to take them from")
-
 
 def _put_back(kept: Layer) -> None:
     changed = differences(View((kept,)), DISK, kept.paths)
-    apply(Changes({path: kept.folder + path for path in changed}))
+    apply(Changes({path: kept.place(path) for path in changed}))

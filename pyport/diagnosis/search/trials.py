@@ -8,7 +8,6 @@ import ast
 import contextlib
 import copy
 import random
-import signal
 import sys
 import threading
 import time
@@ -22,6 +21,7 @@ from pyport.diagnosis.search.checking import NAME, Check
 from pyport.diagnosis.search.code import Code, called
 from pyport.matching.columns import TracedColumn, traced_columns
 from pyport.sources.site import Site
+from pyport.system.host import host
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 from pyport.trace.python import snapshots
@@ -175,25 +175,17 @@ class TrialRunner:
     @contextlib.contextmanager
     def _guarded(self) -> Iterator[None]:
         is_main = threading.current_thread() is threading.main_thread()
-        if is_main:
-            signal.signal(signal.SIGALRM, _overdue)
-            signal.setitimer(signal.ITIMER_REAL, self._limit)
-        self._guard.is_on = True
-        try:
-            yield
-        finally:
-            self._guard.is_on = False
-            if is_main:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+        with host.time_limit(self._limit, _Overdue) if is_main else contextlib.nullcontext():
+            self._guard.is_on = True
+            try:
+                yield
+            finally:
+                self._guard.is_on = False
 
 
 def _block(text: str) -> ast.stmt:
     statements = ast.parse(text).body
     return ast.If(ast.Constant(True), statements, []) if statements[1:] else statements[0]
-
-
-def _overdue(*_: object) -> None:
-    raise _Overdue
 
 
 def _random_states() -> list[tuple[Callable[[], Any], Callable[[Any], None]]]:

@@ -4,7 +4,6 @@ import ast
 import asyncio
 import inspect
 import os
-import shlex
 import sys
 import types
 from dataclasses import replace
@@ -17,6 +16,7 @@ from traitlets.config import Config
 
 from pyport.sources.notebooks import Cell
 from pyport.sources.python import read_python
+from pyport.system.host import host
 from pyport.trace.python.instrument import compile_tree
 from pyport.trace.python.tracer import Tracer
 
@@ -70,7 +70,7 @@ class Cells:
                 self._tracer.guarded(self._tracer.on_cell_end)
 
     def _run_magic(self, line: str) -> None:
-        words = [word for word in shlex.split(line) if word != "-i"]
+        words = [word for word in host.split_words(line) if word != "-i"]
         files = [Path(word + ending) for word in words[:1] for ending in ("", ".py")]
         if len(words) == 1 and not words[0].startswith("-"):
             self.run(next(filter(Path.is_file, files), files[0]).absolute())

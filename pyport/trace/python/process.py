@@ -12,6 +12,7 @@ from pyport.errors import PyportError, output_tail
 from pyport.settings import Script
 from pyport.sources.documents.python_chunks import document_variables
 from pyport.system.child import Child
+from pyport.system.host import host
 from pyport.system.supervisor import Supervisor
 from pyport.trace.interventions import Intervention, Substitute
 
@@ -73,8 +74,7 @@ def run_python(
     try:
         saved = start_python(child, RUNNER, script, variables, interventions, supervisor)
         if child.wait(timeout) == 0 and saved.exists():
-            # It stays open for reading when its folder goes.
-            return Finished(saved.open("rb"), child.take_output())
+            return Finished(host.open_detached(saved), child.take_output())
         failure = f"{script} {child.ending()} before its end."
     except TimeoutError:
         failure = f"{script} did not end within {timeout:g} s. If it needs longer, raise --timeout."

@@ -9,6 +9,7 @@ from typing import Self
 from pyport.errors import PyportError
 from pyport.settings import Script
 from pyport.system.child import Child
+from pyport.system.host import host
 from pyport.trace.interventions import Substitute
 from pyport.trace.model import Trace
 from pyport.trace.python.process import RUNNER, Finished, start_python
@@ -25,7 +26,8 @@ class Resumed:
     def __init__(self, program: Program, script: Script) -> None:
         self._program, self._script, self._stack = program, script, contextlib.ExitStack()
         self._pause: Substitute | None = None
-        self._can_fork = True
+        # Only what was done to copies can be undone between one fork and the next.
+        self._can_fork = host.can_supervise()
 
     def __enter__(self) -> Self:
         return self
@@ -50,6 +52,7 @@ class Resumed:
         self.__exit__()
         program, stack = self._program, self._stack
         self._supervisor = stack.enter_context(program.copy())
+        assert self._supervisor
         self._child = Child()
         stack.callback(self._child.stop)
         self._connection, other = map(stack.enter_context, multiprocessing.Pipe())
@@ -63,9 +66,9 @@ class Resumed:
             paused=(pause, other.fileno()),
         )
         other.close()
-        self._can_fork = bool(self._receive()) and self._supervisor is not None
+        self._can_fork = bool(self._receive())
         self._pause, self._output = pause, self._child.take_output()
-        self._rewind = self._supervisor.checkpoint() if self._supervisor else lambda: False
+        self._rewind = self._supervisor.checkpoint()
 
     def _receive(self) -> int:
         deadline = time.monotonic() + self._program.seconds

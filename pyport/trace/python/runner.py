@@ -5,6 +5,7 @@ Nothing heavy is imported before the script: it may want to configure numpy firs
 
 import atexit
 import builtins
+import gc
 import importlib.util
 import os
 import pickle
@@ -18,12 +19,13 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pyport.files import read_text
-from pyport.runtime.worker import ROUNDING_VARIABLE, round_towards
+from pyport.runtime.worker import ROUNDING_VARIABLE
 from pyport.sources.edits import Edit
 from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
-from pyport.system.ending import skip_last_collections
+from pyport.system.host import host
+from pyport.system.rounding import round_towards
 from pyport.trace.interventions import Draws, Inputs, Substitute, each
 from pyport.trace.kinds import Kind
 from pyport.trace.python import snapshots, watching
@@ -156,7 +158,7 @@ def _main(job: dict[str, Any], destination: str) -> None:
     watching.watch_imports(tracer, job["home"])
     watching.watch_logging(tracer)
     watching.watch_files(tracer, files)
-    os.register_at_fork(after_in_child=tracer.after_fork)
+    host.after_fork(tracer.after_fork)
     # The first to be registered is the last to run, after the script's threads and handlers.
     atexit.register(_save_trace, destination, module, tracer, files, Figures(tracer))
     if direction := os.environ.pop(ROUNDING_VARIABLE, None):
@@ -218,8 +220,15 @@ def _save_trace(
         pickle.dump(summary, stream)
         for event in tracer.events:
             _save(event.snapshot.value, stream)
-    if not any("__del__" in vars(own) for own in vars(module).values() if isinstance(own, type)):
-        skip_last_collections()
+    _skip_last_collections(module)
+
+
+def _skip_last_collections(module: types.ModuleType) -> None:
+    """They take half a second once statsmodels is loaded, and only finalize and close files."""
+    classes = (own for own in vars(module).values() if isinstance(own, type))
+    is_finalized = any("__del__" in vars(own) for own in classes)
+    if not (is_finalized or host.may_have_open_file(only_written=True)):
+        gc.freeze()
 
 
 if __name__ == "__main__":

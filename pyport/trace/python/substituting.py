@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import stat
 import sys
 import threading
 from collections import Counter
@@ -11,6 +10,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from pyport.sources.site import Site
+from pyport.system.host import host
 from pyport.trace.interventions import Substitute
 
 # These keep threads of their own, which a fork would wait for in vain.
@@ -60,8 +60,7 @@ def _may_fork() -> bool:
     """Forks would share the position in an open file."""
     if threading.active_count() > 1 or not _THREADED.isdisjoint(sys.modules):
         return False
-    opened = (f"/proc/self/fd/{fd}" for fd in os.listdir("/proc/self/fd") if int(fd) > 2)
-    return not any(os.path.exists(fd) and stat.S_ISREG(os.stat(fd).st_mode) for fd in opened)
+    return not host.may_have_open_file(lowest=3)
 
 
 def _substituted(value: Any, rows: Any, columns: dict[tuple[int, str], Any]) -> Any:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from pyport.session import PooledR
 from pyport.settings import ScriptPair, Settings
 from pyport.sources.digests import is_made
 from pyport.sources.notebooks import NOTEBOOK
+from pyport.system.host import host
 from pyport.system.supervisor import Supervisor
 from pyport.trace.interventions import Inputs, Intervention, Rounding, each
 from pyport.trace.model import Trace
@@ -171,7 +171,7 @@ def _as_recorded(reply: Node, inputs: Inputs | None) -> Node:
 def _record_command(pair: ScriptPair) -> str:
     command = ["pyport", "compare", *map(str, (*pair.r.files, *pair.python.files))]
     for name, script in (("r", pair.r), ("python", pair.python)):
-        command += [f"--{name}-args={shlex.join(script.args)}"] * bool(script.args)
+        command += [f"--{name}-args={host.join_words(script.args)}"] * bool(script.args)
     if pair.r.folder == pair.python.folder != pair.r.home:
         command += ["--cwd", os.path.relpath(pair.r.folder)]
-    return shlex.join([*command, "--mode", "record"])
+    return host.join_words([*command, "--mode", "record"])
