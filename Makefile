@@ -3,8 +3,9 @@ BIN := .venv/bin
 READY := .venv/ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MATRIX ?= 4.3 4.4 4.5 system
+AXE := 4.14.1
 
-.PHONY: parity example browser test test-heavy traces mutants lint docs bench matrix record
+.PHONY: parity example browser browsers test test-heavy test-page test-portable test-wine traces mutants lint docs bench matrix record
 
 parity: $(READY)
 	$(BIN)/pyport check
@@ -16,12 +17,33 @@ example: $(READY)
 browser: $(READY)
 	tests/install-chromium $(BIN)/python
 
+browsers: browser
+	$(BIN)/pip install --quiet --constraint constraints.txt selenium
+	command -v firefox-esr || command -v firefox || tests/install-debian firefox-esr
+	command -v npm || tests/install-debian npm
+	test -e .venv/gecko || $(BIN)/python tests/install_conda.py .venv/gecko geckodriver
+	npm install --silent --no-save --no-audit --prefix .venv/axe axe-core@$(AXE)
+
 test: browser
 	$(PYTEST) -m "not heavy"
 
-test-heavy: $(READY)
+test-heavy: browsers
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[heavy]'
 	$(PYTEST) -m heavy
+
+# The page in Chromium and Firefox, and its accessibility.
+test-page: browsers
+	$(PYTEST) -m browser
+
+# As on macOS: with all that only Linux has turned off. TESTS="tests/scripts" chooses.
+test-portable: browser
+	PYPORT_PORTABLE=1 $(PYTEST) -m "not heavy" $(TESTS)
+
+# Records here, and replays with a Windows Python under Wine.
+test-wine: $(READY)
+	tests/platforms/install-wine $(BIN)/python .venv/wine
+	$(BIN)/python tests/platforms/record.py .venv/wine/recorded
+	PYPORT_RECORDED=.venv/wine/recorded tests/platforms/wine-python .venv/wine -m pytest tests/platforms
 
 # CASES="wage_gap fund_risk" chooses.
 traces: $(READY)

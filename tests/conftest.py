@@ -16,12 +16,16 @@ from hypothesis import settings
 
 from pyport import R
 from pyport.cli import main
+from pyport.system.host import host
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(config, items):
+    for item in () if host.can_supervise() else items:
+        if item.get_closest_marker("supervised"):
+            item.add_marker(pytest.mark.skip(reason="this system cannot give a program copies"))
     if "PYPORT_SHARED" not in os.environ:
         needy = [item for item in items if item.get_closest_marker("shared")]
         config.hook.pytest_deselected(items=needy)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from pyport.cli import main
-from pyport.system import seccomp
+from pyport.system.host import host
 
 SEARCH = "--search", "60"
 KG = "kg <- c(12.5, 17.25, 9.75)\n"
@@ -22,7 +22,7 @@ heavy = pytest.mark.heavy
 
 @pytest.fixture
 def unsupervised(monkeypatch):
-    monkeypatch.setattr(seccomp, "is_available", lambda: False)
+    monkeypatch.setattr(host, "can_supervise", lambda: False)
 
 
 def sql(database, *statements):

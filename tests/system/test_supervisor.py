@@ -14,10 +14,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from pyport.system import seccomp
 from pyport.system.supervisor import Supervisor
 
-pytestmark = pytest.mark.skipif(not seccomp.is_available(), reason="this system has no seccomp")
+pytestmark = pytest.mark.supervised
 
 PATHS = ["a.txt", "new é.txt", "data", "data/b.txt", "data/deep", "data/deep/c.txt", "out"]
 PATHS += ["out/d.txt", "link", "data/../a.txt", "shortcut/b.txt"]

@@ -1,0 +1,1 @@
+variation <- function(x) sd(x) / mean(x)

@@ -1,0 +1,8 @@
+source("helpers.R")
+plots <- read.csv("../data/plots.csv")
+spread <- variation(plots$yield)
+centred <- mean(plots$rain - mean(plots$rain))
+cat("Correlation:", cor(plots$rain, plots$yield), "\n")
+farms <- aggregate(yield ~ farm, plots, mean)
+dir.create("out", showWarnings = FALSE)
+write.csv(farms, "out/farms.csv", row.names = FALSE)
