@@ -1,6 +1,5 @@
 """Compare an R script with a Python script, from their files to a report."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Flag, auto
@@ -26,6 +25,8 @@ from pyport.settings import ScriptPair, Settings
 from pyport.sources.digests import file_digest
 from pyport.sources.project import with_folders
 from pyport.sources.r import R_SUFFIXES
+from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.trace.model import Trace
 
 
@@ -60,6 +61,8 @@ def compare_scripts(
     assert criteria
     pairing, tolerance = criteria.pairing, criteria.tolerance
     match = partial(match_traces, pairing=pairing, tolerance=tolerance, required=pair.pairing)
+    # What Linux would measure is not assumed elsewhere, unless the user has asked for that.
+    match = partial(match, doubt_noise=settings.rerun is None and not host.can_supervise())
 
     def describe(examined: Examined, own: Extra | None) -> Report:
         return _described(report, pair, examined, extras if own is None else own)
@@ -157,7 +160,7 @@ def _evidence(pair: ScriptPair, r: Trace, python: Trace, criteria: Criteria) -> 
 
 def _where(pair: ScriptPair) -> list[str]:
     """Nothing, if both ran in their own folder and the user is there too."""
-    folders = [os.path.relpath(script.folder) for script in (pair.r, pair.python)]
+    folders = [relative(script.folder) for script in (pair.r, pair.python)]
     if {pair.r.folder, pair.r.home, pair.python.folder, pair.python.home} == {Path.cwd()}:
         return []
     r, python = ("the current folder" if name == "." else f"{name}/" for name in folders)

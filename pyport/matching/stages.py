@@ -3,8 +3,9 @@
 import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pyport.comparison.result import Verdict, count_of
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.acceptance import with_acceptances
@@ -45,6 +46,17 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
+def _doubted(finding: Finding) -> Finding:
+    result = finding.result
+    if finding.verdict is not Verdict.OK or not result.near_zero:
+        return finding
+    part = f"{count_of(result.near_zero, 'value')} that may be noise (--rerun measures it)"
+    unchecked = replace(
+        result, near_zero=0, uncompared=(*result.uncompared, part), unchecked=(part,)
+    )
+    return replace(finding, verdict=Verdict.PARTIAL, result=unchecked)
+
+
 @_without_collecting()
 def match_traces(
     r: Trace,
@@ -55,10 +67,12 @@ def match_traces(
     required: Pairing | None = None,
     earlier: Earlier | None = None,
     parted: Collection[Sides[Place]] = (),
+    doubt_noise: bool = False,
 ) -> Matching:
     """`required` is the part of `pairing` that was given for these two programs, and must apply.
 
     `earlier` is what was paired on other data, and `parted` what is known not to belong together.
+    With `doubt_noise`, a result that passes only as assumed noise is left unchecked.
     """
     pairing, tolerance = pairing or Pairing(), tolerance or Tolerance()
     graphs = dataflow(canonical(Sides(r, python), tolerance), tolerance.rtol)
@@ -74,6 +88,7 @@ def match_traces(
     for candidates in by_rank(assignment, judge, options, again):
         assignment.assign(filter(is_admitted, candidates))
     findings = with_draws(account(assignment, judge, options), graphs, options)
+    findings = [*map(_doubted, findings)] if assume_noise and doubt_noise else findings
     findings = with_acceptances(findings, graphs, pairing.not_ported)
     return Matching(
         tuple(findings),
