@@ -14,6 +14,7 @@ Process: TypeAlias = "subprocess.Popen[bytes]"
 class System(ABC):
     can_run_r: bool
     can_fork: bool
+    own_folders: tuple[str, ...]  # where nothing is the user's data or code
     utf8_locale = "C.UTF-8"
     r_cache_folder = "~/.cache"  # as R's tools::R_user_dir has it
 

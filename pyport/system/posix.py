@@ -25,6 +25,7 @@ _GUARD = """read group; read never
 
 class Posix(System):
     can_run_r = can_fork = True
+    own_folders: tuple[str, ...] = ("/dev", "/proc", "/sys", "/etc", "/usr/share", "/usr/lib")
 
     def temp_folder(self) -> str:
         # R refuses to start if the path of its temp folder has a space in it.

@@ -4,6 +4,7 @@ import _thread
 import contextlib
 import ctypes
 import io
+import os
 import shlex
 import signal
 import subprocess
@@ -52,6 +53,11 @@ class _Limits(ctypes.Structure):
 
 class Windows(System):
     can_run_r = can_fork = False
+    own_folders = (
+        "\\\\.\\",  # devices, such as nul
+        os.environ.get("SYSTEMROOT", r"C:\Windows"),
+        *(r"~\.matplotlib", r"~\AppData\Local\matplotlib", r"~\AppData\Local\Microsoft"),
+    )
 
     def __init__(self) -> None:
         self._jobs: dict[Process, wintypes.HANDLE] = {}
