@@ -1,6 +1,5 @@
 """`pyport compare --accept`: record in the settings why results are not ported."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from pyport.errors import ConfigError
 from pyport.files import read_text, replace_whole
 from pyport.report.model import Report
 from pyport.settings import ScriptPair, Settings
+from pyport.system.paths import relative
 
 
 def accept(report: Report, pair: ScriptPair, settings: Settings, reason: str) -> Report:
@@ -56,7 +56,7 @@ def _record(settings: Settings, pair: ScriptPair, reasons: Mapping[str, str]) ->
         replace_whole(file.resolve(), text.encode(), keep_mode=bool(before))
     except (OSError, TOMLKitError) as error:
         raise ConfigError(f"Cannot record what is accepted in {file}: {error}.") from None
-    return Path(os.path.relpath(file))
+    return Path(relative(file))
 
 
 def _is_same(listed: ScriptPair, pair: ScriptPair) -> bool:

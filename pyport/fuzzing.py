@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import io
-import os
 import sys
 import tempfile
 from dataclasses import replace
@@ -25,6 +24,7 @@ from pyport.report.model import Report
 from pyport.settings import Pairing, Script, ScriptPair, Settings
 from pyport.sources.python import read_python
 from pyport.system.child import scratch_folder
+from pyport.system.paths import relative
 from pyport.trace.python.watching import is_users
 
 _IMPORTS = "import datetime\n\nimport numpy as np\nimport pandas as pd\n"
@@ -46,7 +46,7 @@ def with_fixes(
         # The smallest input has too few digits to tell a fix from luck.
         fix = _fix_on(max(failing, key=_digits).input, checked, (names[0], python), settings)
         if fix and _cures(fix, failure, checked, python):
-            edit = replace(fix.edit, file=os.path.relpath(source))
+            edit = replace(fix.edit, file=relative(source))
             fixes[failure] = replace(fix, edit=edit, is_partial=False)
     return replace(report, rows=tuple(replace(r, fix=fixes.get(r.name)) for r in report.rows))
 

@@ -21,6 +21,7 @@ from pyport.settings import ScriptPair
 from pyport.sources.project import lists_folders
 from pyport.system.child import scratch_folder
 from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.trace.workspace import apply
 
 # It takes a pair, and as `draft` a folder for its copies.
@@ -116,9 +117,9 @@ def _why_not_kept(pair: ScriptPair, draft: Report, changed: set[str]) -> str | N
     # Two pairs may both make the folder for their outputs.
     folders = {*filter(os.path.isdir, changed)} - (effects.missed - effects.changed)
     if shared := changed & (effects.sought | draft.inputs) - folders:
-        return f"another pair changes {os.path.relpath(min(shared))}"
+        return f"another pair changes {relative(min(shared))}"
     # Python lists these for its imports.
     usual = () if lists_folders(pair) else (str(pair.python.home), str(pair.python.folder))
     if listed := {*map(os.path.dirname, changed)} & effects.listed - {*usual}:
-        return f"it lists {os.path.relpath(min(listed))}/, which another pair changes"
+        return f"it lists {relative(min(listed))}/, which another pair changes"
     return None

@@ -19,6 +19,7 @@ from pyport.report.model import Report
 from pyport.report.writing import check_destinations
 from pyport.settings import Pairing, Script, ScriptPair, Settings, load_settings, split_arguments
 from pyport.sources.project import files_named, split_sides
+from pyport.system.paths import relative
 
 
 def run(options: argparse.Namespace) -> int:
@@ -123,7 +124,7 @@ def _resolved(files: tuple[Path, ...]) -> list[Path]:
 
 def _script(listed: Script, files: tuple[Path, ...], args: str | None, cwd: Path | None) -> Script:
     return Script(
-        files or tuple(Path(os.path.relpath(file)) for file in listed.files),
+        files or tuple(Path(relative(file)) for file in listed.files),
         listed.args if args is None else split_arguments(args),
         cwd or listed.cwd,
     )

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import tomllib
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from pyport.files import read_text, replace_whole
 from pyport.settings import load_settings
 from pyport.sources.likeness import Likely, likely_pairs
 from pyport.sources.survey import survey
+from pyport.system.paths import relative
 
 
 def run(options: argparse.Namespace) -> int:
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _near(path: Path) -> str:
-    return os.path.relpath(path)
+    return relative(path)
 
 
 def _entry(pair: Likely, root: Path) -> str:

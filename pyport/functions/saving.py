@@ -1,6 +1,5 @@
 """A plain pytest file with the counterexamples, and a sample of the inputs that agree."""
 
-import os
 from pathlib import Path
 
 from pyport.comparison.tolerance import Tolerance
@@ -8,6 +7,7 @@ from pyport.errors import ConfigError
 from pyport.functions.checking import Checked
 from pyport.functions.reporting import gave_values
 from pyport.functions.spelling import python_code
+from pyport.system.paths import relative
 
 _HEADING = '"""Inputs found by `pyport fuzz`. Record them with `pytest --r-mode=record`."""\n'
 _SAMPLE = 20
@@ -45,7 +45,7 @@ def pytest_file(
     """`python` is the port's file or module, and its name there."""
 
     def near(file: Path) -> str:
-        return f"HERE / {python_code(Path(os.path.relpath(file, path.parent)).as_posix())}"
+        return f"HERE / {python_code(relative(file, path.parent))}"
 
     agreeing = [t for t in checked.trials if not t.judged.failure and gave_values(t)]
     sample = agreeing[:: max(1, len(agreeing) // _SAMPLE)][:_SAMPLE]

@@ -22,6 +22,7 @@ from pyport.other_data.judging import judged, unported
 from pyport.running import Runs, with_noise
 from pyport.sources.site import Site
 from pyport.system.layers import remove
+from pyport.system.paths import relative
 from pyport.system.threads import side_by_side
 from pyport.trace.interventions import Draws, Inputs, each
 from pyport.trace.model import Trace
@@ -138,7 +139,7 @@ class Trials:
         """A stand-in for each of R's files that the port reads."""
         contents, paths = dict(r.lent), self._borrowed
         if lacking := {*paths} - contents.keys():
-            raise PyportError(f"the port cannot be given R's {os.path.relpath(min(lacking))}")
+            raise PyportError(f"the port cannot be given R's {relative(min(lacking))}")
         stand_ins = {path: Path(tempfile.mkdtemp(dir=self._scratch), "lent") for path in paths}
         for path, stand_in in stand_ins.items():
             stand_in.write_bytes(contents[path])

@@ -4,7 +4,6 @@ So any choice of tests replays, in any order and on any worker.
 """
 
 import hashlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from pyport.recording.store import Call
 from pyport.session import PooledR
 from pyport.settings import Settings
 from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.values.tree import Node
 
 
@@ -24,7 +24,7 @@ class ModuleSession:
 
     def __init__(self, settings: Settings, file: Path, started_in: Path) -> None:
         self._pool, self._folders = SessionPool(settings), [settings.root, file.resolve().parent]
-        command = ["pytest", "--r-mode=record", os.path.relpath(file, started_in)]
+        command = ["pytest", "--r-mode=record", relative(file, started_in)]
         self._command = host.join_words(command)
         self._sessions: list[PooledSession] = []
         self._digests: dict[str, str] = {}

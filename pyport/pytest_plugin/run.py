@@ -1,7 +1,6 @@
 """The plugin's work where tests run: give each its R, and note what it compared."""
 
 import contextlib
-import os
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ from pyport.pytest_plugin.pruning import function_of
 from pyport.recording.names import recording_path
 from pyport.settings import Settings, load_settings
 from pyport.system.host import host
+from pyport.system.paths import relative
 
 if TYPE_CHECKING:
     from pyport.modes import PooledSession, SessionPool
@@ -156,7 +156,7 @@ class Run:
                     'R. Run it in another mode, or leave it out with -m "not hypothesis".'
                 )
             _suit_hypothesis(item)
-        test = f"{os.path.relpath(item.path, self._config.invocation_params.dir)}::{_name_of(item)}"
+        test = f"{relative(item.path, self._config.invocation_params.dir)}::{_name_of(item)}"
         uses_temp = "tmp_path" in request.fixturenames
         return pool.open(
             _name_of(item),

@@ -15,6 +15,7 @@ import numpy as np
 from pyport.comparison.tolerance import Tolerance
 from pyport.settings import Pairing
 from pyport.sources.checkout import Checkout
+from pyport.system.paths import relative
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels")
 
@@ -50,7 +51,7 @@ def digests(files: Iterable[str | Path]) -> dict[str, str]:
         if os.path.isfile(file) and os.access(file, os.R_OK):
             with open(file, "rb") as stream:
                 digest = hashlib.file_digest(stream, "sha256").hexdigest()
-            found[Path(os.path.relpath(file)).as_posix()] = f"sha256:{digest}"
+            found[relative(file)] = f"sha256:{digest}"
     return found
 
 

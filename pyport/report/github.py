@@ -10,6 +10,7 @@ from pyport.comparison.result import Verdict, printable
 from pyport.report.model import Report
 from pyport.report.wording import details, first_difference, why_unchecked
 from pyport.sources.site import Site
+from pyport.system.paths import relative
 
 # GitHub shows no more for one step.
 _MOST_ANNOTATIONS = 10
@@ -62,7 +63,7 @@ def _command(home: Path | None, site: Site | None, title: str, lines: list[str])
     properties = {}
     if home and site:
         workspace = Path(os.environ.get("GITHUB_WORKSPACE") or ".").resolve()
-        properties["file"] = Path(os.path.relpath(home / site.file, workspace)).as_posix()
+        properties["file"] = relative(home / site.file, workspace)
         # A notebook's file has other lines than its cells.
         if site.cell:
             lines = [f"In cell {site.cell}, line {site.line}.", *lines]

@@ -10,6 +10,7 @@ from pyport.report.marks import Statement
 from pyport.settings import Script
 from pyport.sources.notebooks import cells_of
 from pyport.sources.site import Site
+from pyport.system.paths import relative
 from pyport.trace.model import Trace
 
 
@@ -41,7 +42,7 @@ def listings_of(script: Script, trace: Trace, statements: Sequence[Statement]) -
     for statement in statements:
         by_unit.setdefault((statement.site.file, statement.site.cell), []).append(statement)
     for path in files_of(script, trace):
-        file = Path(os.path.relpath(path, script.home)).as_posix()
+        file = relative(path, script.home)
         for cell, code in cells_of(path):
             if code.strip():
                 yield Listing(file, cell, code, tuple(by_unit.get((file, cell), ())))
@@ -53,5 +54,5 @@ def failing_line(failure: str, script: Script) -> Site | None:
         return None
     path, cell, line = Path(found[1]), found[2] and int(found[2]), int(found[3])
     code = dict(cells_of(path)).get(cell or None, "") if path.is_file() else ""
-    file = Path(os.path.relpath(path, script.home)).as_posix()
+    file = relative(path, script.home)
     return Site(file, line, line, cell or None, "".join(code.split("\n")[line - 1 : line]))

@@ -1,6 +1,5 @@
 """The findings about two programs, as a report."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,6 +13,7 @@ from pyport.matching.vocabulary import name_of
 from pyport.report.model import Coverage, FirstDifference, Report, Row
 from pyport.report.other_data import OtherData
 from pyport.sources.site import Site
+from pyport.system.paths import relative
 from pyport.trace.kinds import MOST_SHOWN, Kind
 from pyport.trace.model import Observation, Trace
 
@@ -231,7 +231,7 @@ def _notes(r: Trace, python: Trace) -> Iterator[str]:
             "again would also cover what R shows and writes, and the steps on the way."
         )
     if python.borrowed:
-        names = sorted(map(os.path.relpath, python.borrowed))
+        names = sorted(map(relative, python.borrowed))
         more = f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
         yield (
             f"The port reads {', '.join(names[:_MOST_LISTED])}{more}, which R wrote. "

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from pyport.sources.digests import ABSENT, digest_of, listing_digest, made_digest
+from pyport.system.paths import relative
 
 _SYSTEM = ["/usr", "/lib", "/lib64", "/bin", "/sbin", "/etc", "/dev", "/proc", "/sys", "/run"]
 _SYSTEM += ["/var/cache", "/var/lib/fontconfig", "/opt/R", "/nix", "/System", "/Library"]
@@ -55,7 +56,7 @@ class Accesses:
         real = os.path.realpath(path)
         with self._lock:
             if is_near and not Path(path).is_relative_to(self.root):
-                self._spelled[real] = f"{self.root}/{os.path.relpath(path, self.root)}"
+                self._spelled[real] = f"{self.root}/{relative(path, self.root)}"
             elif is_near or real not in self._spelled:
                 self._spelled[real] = path
             if real not in self._written:
@@ -81,7 +82,8 @@ class Accesses:
             self._read[path] = digest_of(path)
 
     def _is_foreign(self, path: str) -> bool:
-        if f"{path}/".startswith(self._foreign) or _NO_DATA.search(path):
+        within = path.removeprefix(str(self._project))  # which may itself lie in such a folder
+        if f"{path}/".startswith(self._foreign) or _NO_DATA.search(within):
             return True
         is_systems = not self._is_own(path) and f"{path}/".startswith(self._system)
         return is_systems or self._is_in_library(path)

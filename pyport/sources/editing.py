@@ -44,8 +44,8 @@ def edited(path: Path, content: bytes, edit: Edit) -> tuple[bytes, str]:
 def write_source(path: Path, content: bytes) -> None:
     """Through any link, and with the permissions that it has."""
     try:
-        with path.open("r+b"):  # replacing it would not ask whether it may be written
-            replace_whole(path.resolve(), content, keep_mode=True)
+        path.open("r+b").close()  # replacing it would not ask whether it may be written
+        replace_whole(path.resolve(), content, keep_mode=True)
     except OSError as error:
         raise ConfigError(f"Cannot write {path}: {error.strerror}. It was left as it is.") from None
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pyport.comparison.forms import Opaque
 from pyport.runtime.outputs import READABLE, suffix_of
+from pyport.system.paths import relative
 from pyport.trace.figures import Drawing, renumbered, with_figures
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
@@ -53,7 +54,7 @@ def assemble(
                 at for at in everyone if sheet in observations[at].syntax.strings
             ] or everyone
             last = observations[writers[-1]]
-            name = Path(os.path.relpath(file.path, folder)).as_posix() + f"[{sheet}]" * bool(sheet)
+            name = relative(file.path, folder) + f"[{sheet}]" * bool(sheet)
             value = as_written(content, last.syntax)
             observations.append(
                 Observation(
@@ -77,7 +78,7 @@ def assemble(
         files_made=frozenset(os.path.abspath(file.path) for file in written if file.is_new),
     )
     pictures = [
-        (Path(os.path.relpath(file.path, folder)).as_posix(), places[min(file.writers)])
+        (relative(file.path, folder), places[min(file.writers)])
         for file in written
         if file.path.suffix.lower() in PICTURES and file.writers
     ]

@@ -1,6 +1,5 @@
 """Add a program's figures to its trace: each is a result, with a step for each statement."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ import numpy as np
 
 from pyport.comparison.figures.model import Figure, Freedom, Layer, Panel, as_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, TREE, Model, Opaque
+from pyport.system.paths import relative
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.spotting import drawing_statements, widgets
@@ -60,7 +60,7 @@ def with_figures(
 
 
 def _near(file: str, folder: Path) -> str:
-    return Path(os.path.relpath(file, folder)).as_posix()
+    return relative(file, folder)
 
 
 def _unclaimed(

@@ -15,6 +15,7 @@ from pyport.errors import PyportError
 from pyport.settings import ScriptPair
 from pyport.sources.project import handles_errors, project_of
 from pyport.system.layers import DISK, Changes, Layer, View, remove, with_logs
+from pyport.system.paths import relative
 from pyport.system.supervisor import Supervisor
 from pyport.system.usage import Usage
 from pyport.trace.model import Trace
@@ -126,7 +127,7 @@ class Workspace:
             asked = lacked & (usage.missed | {*map(os.path.dirname, usage.sought)})
             if not (asked or usage.listed & {*map(os.path.dirname, lacked)}):
                 raise
-            name = os.path.relpath(min(asked or lacked))
+            name = relative(min(asked or lacked))
             if usage.reached and not self._rerun:
                 raise PyportError(
                     f"{failure}\nIt may need {name}, which R wrote. It was not run again with "
@@ -146,7 +147,7 @@ class Workspace:
         # A database cannot be replaced under those who have it open, nor two versions merged.
         if clashes := changes.copies.keys() & supervisor.earlier.updated:
             changes = changes.only(changes.copies.keys() - clashes)
-            database = os.path.relpath(with_logs(min(clashes))[0])
+            database = relative(with_logs(min(clashes))[0])
             self.notes.append(
                 f"{name} changed a copy of {database}, which had been changed before."
             )
@@ -170,7 +171,7 @@ class Workspace:
         if self._rerun is not None:
             return None if self._rerun else "--no-rerun forbids it"
         if unkept := self.r.unkept | self._python.unkept:
-            return f"no copy could be kept of {os.path.relpath(min(unkept))}. {_ALLOWED}"
+            return f"no copy could be kept of {relative(min(unkept))}. {_ALLOWED}"
         reached = first.usage.reached or first.earlier.reached
         return reached and f"it used {reached}, and would again. {_ALLOWED}"
 

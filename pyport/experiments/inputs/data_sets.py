@@ -14,6 +14,7 @@ from pyport.experiments.inputs.formats import MOST_BYTES, UNWRITABLE, reader_of
 from pyport.experiments.inputs.formats.table import DataFile, DataTable
 from pyport.experiments.inputs.loaded import loaded_tables
 from pyport.matching.program import Program
+from pyport.system.paths import relative
 from pyport.trace.model import Observation
 
 # Two parsers may read the same digits to the last bit or two, and a writer may keep only 15.
@@ -127,7 +128,7 @@ def find_data_sets(read: Sides[Mapping[str, str]], programs: Sides[Program]) -> 
 def _parts(
     path: str, located: Mapping[str, str], read: Sides[Mapping[str, str]], notes: list[str]
 ) -> Iterator[Holder]:
-    kept, name = Path(located[path]), os.path.relpath(path)
+    kept, name = Path(located[path]), relative(path)
     if not (kept.is_file() and (reader := reader_of(kept))):
         return
     if kept.stat().st_size > MOST_BYTES:

@@ -14,6 +14,7 @@ from pyport.errors import PyportError
 from pyport.experiments.inputs.changes import Reseeded, Variant
 from pyport.experiments.inputs.data_sets import DataSet, Holder
 from pyport.experiments.inputs.formats.table import Revision
+from pyport.system.paths import relative
 from pyport.trace.interventions import Inputs, Loaded
 
 
@@ -57,7 +58,7 @@ def save(
     holders = [holder for data in data_sets for holder in data.holders]
     for path in {holder.path for holder in holders if holder.file}:
         is_inside = Path(path).is_relative_to(home)
-        copy = folder / (os.path.relpath(path, home) if is_inside else os.path.basename(path))
+        copy = folder / (relative(path, home) if is_inside else os.path.basename(path))
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(inputs.files.get(path, path), copy)
     for data in (data for data in data_sets if data.first.step and data.first in varied):

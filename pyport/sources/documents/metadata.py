@@ -9,6 +9,7 @@ from typing import Any
 
 from pyport.errors import ConfigError
 from pyport.files import read_text
+from pyport.system.paths import relative
 
 Metadata = dict[str, Any]
 _PATHS = ("metadata-file", "metadata-files", "knitr", "r-options")
@@ -115,11 +116,7 @@ def rebased(value: Any, folder: Path, onto: Path, holds_paths: bool = False) -> 
     if isinstance(value, list):
         return [rebased(part, folder, onto, holds_paths) for part in value]
     is_path = holds_paths and value and isinstance(value, str) and not os.path.isabs(value)
-    return (
-        os.path.relpath(folder / value, onto)
-        if is_path and os.path.exists(folder / value)
-        else value
-    )
+    return relative(folder / value, onto) if is_path and os.path.exists(folder / value) else value
 
 
 def with_format_table(metadata: Metadata) -> Metadata:

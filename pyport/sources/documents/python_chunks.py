@@ -22,6 +22,7 @@ from pyport.sources.documents.rendering import (
 )
 from pyport.sources.documents.text import Line, expanded, joined
 from pyport.sources.notebooks import Cell
+from pyport.system.paths import relative
 
 # How the process that runs a document hears what its parent found out.
 _RESOLVED = "PYPORT_DOCUMENTS"
@@ -40,10 +41,10 @@ def document_variables(script: Script) -> dict[str, str]:
     """What the process of a Python side needs in its environment, if it has documents."""
     found = renderings(script)
     resolved = {
-        os.path.relpath(own.path, script.home): [
+        relative(own.path, script.home): [
             own.engine,
             own.options,
-            os.path.relpath(own.project or own.path.parent, script.home),
+            relative(own.project or own.path.parent, script.home),
         ]
         for own in found
     }
@@ -52,7 +53,7 @@ def document_variables(script: Script) -> dict[str, str]:
 
 def python_chunks(path: Path, home: Path | None = None) -> list[Cell]:
     """With inline code. `home` is given in a process that has `document_variables`."""
-    name = os.path.relpath(path, home)
+    name = relative(path, home)
     if home and (resolved := json.loads(os.environ.get(_RESOLVED, "{}")).get(name)):
         engine, options, root = resolved
         if path.suffix.lower() == ".qmd":

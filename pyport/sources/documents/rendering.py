@@ -17,6 +17,7 @@ from pyport.sources.documents.quarto_project import project_above, settings_from
 from pyport.sources.documents.text import Line, expanded, header_of, joined, lines_of
 from pyport.sources.notebooks import DOCUMENTS
 from pyport.sources.r import code_reached
+from pyport.system.paths import relative
 
 PRE_RENDERED = "--pre-rendered"
 # In a doubt, it stands for the side's own `--r-args` or `--python-args`.
@@ -58,7 +59,7 @@ class Rendering:
 
 
 def in_doubt(document: Path, why: str) -> ConfigError:
-    return ConfigError(f"Cannot tell what would run of {os.path.relpath(document)}: {why}")
+    return ConfigError(f"Cannot tell what would run of {relative(document)}: {why}")
 
 
 def renderings(script: Script) -> list[Rendering]:

@@ -17,6 +17,7 @@ from traitlets.config import Config
 from pyport.sources.notebooks import Cell
 from pyport.sources.python import read_python
 from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.trace.python.instrument import compile_tree
 from pyport.trace.python.tracer import Tracer
 
@@ -78,7 +79,7 @@ class Cells:
             self._plain_run(line)
 
     def _run_cell(self, cell: Cell) -> None:
-        name = os.path.relpath(cell.path, self._home)
+        name = relative(cell.path, self._home)
         edited, offset = self._tracer.edited(cell.code, name, cell.number, cell.offset)
         cell = replace(cell, code=edited, offset=offset)
         path = f"{cell.path}[{cell.number}]" if cell.number else str(cell.path)

@@ -25,6 +25,7 @@ from pyport.sources.python import is_in_cells
 from pyport.sources.site import Site
 from pyport.system import seccomp
 from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.system.rounding import round_towards
 from pyport.trace.interventions import Draws, Inputs, Substitute, each
 from pyport.trace.kinds import Kind
@@ -68,7 +69,7 @@ def run_files(job: dict[str, Any], module: types.ModuleType, tracer: Tracer) -> 
         sys.argv = [script, *job["args"]]
         if not is_in_cells(Path(script)):
             source = Path(script).read_bytes()
-            code = compile_watched(source, script, os.path.relpath(script, home), tracer)
+            code = compile_watched(source, script, relative(script, home), tracer)
             module.__file__ = script
             _find_imports(script, module)
             exec(code, vars(module))

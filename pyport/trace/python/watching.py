@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.trace.kinds import MOST_SHOWN, Kind
 from pyport.trace.layout import Layout
 from pyport.trace.python.instrument import compile_watched
@@ -24,16 +26,17 @@ def is_users(path: str) -> bool:
     parts = path.split(os.sep)
     if {"site-packages", "dist-packages", "__pycache__", ".cache", ".config"} & {*parts}:
         return False
-    return not path.startswith(_FOREIGN)
+    return not os.path.normcase(path).startswith(_FOREIGN)
 
 
 _FOREIGN = tuple(
-    os.path.join(folder, "")
+    os.path.normcase(os.path.join(folder, ""))
     for folder in (
         os.path.dirname(os.__file__),
         os.path.dirname(os.path.dirname(os.path.dirname(__file__))),
+        os.path.join(sys.base_prefix, "share"),
         tempfile.gettempdir(),
-        *("/dev", "/proc", "/sys", "/etc", "/usr/share", "/usr/lib"),
+        *map(os.path.expanduser, host.own_folders),
     )
 )
 
@@ -42,7 +45,7 @@ def watch_imports(tracer: Tracer, folder: str) -> None:
     class Loader(importlib.machinery.SourceFileLoader):
         def get_code(self, fullname: str) -> types.CodeType:
             tracer.own_modules.add(fullname)
-            name = os.path.relpath(self.path, folder)
+            name = relative(self.path, folder)
             return compile_watched(self.get_data(self.path), self.path, name, tracer)
 
     class Finder(importlib.machinery.PathFinder):

@@ -1,12 +1,12 @@
 """What R is asked to run."""
 
-import os
 from pathlib import Path
 
 from pyport.adapters.users import r_adapters
 from pyport.runtime.script_interpreter import ScriptInterpreter
 from pyport.settings import Script, Settings
 from pyport.sources.r import r_text
+from pyport.system.paths import relative
 from pyport.trace.r.documents import document_context, document_request
 from pyport.trace.r.setup import Setup
 from pyport.values.tree import NULL, Node, record, text
@@ -19,7 +19,7 @@ def interpreter_for(script: Script, setup: Setup, settings: Settings) -> ScriptI
 
 def script_request(script: Script, setup: Setup) -> Node:
     def near(path: Path) -> str:
-        return Path(os.path.relpath(path, script.folder)).as_posix()
+        return relative(path, script.folder)
 
     code, paths = [r_text(file) for file in script.files], script.paths
     context = [f"as {near(paths[-1])}", *(f"after {near(path)}" for path in paths[:-1])]

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from pyport.errors import RError
@@ -18,6 +17,7 @@ from pyport.settings import ScriptPair, Settings
 from pyport.sources.digests import is_made
 from pyport.sources.notebooks import NOTEBOOK
 from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.system.supervisor import Supervisor
 from pyport.trace.interventions import Inputs, Intervention, Rounding, each
 from pyport.trace.model import Trace
@@ -49,7 +49,7 @@ class RSide:
 
     def __enter__(self) -> Trace:
         settings, script, setup = self._settings, self._script, self._setup
-        names = (Path(os.path.relpath(path, settings.root)).as_posix() for path in script.paths)
+        names = (relative(path, settings.root) for path in script.paths)
         # One script with two sets of arguments has two recordings.
         name = " ".join([*names, *script.args])
         path = recording_path(settings.recordings_folder, "scripts", name)
@@ -72,7 +72,7 @@ class RSide:
         lock, output = setup.needs.lock, self._session.r.output
         self._recycles = bool(_RECYCLED.search(output))
         if lock and (departures := "; ".join(lock.departures(environment["R"], loaded))):
-            self.notes.append(f"Departures from {os.path.relpath(lock.path)}: {departures}.")
+            self.notes.append(f"Departures from {relative(lock.path)}: {departures}.")
         return replace(self._trace(answer), environment=environment, packages=loaded, output=output)
 
     @property
@@ -173,5 +173,5 @@ def _record_command(pair: ScriptPair) -> str:
     for name, script in (("r", pair.r), ("python", pair.python)):
         command += [f"--{name}-args={host.join_words(script.args)}"] * bool(script.args)
     if pair.r.folder == pair.python.folder != pair.r.home:
-        command += ["--cwd", os.path.relpath(pair.r.folder)]
+        command += ["--cwd", relative(pair.r.folder)]
     return host.join_words([*command, "--mode", "record"])

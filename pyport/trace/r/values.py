@@ -1,6 +1,5 @@
 """The values and the places in R's answer."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from pyport.files import read_text
 from pyport.settings import Script
 from pyport.sources.notebooks import NOTEBOOK, read_notebook
 from pyport.sources.site import Site
+from pyport.system.paths import relative
 from pyport.values.from_r import Owner, from_r
 from pyport.values.tree import Node
 
@@ -64,7 +64,7 @@ class Sites:
 
     def _read(self, path: Path) -> tuple[str, list[str], list[tuple[int, int | None]]]:
         """Its name, its lines, and how many of those stand before each cell."""
-        name = Path(os.path.relpath(path, self._home)).as_posix()
+        name = relative(path, self._home)
         if path.suffix.lower() != NOTEBOOK:
             code = read_text(path, "replace") if path.is_file() else ""
             return name, code.split("\n"), []
