@@ -43,7 +43,8 @@ test-portable: browser
 test-wine: $(READY)
 	tests/platforms/install-wine $(BIN)/python .venv/wine
 	$(BIN)/python tests/platforms/record.py .venv/wine/recorded
-	PYPORT_RECORDED=.venv/wine/recorded tests/platforms/wine-python .venv/wine -m pytest tests/platforms
+	PYPORT_RECORDED=.venv/wine/recorded tests/platforms/wine-python .venv/wine -m pytest \
+		--confcutdir tests/platforms tests/platforms
 
 # CASES="wage_gap fund_risk" chooses.
 traces: $(READY)

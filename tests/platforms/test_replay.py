@@ -73,6 +73,7 @@ def test_a_mistake_is_in_all_four_reports():
     report = json.loads(Path("r.json").read_bytes())
     assert report["verdict"] == "differ"
     assert (report["coverage"]["agree"], report["coverage"]["differ"]) == (3, 1)
+    assert [*report["evidence"]["data"]] == ["data/plots.csv"]
     assert ElementTree.parse("r.xml").findall(".//failure")
     for name in ("r.md", "r.html"):
         written = Path(name).read_text("utf-8")
