@@ -12,6 +12,8 @@ function link(id, text) {
   return Object.assign(element("a", "", text), { href: `#${id}` });
 }
 
+// The keyboard must be able to reach what scrolls.
+const scroller = text => Object.assign(element("pre", "", text), { tabIndex: 0 });
 const paneOf = line => line.closest(".pane");
 const placeOf = line => `${line.closest("[role=group]").ariaLabel}:${line.firstChild.textContent}`;
 
@@ -111,7 +113,7 @@ class Programs {
   describeValue(line, { name, mark, note, value, other, at, row }) {
     const counterpart = document.getElementById(at);
     const [own, far] = paneOf(line) === this.panes[0] ? ["R", "Python"] : ["Python", "R"];
-    const side = (label, text) => element("div", "", element("span", "quiet", ...label), text && element("pre", "", text));
+    const side = (label, text) => element("div", "", element("span", "quiet", ...label), text && scroller(text));
     const sides = [
       side([`${own}, ${placeOf(line)}`], value),
       side(counterpart ? [`${far}, `, link(at, placeOf(counterpart))] : [other ? far : `No line of ${far}`], other),
