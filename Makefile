@@ -12,7 +12,7 @@ parity: $(READY)
 
 # The port has a mistake, so the comparison exits 1.
 example: $(READY)
-	cd examples/trial && { ../../$(BIN)/pyport compare report.R report.py; test $$? -eq 1; }
+	cd examples/fees && { ../../$(BIN)/pyport compare fees.R fees.py; test $$? -eq 1; }
 
 browser: $(READY)
 	tests/install-chromium $(BIN)/python
@@ -69,9 +69,12 @@ bench: browser
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/experiments.py
+	$(BIN)/python benchmarks/draws.py
 	$(BIN)/python benchmarks/other_data.py
 	$(BIN)/python benchmarks/large_files.py
 	$(BIN)/python benchmarks/matching.py
+	$(BIN)/python benchmarks/figures.py
+	$(BIN)/python benchmarks/packages.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/ports.py
 

@@ -135,15 +135,6 @@ def test_comparing_only_inputs_exits_2(pair):
     assert (run.status, "Only inputs were compared" in run.text) == (2, True)
 
 
-def test_other_random_draws_are_one_finding(pair):
-    r_code = "set.seed(5)\nz <- rnorm(20)\nmean(z)\nsd(z)\nmax(z)"
-    shows = "\nprint(z.mean())\nprint(z.std(ddof=1))\nprint(z.max())"
-    run = pair(r_code, "import numpy as np\nz = np.random.default_rng(5).normal(size=20)" + shows)
-    assert [row["verdict"] for row in run.json["results"]].count("differ") == 1
-    assert "pyport.RRandom(5)" in run.json["first_difference"]["cause"]["text"]
-    assert pair(r_code, "import pyport\nz = pyport.RRandom(5).rnorm(20)" + shows).status == 0
-
-
 def test_two_mistakes_are_found_one_after_the_other(pair):
     r_code = X_R + "z <- log(x)\nsd(z)\nquantile(sqrt(z), 0.9)"
     port = X_PYTHON + "w = np.log(v)\nprint(w.std())\nprint(np.quantile(np.sqrt(w), 0.8))"

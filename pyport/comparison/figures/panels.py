@@ -30,7 +30,9 @@ def compare_figures(figures: Sides[Figure], path: Path, tolerance: Tolerance) ->
         r = figures.r.panels[at] if at < count else NO_PANEL
         name = ", ".join(r.facet) or r.title or python.title or str(at + 1)
         where = f"panel {name}, " * (len(figures.python.panels) > 1)
-        tally = Tally(Sides(r, python), path, tolerance, where, figures.r.freedom)
+        tally = Tally(
+            Sides(r, python), path, tolerance, where, figures.r.freedom_against(figures.python)
+        )
         step = next((layer.step for layer in figures.python.layers()), -1)
         if r is NO_PANEL:
             tally.differ("which only Python has", step)
@@ -57,7 +59,11 @@ def compare_panels(tally: Tally) -> None:
             d for d in result.differences if is_ready_made or (is_unread and d.kind == "shape")
         ]
         if doubts:
-            why = "a library's own display" if is_ready_made else "some marks cannot be read"
+            why = (
+                "each library builds this display in its own way"
+                if is_ready_made
+                else "some marks cannot be read"
+            )
             result = Result(unchecked=tuple(f"{doubt.message} ({why})" for doubt in doubts))
         tally.results.append(_at_a_statement(result, python))
 
@@ -239,6 +245,12 @@ def _compare_points(tally: Tally, layers: Sides[list[Layer]]) -> None:
         if not again.differs:
             again.note("the points beyond the limits of the axes")
             return tally.take(again)
+    first, *others = attempt.result.differences
+    is_part = sum(map(len, layers.python)) < sum(map(len, layers.r)) and first.kind == "shape"
+    if Freedom.INCOMPLETE_ROWS in tally.freedom and is_part and not others:
+        tally.results.append(replace(attempt.result, differences=()))
+        said = first.message.removeprefix(tally.where)
+        return tally.leave(f"{said} (the port drops incomplete rows for its fit)")
     if any("jitter" in layer.choices for layer in layers.r) and _could_be_jitter(layers):
         return tally.leave("the points, which Python may have jittered by its own random numbers")
     return tally.take(attempt)
@@ -270,7 +282,12 @@ def _compare_bars(tally: Tally, layers: Sides[list[Layer]]) -> None:
     compare_rows(attempt, lengths, ("x", "length"))
     if not attempt.differs and any(layer.columns["base"].any() for own in layers for layer in own):
         compare_rows(attempt, layers.map(_stacks), ("x", "y"), "far end of the bars at")
-    tally.take(attempt)
+    places = layers.map(lambda own: joined([layer.columns["x"] for layer in own]).round(9))
+    has_own_bins = any("own_bins" in layer.choices for own in layers for layer in own)
+    fewer, more = sorted(places, key=len)
+    if attempt.differs and has_own_bins and not np.isin(fewer, more).all():
+        return tally.leave("the histogram, which one side draws as bars, in other bins")
+    return tally.take(attempt)
 
 
 def _whole_bars(layer: Layer) -> Layer:

@@ -43,7 +43,7 @@ def with_requests(
         if (wrong and not is_own) or steps.python[-1].site in met:
             continue
         met.add(steps.python[-1].site)
-        finding = _finding(request, request.disparity, steps, flows.python)
+        finding = _finding(request, request.disparity, steps, flows.python, is_own)
         follows = {
             own: replace(own, verdict=Verdict.FOLLOWS, follows=(*own.follows, finding.name))
             for own in wrong
@@ -106,7 +106,8 @@ def _starts_here(
     if disparity.is_later or disparity.aspect == CALLS:
         return disparity.aspect == CALLS
     if disparity.is_standard:
-        is_bare = not any(step.syntax.calls & {"+", "-", "*", "/"} for step in steps.python)
+        by_hand = {"*", "/"} if disparity.aspect == "scale" else {"+", "-"}
+        is_bare = not any(step.syntax.calls & by_hand for own in steps for step in own)
         if not (is_bare and _are_namesakes(steps)):
             return False
     program, maker = flow.program, _maker(request, steps.python, flow)
@@ -154,14 +155,18 @@ def _maker(request: Request, steps: list[Observation], flow: Flow) -> Observatio
 
 
 def _finding(
-    request: Request, disparity: Disparity, steps: Sides[list[Observation]], flow: Flow
+    request: Request,
+    disparity: Disparity,
+    steps: Sides[list[Observation]],
+    flow: Flow,
+    is_own: bool,
 ) -> Finding:
     r, python = steps.r[-1], _maker(request, steps.python, flow)
     said = described(request.law, disparity)
     named = next((s.name for s in (steps.python[-1], r) if s.kind is Kind.ASSIGNED), "")
     name = f"the draws for {named}" if named else f"the draws at {python.site}"
     worst = Element("", said.python, said.r)
-    difference = Difference("", "method", "the two ask for different draws", 1, (worst,))
+    difference = Difference("", "values", "the two ask for different draws", 1, (worst,))
     return Finding(
         name,
         Verdict.DIFFER,
@@ -173,5 +178,5 @@ def _finding(
         is_result=False,
         r_step=r,
         python_step=python,
-        origin=Origin(r, python, None, None, request=request),
+        origin=Origin(r, python, None, None, request=request, is_bounded=is_own),
     )

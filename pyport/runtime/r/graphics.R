@@ -110,7 +110,7 @@ read_density <- function(y, colour) {
 
 read_xy <- function(env, callers) {
   if (!is.null(callers$bxp)) return(read_boxes(callers$bxp))
-  if (env$type == "n") return(NULL)
+  if (env$type == "n" || !is.null(callers$pie)) return(NULL)
   role <- if (!is.null(callers$qqnorm.default)) "quantiles" else ""
   if (!is.null(fit <- c(callers$plot.survfit, callers$lines.survfit)[[1L]])) {
     if (env$type == "p") return(NULL)
@@ -138,7 +138,7 @@ read_rectangles <- function(env, callers) {
 
 read_segments <- function(env, callers) {
   if (!is.null(callers$bxp)) return(read_boxes(callers$bxp))
-  list(op = "segments", ends = recycled(env, c("x0", "y0", "x1", "y1")))
+  list(op = "segments", is_arrow = isTRUE(env$angle != 90 & env$length > 0), ends = recycled(env, c("x0", "y0", "x1", "y1")))
 }
 
 read_text <- function(env, callers) {
@@ -181,6 +181,7 @@ call_readers <- list(
   image.default = read_image,
   title = function(env, callers) list(op = "title", main = title_text(env$main), xlab = title_text(env$xlab), ylab = title_text(env$ylab)),
   abline = function(env, callers) {
+    if (!is.null(callers$plot.density)) return(NULL)  # it rules a faint line at 0
     with_colours(list(op = "straight", line = numbers(c(env$a, env$b)), h = numbers(env$h), v = numbers(env$v)), eval(quote(list(...)), env)[["col"]])
   },
   polygon = function(env, callers) {

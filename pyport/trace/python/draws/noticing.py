@@ -16,6 +16,9 @@ from pyport.trace.python.points import Point
 _GENERATORS = {"Generator", "RandomState", "Random"}
 # A call with one of these makes a generator of its own, and drops it at once.
 _SEEDED_CALLS = frozenset({"random_state", "default_rng", "RandomState", "rvs"})
+# What these run may draw unseen: in another process, or in torch's or numba's code.
+_ELSEWHERE = frozenset({"Parallel", "rand", "randn", "randperm", "multinomial"})
+_RUNNERS = {"Pool", "ProcessPoolExecutor", "Parallel", "CPUDispatcher"}
 # polars has a generator of its own, whose state cannot be seen.
 _SAMPLING = frozenset({"sample", "shuffle"})
 
@@ -33,6 +36,7 @@ class DrawWatch:
         kind = type(value)
         if kind.__name__ in _GENERATORS and kind.__module__.split(".")[0] in ("numpy", "random"):
             self._generator_used = True
+        self._generator_used |= kind.__name__ in _RUNNERS
 
     def sharing(
         self, statements: Mapping[tuple[str, int], int], points: Sequence[Point]
@@ -51,12 +55,19 @@ class DrawWatch:
             return True
         if not _makes_calls(point) or "seed" in point.syntax.calls:
             return False
-        if self._generator_used or point.syntax.words & _SEEDED_CALLS:
+        if (
+            self._generator_used
+            or point.syntax.words & _SEEDED_CALLS
+            or point.syntax.calls & _ELSEWHERE
+        ):
             return True
         if "polars" in sys.modules and point.syntax.calls & _SAMPLING:
             return True
-        # A generator that was not there before has only been imported.
+        # A generator that was not there before has only been imported, unless the code names it:
+        # numpy imports its own when it is first used.
         now = _shared_state()
+        if "numpy" in now.keys() - self._state.keys() and "random" in point.syntax.words:
+            return True
         return any(self._state.get(name, state) != state for name, state in now.items())
 
     def settle(self, point: Point, observed: tuple[int, ...] = ()) -> None:
