@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import io
+import os
 import sys
 import sysconfig
 import tempfile

@@ -4,25 +4,19 @@ Every pair but the first runs as a draft, on copies. In their order, each draft'
 made, unless an earlier pair has changed what it looked at. Then it is run again, for real.
 """
 
-import contextlib
-import multiprocessing
 import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Sequence
+from concurrent.futures import as_completed
 from dataclasses import replace
 
 from pyport import progress
-from pyport.errors import PyportError
 from pyport.report.model import Report
 from pyport.settings import ScriptPair
 from pyport.sources.project import lists_folders
 from pyport.system.child import scratch_folder
 from pyport.system.host import host
 from pyport.system.paths import relative
+from pyport.system.pool import pool_task, worker_pool
 from pyport.trace.workspace import apply
 
 # It takes a pair, and as `draft` a folder for its copies.
@@ -55,50 +49,9 @@ def _at_once(
         return [future.result() for future in futures]
 
 
-@contextlib.contextmanager
-def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
-    """Its processes end with this one, and at Ctrl-C."""
-    others = multiprocessing.active_children()
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield pool
-    except BrokenProcessPool:
-        raise PyportError(
-            "A process that compared a pair was killed, perhaps for want of memory. Lower --jobs."
-        ) from None
-    except KeyboardInterrupt:
-        for worker in {*multiprocessing.active_children()} - {*others}:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    """A worker ends by unwinding, which stops its programs."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _unwind)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _unwind(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    sys.exit(1)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-
-
 def _work(compare: Compare, pair: ScriptPair, draft: str | None) -> Report:
-    # The scripts must not inherit that Ctrl-C is ignored.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    try:
+    with pool_task():
         return compare(pair, draft=draft)
-    except SystemExit:
-        os._exit(1)  # the pool would take it for the pair's error, and hand out the next
 
 
 def _settled(compare: Compare, pairs: Sequence[ScriptPair], reports: list[Report]) -> list[Report]:

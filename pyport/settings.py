@@ -12,8 +12,8 @@ from typing import Any
 
 from pyport.errors import ConfigError
 from pyport.files import read_text
-from pyport.system.host import host
 from pyport.package_settings import PACKAGE_RULES, PackageSettings
+from pyport.system.host import host
 
 MODES = ("live", "record", "replay", "verify")
 OTHER_DATA = ("none", "similar", "hard")

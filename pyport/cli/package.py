@@ -18,12 +18,12 @@ from pyport.functions.package.flow import check_package
 from pyport.functions.package.source import source_of
 from pyport.functions.package.worker import Plan
 from pyport.fuzzing import package_fix
-from pyport.jobs import worker_pool
 from pyport.report.model import Report
 from pyport.report.packages import PackageReport
 from pyport.report.writing import check_destinations
 from pyport.settings import Pairing, load_settings
 from pyport.system.child import scratch_folder
+from pyport.system.pool import worker_pool
 
 
 def run(options: argparse.Namespace) -> int:

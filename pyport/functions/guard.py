@@ -2,16 +2,14 @@
 
 import copy
 import inspect
-import multiprocessing
 import os
 import pickle
-import signal
-import subprocess
 import sys
 import tempfile
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import ModuleType
@@ -23,8 +21,11 @@ import pandas as pd
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form
 from pyport.functions.outcomes import Ending, Outcome
-from pyport.runtime.worker import DIRECTIONS, round_towards
+from pyport.runtime.worker import DIRECTIONS
 from pyport.system import seccomp
+from pyport.system.helper import Helper
+from pyport.system.host import host
+from pyport.system.rounding import round_towards
 from pyport.system.supervisor import Supervisor
 
 # It takes one input and a rounding.
@@ -33,10 +34,6 @@ Work = Callable[[Any, str], Outcome]
 Contain = Callable[[], tuple[int, dict[str, str]]]
 
 _START_SECONDS = 120
-_FRESH = (
-    "import sys; sys.path[:] = sys.argv[2:]; from pyport.functions.guard import serve_fresh; "
-    "serve_fresh(int(sys.argv[1]))"
-)
 
 
 class Guarded:
@@ -52,12 +49,12 @@ class Guarded:
     ) -> None:
         self._work, self._home, self._seconds = work, home, seconds
         self._contain, self._folder = contain, folder
-        self._worker: tuple[Any, Connection] | None = None
+        self._helper: Helper | None = None
 
     def __call__(self, inputs: Sequence[Any], rounding: str = "") -> list[Outcome]:
         outcomes: list[Outcome] = []
         while len(outcomes) < len(inputs):
-            _, pipe = self._worker or self._start()
+            pipe = (self._helper or self._start()).pipe
             try:
                 pipe.send((inputs[len(outcomes) :], rounding))
                 while len(outcomes) < len(inputs) and pipe.poll(self._seconds):
@@ -67,57 +64,30 @@ class Guarded:
                     outcomes.append(Outcome(Ending.HANG, message=overdue))
                     self.close()
             except (EOFError, ConnectionError):
-                status = self._end(self._seconds)
-                how = f"quit with status {status}"
-                how = f"was ended by {signal.Signals(-status).name}" if status < 0 else how
+                how = self._end(self._seconds)
                 outcomes.append(Outcome(Ending.CRASH, message=f"its process {how}"))
         return outcomes
 
     def close(self) -> None:
         self._end(0)
 
-    def _end(self, patience: float) -> int:
-        """Gives the status of the process."""
-        if not self._worker:
-            return 0
-        (process, pipe), self._worker = self._worker, None
-        with pipe:
-            if isinstance(process, subprocess.Popen):
-                try:
-                    return process.wait(patience)
-                except subprocess.TimeoutExpired:
-                    process.kill()
-                    return process.wait()
-            process.join(patience)
-            process.kill()
-            process.join()
-            return process.exitcode or 0
+    def _end(self, patience: float) -> str:
+        helper, self._helper = self._helper, None
+        return helper.end(patience) if helper else ""
 
-    def _start(self) -> tuple[Any, Connection]:
-        context = multiprocessing.get_context("fork")
-        own, other = context.Pipe()
+    def _start(self) -> Helper:
         socket, variables = self._contain() if self._contain else (None, {})
-        setting = self._work, self._seconds, variables, self._folder
-        process: Any
+        serve = partial(_serve, self._work, self._seconds, variables, self._folder)
         # polars's threads don't outlive a fork, which would then hang.
-        if _reaches_polars(self._home) and (pickled := _pickled(setting, self._home)):
-            shared = [other.fileno(), *filter(None, [socket])]
-            command = [sys.executable, "-c", _FRESH, str(other.fileno()), *sys.path]
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=shared)
-            own.send_bytes(pickled)
-        else:
-            process = context.Process(target=_serve_fork, args=(other, own, setting))
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", DeprecationWarning)  # BLAS has threads, and copes
-                process.start()
-        other.close()
+        needs_fresh = not host.is_fork_safe or _reaches_polars(self._home)
+        pickled = _pickled(serve, self._home) if needs_fresh else None
+        helper = self._helper = Helper(pickled or serve, [socket] if socket else [])
         if socket:
             os.close(socket)
-        self._worker = process, own
         # Starting is no part of the first call's time.
-        if own.poll(_START_SECONDS):
-            own.recv()
-        return self._worker
+        if helper.pipe.poll(_START_SECONDS):
+            helper.pipe.recv()
+        return helper
 
 
 def on_copies(folder: str, may_reach_out: bool) -> Contain | None:
@@ -128,24 +98,12 @@ def on_copies(folder: str, may_reach_out: bool) -> Contain | None:
         supervisor = Supervisor(copies, is_contained=True, may_reach_out=may_reach_out)
         return supervisor.attach(Path(folder))
 
-    return contain if seccomp.is_available() else None
-
-
-def serve_fresh(fd: int) -> None:
-    pipe = Connection(fd)
-    _serve(pipe, *pickle.loads(pipe.recv_bytes()))
-
-
-def _serve_fork(pipe: Connection, parents: Connection, setting: tuple[Any, ...]) -> None:
-    parents.close()
-    _serve(pipe, *setting)
+    return contain if host.can_supervise() else None
 
 
 def _serve(
-    pipe: Connection, work: Work, seconds: float, variables: dict[str, str], folder: str | None
+    work: Work, seconds: float, variables: dict[str, str], folder: str | None, pipe: Connection
 ) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
     warnings.simplefilter("ignore")
     try:
         os.environ.update(variables)
@@ -159,9 +117,9 @@ def _serve(
             inputs, rounding = pipe.recv()
             for own in inputs:
                 # Should the parent be killed, a call that hangs still ends.
-                signal.alarm(int(2 * seconds) + 2)
+                host.end_after(int(2 * seconds) + 2)
                 pipe.send(work(own, rounding))
-            signal.alarm(0)
+            host.end_after(0)
     finally:
         os._exit(0)
 
@@ -241,7 +199,7 @@ def _reaches_polars(home: Any) -> bool:
     return False
 
 
-def _pickled(setting: tuple[Any, ...], home: Any) -> bytes | None:
+def _pickled(serve: Callable[..., None], home: Any) -> bytes | None:
     """With the code of a module that another process could not import, such as a test's."""
     from importlib.machinery import PathFinder
 
@@ -253,7 +211,7 @@ def _pickled(setting: tuple[Any, ...], home: Any) -> bytes | None:
     try:
         if module and is_lost:
             cloudpickle.register_pickle_by_value(module)
-        return bytes(cloudpickle.dumps(setting))
+        return bytes(cloudpickle.dumps(serve))
     except (pickle.PicklingError, TypeError):  # it holds a lock or the like, so a fork must do
         return None
     finally:

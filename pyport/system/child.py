@@ -96,12 +96,9 @@ class Child:
     def ending(self) -> str:
         """How the process ended, in words."""
         try:
-            status = self.wait(2)
+            return ending_of(self.wait(2))
         except TimeoutError:
             return "stopped answering"
-        if status < 0:
-            return f"was ended by {signal.Signals(-status).name}"
-        return f"quit with status {status}"
 
     def take_output(self) -> str:
         """What it has printed since this was last called, or the end of that."""
@@ -116,6 +113,13 @@ class Child:
                 del self._output[:-_KEPT_OUTPUT]
             else:
                 self._open_output = []
+
+
+def ending_of(status: int) -> str:
+    """In words."""
+    if status < 0:
+        return f"was ended by {signal.Signals(-status).name}"
+    return f"quit with status {status}"
 
 
 def running() -> set[Child]:

@@ -13,7 +13,7 @@ Process: TypeAlias = "subprocess.Popen[bytes]"
 
 class System(ABC):
     can_run_r: bool
-    can_fork: bool
+    is_fork_safe = False  # on macOS, a fork that goes on to use the system's libraries may crash
     own_folders: tuple[str, ...]  # where nothing is the user's data or code
     utf8_locale = "C.UTF-8"
     r_cache_folder = "~/.cache"  # as R's tools::R_user_dir has it
@@ -56,6 +56,10 @@ class System(ABC):
         self, seconds: float, overdue: type[BaseException]
     ) -> AbstractContextManager[None]:
         """Raises `overdue` in the main thread, if the block has not ended by then."""
+
+    @abstractmethod
+    def end_after(self, seconds: int) -> None:
+        """End this process then, whatever it is doing. Each call undoes the last; 0 is never."""
 
     @abstractmethod
     def may_have_open_file(self, only_written: bool = False, lowest: int = 0) -> bool:

@@ -7,6 +7,8 @@ from pyport.system.posix import Posix
 
 
 class Linux(Posix):
+    is_fork_safe = True
+
     def can_supervise(self) -> bool:
         return seccomp.is_available()
 

@@ -24,7 +24,7 @@ _GUARD = """read group; read never
 
 
 class Posix(System):
-    can_run_r = can_fork = True
+    can_run_r = True
     own_folders: tuple[str, ...] = ("/dev", "/proc", "/sys", "/etc", "/usr/share", "/usr/lib")
 
     def temp_folder(self) -> str:
@@ -73,6 +73,10 @@ class Posix(System):
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def end_after(self, seconds: int) -> None:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(seconds)
 
     def may_have_open_file(self, only_written: bool = False, lowest: int = 0) -> bool:
         for fd in (fd for fd in map(int, os.listdir("/dev/fd")) if fd >= lowest):

@@ -3,6 +3,7 @@
 import _thread
 import contextlib
 import ctypes
+import faulthandler
 import io
 import os
 import shlex
@@ -52,7 +53,7 @@ class _Limits(ctypes.Structure):
 
 
 class Windows(System):
-    can_run_r = can_fork = False
+    can_run_r = False
     own_folders = (
         "\\\\.\\",  # devices, such as nul
         os.environ.get("SYSTEMROOT", r"C:\Windows"),
@@ -118,6 +119,11 @@ class Windows(System):
             timer.cancel()
             timer.join()
             signal.signal(signal.SIGINT, before)
+
+    def end_after(self, seconds: int) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        if seconds:
+            faulthandler.dump_traceback_later(seconds, exit=True)
 
     def may_have_open_file(self, only_written: bool = False, lowest: int = 0) -> bool:
         return True

@@ -24,7 +24,7 @@ from pyport.functions.package.worker import Plan, Worker
 from pyport.report.evidence import Criteria, Evidence, versions_of
 from pyport.report.packages import FunctionRow, PackageReport
 from pyport.settings import Pairing
-from pyport.system import seccomp
+from pyport.system.host import host
 
 _LEFT_OUT = {
     "large": f"of over {MOST_CALL_BYTES // 1_000_000} MB",
@@ -47,7 +47,7 @@ class Found:
 
 def check_package(plan: Plan, title: str, asked: Pairing, pool: Executor | None) -> Found:
     """`asked` is what the command line and `[tool.pyport.package]` say, which must all apply."""
-    if plan.settings.rerun is False or not (seccomp.is_available() or plan.settings.rerun):
+    if plan.settings.rerun is False or not (host.can_supervise() or plan.settings.rerun):
         raise ConfigError(
             "The package's examples must be run, which --no-rerun forbids."
             if plan.settings.rerun is False

@@ -1,14 +1,12 @@
 """`--save`: a pytest suite that holds R's calls and answers. `saved.py` replays it."""
 
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pyport.system.paths import relative
 from pyport.errors import ConfigError
 from pyport.files import write_whole
 from pyport.functions.package.binding import Habits
@@ -18,6 +16,7 @@ from pyport.functions.package.r_side import RPackage
 from pyport.functions.package.reporting import r_call
 from pyport.functions.spelling import python_code
 from pyport.runtime.worker import DIRECTIONS
+from pyport.system.paths import relative
 from pyport.values.readable import to_json
 
 FORMAT = 1

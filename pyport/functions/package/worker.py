@@ -29,7 +29,7 @@ from pyport.report.packages import FunctionRow
 from pyport.runtime.interpreter import Interpreter
 from pyport.runtime.process import Launch
 from pyport.settings import Settings
-from pyport.system import seccomp
+from pyport.system.host import host
 from pyport.system.supervisor import Supervisor
 
 _LEAST_CALL_SECONDS = 5
@@ -103,7 +103,7 @@ class Worker:
             pairs = self._with_outcomes(calls if plan.is_saving else self._few(calls))
             few = pairs[: suggesting.MOST_CALLS]
             # Calling a function blindly is safe only where it can be kept to copies.
-            perhaps = self._suggester(export.name, few, standard) if seccomp.is_available() else ""
+            perhaps = self._suggester(export.name, few, standard) if host.can_supervise() else ""
             saved = [Saved(call, r.message) for call, r in pairs] * plan.is_saving
             return reporting.unported_row(export.name, len(calls), perhaps), saved
         checker = Checker(export.name, self.r, self._python, binder, standard, plan.call_seconds)
@@ -167,7 +167,7 @@ class Worker:
         return Guarded(invoker, module, self.plan.call_seconds, contain, folder)
 
     def _supervisor(self) -> Supervisor | None:
-        if not seccomp.is_available():
+        if not host.can_supervise():
             return None
         may_reach_out = bool(self.plan.settings.rerun)
         return Supervisor(str(self.plan.scratch), is_contained=True, may_reach_out=may_reach_out)
