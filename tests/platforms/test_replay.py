@@ -108,7 +108,7 @@ def test_the_pytest_plugin_replays_and_fails_a_mistake():
     edit(Path("parity.py"), "[1.5, 2.25]", "[1.5, 2.5]")
     status, text = run("pytest", "--r-mode", "replay", "parity.py")
     assert status == 1
-    assert "1 failed, 2 passed" in text, text
+    assert "1 failed, 3 passed" in text, text
     assert "R 2.25" in text
 
 

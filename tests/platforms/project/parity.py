@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pyport import assert_parity
+from pyport import assert_parity, assert_same_function
 
 DATA = Path(__file__).parent / "data" / "plots.csv"
 
@@ -15,6 +15,11 @@ def test_a_sourced_function(r):
 
 def test_a_file_given_by_its_full_path(r):
     assert_parity(pd.read_csv(DATA), r.call("read.csv", str(DATA)))
+
+
+def test_a_function_on_generated_inputs(r):
+    r.eval("twice <- function(x) 2 * x")
+    assert_same_function(r, "twice", lambda x: 2 * x, inputs=[{"x": 1.5}], examples=5)
 
 
 def test_a_temporary_file(r, tmp_path):
