@@ -14,6 +14,7 @@ import numpy as np
 
 from pyport.runtime.pictures import with_pictures
 from pyport.system.layers import with_logs
+from pyport.system.stamps import Stamps
 from pyport.system.supervisor import Supervisor
 from pyport.values.tree import NULL, Node, integers, record, text
 
@@ -63,10 +64,16 @@ def content_of(path: Path, supervisor: Supervisor | None) -> bytes | None:
     return content if len(content) < MOST_BYTES else None
 
 
-def unseen_files(seen: Iterable[str], supervisor: Supervisor | None) -> list[str]:
-    """Those that compiled code or another program wrote, which only the supervisor has heard of."""
+def unseen_files(
+    seen: Iterable[str], supervisor: Supervisor | None, before: Stamps | None
+) -> list[str]:
+    """Those that compiled code or another program wrote.
+
+    The supervisor has heard of them. With none, they are those that have changed since `before`.
+    """
     if not supervisor:
-        return []
+        changed = before.changed() - {*map(os.path.realpath, seen)} if before else ()
+        return sorted(path for path in changed if with_logs(path)[0] == path)
     usage, known = supervisor.usage, {*map(supervisor.view.resolve, seen)}
     written = {*usage.rewritten, *usage.appended} - known
     # Hidden folders outside the project hold the caches and settings of tools.
@@ -75,14 +82,14 @@ def unseen_files(seen: Iterable[str], supervisor: Supervisor | None) -> list[str
     return sorted(path for path in files if with_logs(path)[0] == path)
 
 
-def with_contents(reply: Node, supervisor: Supervisor | None) -> Node:
+def with_contents(reply: Node, supervisor: Supervisor | None, before: Stamps | None) -> Node:
     """R only names its files, so that their bytes need not pass through it."""
     fields = reply.fields()
     if "value" not in fields:
         return reply
     trace = fields["value"].fields()
     files = [*trace["written"].data]
-    for path in unseen_files((file.fields()["path"].data[0] for file in files), supervisor):
+    for path in unseen_files((file.fields()["path"].data[0] for file in files), supervisor, before):
         is_new = Node("logical", integers([False]).data)
         files.append(record({"path": text([path]), "is_new": is_new, "events": integers([])}))
     trace["written"] = Node("list", [_with_content(file, supervisor) for file in files])

@@ -38,6 +38,7 @@ class Launch:
     profile: Path | None = None
     environ: Path | None = None
     supervisor: Supervisor | None = None
+    written_in: tuple[Path, ...] = ()  # where to look for its files, with no supervisor to ask
 
 
 class WorkerProcess:

@@ -18,6 +18,7 @@ from pyport.runtime.outputs import with_contents
 from pyport.runtime.process import Launch
 from pyport.runtime.supply import Supplier
 from pyport.sources.lock import PACKAGE_NAME
+from pyport.system.stamps import Stamps
 from pyport.system.supervisor import Supervisor
 from pyport.values.tree import Node, record, text
 
@@ -71,6 +72,8 @@ class ScriptInterpreter(Interpreter):
         if accesses := self._running_worker().accesses:
             for file in self._files:
                 accesses.hear("open", str(file.parent), file.name, os.O_RDONLY)
+        launch = self._launch
+        before = None if launch.supervisor else Stamps(launch.folder, *launch.written_in)
         reply, output = self._exchange(request, (), timeout)
         while "missing" in (question := reply.fields()):
             name = question["missing"].data[0]
@@ -79,7 +82,7 @@ class ScriptInterpreter(Interpreter):
             is_added = question["is_needed"].data[0] and self._add(name)
             reply, more = self._exchange(self._additions() if is_added else record({}), (), timeout)
             output += more
-        reply = with_contents(self._with_files(reply), self._launch.supervisor)
+        reply = with_contents(self._with_files(reply), launch.supervisor, before)
         if variables := reply.fields().get("variables"):
             named = text([*variables.data, *self._variables_at_start()])
             reply = record({**reply.fields(), "variables": named})

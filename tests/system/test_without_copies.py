@@ -27,6 +27,14 @@ def test_a_small_value_that_is_wrong_does_not_pass_as_noise(pair, options, statu
     assert run.status == status, run.text
 
 
+def test_files_that_other_programs_write_are_compared(pair):
+    run = pair(
+        "root <- sqrt(2)\ninvisible(system('mkdir out; echo 1.5 2.25 > out/sum.txt'))",
+        "import os\nroot = 2 ** 0.5\nos.system('echo 1.5 2.75 > out/sum.txt')",
+    )
+    assert (run.status, run.results["out/sum.txt"]["verdict"]) == (1, "differ"), run.text
+
+
 def test_the_report_does_not_offer_rerun_for_other_data(pair):
     run = pair(DATA[0] + "s <- sd(x)", DATA[1] + "s = x.std(ddof=1)", "--other-data", "similar")
     assert "Compared on one data set." in run.text

@@ -9,6 +9,8 @@ from typing import Any, BinaryIO
 from pyport.errors import PortFailure, output_tail
 from pyport.runtime.outputs import content_of, unseen_files
 from pyport.settings import Script
+from pyport.sources.project import project_of
+from pyport.system.stamps import Stamps
 from pyport.system.supervisor import Supervisor
 from pyport.trace.assembling import assemble
 from pyport.trace.interventions import Intervention
@@ -26,15 +28,18 @@ def trace_python(
     interventions: Sequence[Intervention] = (),
     supervisor: Supervisor | None = None,
 ) -> Trace:
+    before = None if supervisor else Stamps(script.folder, project_of(script))
     run = run_python(script, variables, timeout, interventions, supervisor)
-    return trace_of(run, script, supervisor)
+    return trace_of(run, script, supervisor, before)
 
 
-def trace_of(run: Finished, script: Script, supervisor: Supervisor | None) -> Trace:
+def trace_of(
+    run: Finished, script: Script, supervisor: Supervisor | None, before: Stamps | None = None
+) -> Trace:
     with run.saved as stream:
         if isinstance(summary := pickle.load(stream), str):
             raise PortFailure(summary + output_tail(run.output))
-        return _read(summary, stream, script.folder, run.output, supervisor)
+        return _read(summary, stream, script.folder, run.output, supervisor, before)
 
 
 def _read(
@@ -43,6 +48,7 @@ def _read(
     folder: Path,
     output: str,
     supervisor: Supervisor | None,
+    before: Stamps | None,
 ) -> Trace:
     points = summary["points"]
     observations, line_ends, openings = [], set(), dict[str, list[int]]()
@@ -84,7 +90,7 @@ def _read(
         modules=frozenset(summary["modules"]),
         sharing=summary["sharing"],
     )
-    openings |= {path: [] for path in unseen_files(openings, supervisor)}
+    openings |= {path: [] for path in unseen_files(openings, supervisor, before)}
     written = [
         WrittenFile(
             path=Path(path),

@@ -1,7 +1,7 @@
 """What decides how an R script runs: its packages, its lock file and its start-up files."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pyport.runtime.needs import Needs
@@ -57,7 +57,7 @@ def setup_of(script: Script, settings: Settings) -> Setup:
     variables |= {k: v for k, v in variables_of(documents).items() if not k.startswith(_OURS)}
     watched = project if settings.mode == "record" else None
     launch = Launch(script.folder, watched, (*variables.items(),), True, profile, environ)
-    return Setup(needs, launch, (*documents,))
+    return Setup(needs, replace(launch, written_in=(project,)), (*documents,))
 
 
 def _start_up_file(script: Script, documents: list[Rendering], name: str) -> Path | None:
