@@ -37,7 +37,7 @@ _START_SECONDS = 120
 
 
 class Guarded:
-    """`home` is the port's function or module, and `folder` is where it works."""
+    """Calls the port in a child process. `home` is its function or module, and `folder` its cwd."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Guarded:
 
 
 def on_copies(folder: str, may_reach_out: bool) -> Contain | None:
-    """Keeps a process to copies of all files outside `folder`, on a system that can."""
+    """A way to confine a process to copies of the files outside `folder`. None if unsupported."""
 
     def contain() -> tuple[int, dict[str, str]]:
         copies = tempfile.mkdtemp(dir=folder)
@@ -130,7 +130,7 @@ def outcome_of(
     rounding: str,
     read: Callable[[Any], Form] = observed_form,
 ) -> Outcome:
-    """`given` are those of the call's arguments that it should leave as they are."""
+    """Make a call and return its outcome, noting which of the arguments `given` it changed."""
     before = {n: copy.deepcopy(v) for n, v in given.items() if not np.isscalar(v)}
     try:
         if rounding in DIRECTIONS:
@@ -200,7 +200,7 @@ def _reaches_polars(home: Any) -> bool:
 
 
 def _pickled(serve: Callable[..., None], home: Any) -> bytes | None:
-    """With the code of a module that another process could not import, such as a test's."""
+    """Pickle `serve`, with the code of a module that can't be imported, such as a test's."""
     from importlib.machinery import PathFinder
 
     import cloudpickle
