@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 MATRIX ?= 4.3 4.4 4.5 system
+TESTS ?= $(addprefix tests/,system scripts other_data fixes recording draws)
 AXE := 4.14.1
 
 .PHONY: parity example browser browsers test test-heavy test-page test-portable test-wine traces mutants lint docs bench matrix record

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,10 +23,17 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def _skip_those_needing_copies(items):
+    listed = tomllib.loads(Path(__file__).with_name("needing_copies.toml").read_text())
+    for reason, starts in listed.items():
+        for item in items:
+            if item.nodeid.removeprefix("tests/").startswith(tuple(starts)):
+                item.add_marker(pytest.mark.skip(reason=f"on this system {reason}"))
+
+
 def pytest_collection_modifyitems(config, items):
-    for item in () if host.can_supervise() else items:
-        if item.get_closest_marker("supervised"):
-            item.add_marker(pytest.mark.skip(reason="this system cannot give a program copies"))
+    if not host.can_supervise():
+        _skip_those_needing_copies(items)
     if "PYPORT_SHARED" not in os.environ:
         needy = [item for item in items if item.get_closest_marker("shared")]
         config.hook.pytest_deselected(items=needy)

@@ -11,6 +11,7 @@ from typing import Self
 from pyport.errors import SetupError
 from pyport.files import read_text
 from pyport.runtime import cache, choose
+from pyport.runtime.accesses import Accesses
 from pyport.runtime.choose import Choice
 from pyport.runtime.interpreter import Interpreter
 from pyport.runtime.needs import Needs
@@ -18,6 +19,7 @@ from pyport.runtime.outputs import with_contents
 from pyport.runtime.process import Launch
 from pyport.runtime.supply import Supplier
 from pyport.sources.lock import PACKAGE_NAME
+from pyport.sources.r import STRING, code_reached
 from pyport.system.stamps import Stamps
 from pyport.system.supervisor import Supervisor
 from pyport.values.tree import Node, record, text
@@ -82,12 +84,32 @@ class ScriptInterpreter(Interpreter):
             is_added = question["is_needed"].data[0] and self._add(name)
             reply, more = self._exchange(self._additions() if is_added else record({}), (), timeout)
             output += more
+        if accesses and before:
+            self._hear_of_named(accesses, before)
         reply = with_contents(self._with_files(reply), launch.supervisor, before)
         if variables := reply.fields().get("variables"):
             named = text([*variables.data, *self._variables_at_start()])
             reply = record({**reply.fields(), "variables": named})
         self.close()
         return reply, output
+
+    def _hear_of_named(self, accesses: Accesses, before: Stamps) -> None:
+        """With no supervisor, take each file and folder that the code names for one that R read.
+
+        Or what compiled code or another program reads could change, and the recording stay fresh.
+        """
+        folders = [self._launch.folder, *self._launch.written_in]
+        code = "\n".join(code_reached(self._files, folders).values())
+        parts = [part for found in re.findall(STRING, code) for part in found[1:-1].split("/")]
+        named = {*parts, *" ".join(parts).split()}  # a command names its files among other words
+        changed = before.changed()
+        for path in changed - before.paths:
+            accesses.hear("make", *os.path.split(path), 0)
+        unchanged = before.paths - changed
+        parents = {*map(os.path.dirname, unchanged)} - {*map(os.path.dirname, changed)}
+        for folder, name in map(os.path.split, unchanged | parents):
+            if name in named:
+                accesses.hear("open", folder, name, os.O_RDONLY)
 
     def _variables_at_start(self) -> list[str]:
         """Those that its start-up files name, which R reads before it can be watched."""

@@ -18,6 +18,7 @@ class Stamps:
     def __init__(self, *folders: Path) -> None:
         self._folders = {*map(os.path.realpath, folders)}
         self._stamps, self._left_out = self._walk(())
+        self.paths = {*self._stamps}
 
     def changed(self) -> set[str]:
         """Less the files that our own output is sent to."""

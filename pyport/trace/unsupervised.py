@@ -4,6 +4,7 @@ Only the files that the code names and that the tracers see are known here.
 """
 
 import contextlib
+import filecmp
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -51,7 +52,9 @@ class Unsupervised:
             left = changed - {*differences(View((self._before,)), DISK, changed)}
             apply(Changes({path: of_r.place(path) for path in left}))
         self._written = {*outputs, *trace.files_written}
-        return replace(trace, borrowed=trace.files_read & {*outputs} - changed)
+        # A file that was put back is no input if R wrote just that, as it did the last time.
+        inputs = {path for path in changed if not _is_same(self._before, of_r, path)}
+        return replace(trace, borrowed=trace.files_read & {*outputs} - inputs)
 
     def obstacle(self, is_python: bool) -> str | None:
         if self._rerun is not None:
@@ -69,6 +72,11 @@ class Unsupervised:
             yield None
         finally:
             _put_back(after)
+
+
+def _is_same(one: Layer, other: Layer, path: str) -> bool:
+    copies = one.place(path), other.place(path)
+    return all(map(os.path.isfile, copies)) and filecmp.cmp(*copies, shallow=False)
 
 
 def _put_back(kept: Layer) -> None:

@@ -16,8 +16,6 @@ from hypothesis import strategies as st
 
 from pyport.system.supervisor import Supervisor
 
-pytestmark = pytest.mark.supervised
-
 PATHS = ["a.txt", "new é.txt", "data", "data/b.txt", "data/deep", "data/deep/c.txt", "out"]
 PATHS += ["out/d.txt", "link", "data/../a.txt", "shortcut/b.txt"]
 paths = st.sampled_from(PATHS)

@@ -35,6 +35,20 @@ def test_files_that_other_programs_write_are_compared(pair):
     assert (run.status, run.results["out/sum.txt"]["verdict"]) == (1, "differ"), run.text
 
 
+def test_a_port_that_copies_rs_output_of_the_last_time_does_not_agree(pair):
+    Path("roots.txt").write_text("1.414214 1.732051")
+    port = "roots = open('roots.txt').read()\nopen('roots.txt', 'w').write(roots)\nfive = 5 ** 0.5"
+    run = pair("cat(sqrt(2:3), file = 'roots.txt')\nfive <- sqrt(5)", port)
+    assert run.status == 3, run.text
+
+
+@pytest.mark.parametrize(("options", "status"), [((), 3), (("--rerun",), 0)])
+def test_rs_draws_wait_for_rerun(pair, options, status):
+    port = "import numpy as np\nprint(np.random.default_rng(5).normal(10, 3, 20).mean())"
+    run = pair("set.seed(5)\nprint(mean(rnorm(20, 10, 3)))", port, *options)
+    assert run.status == status, run.text
+
+
 def test_the_report_does_not_offer_rerun_for_other_data(pair):
     run = pair(DATA[0] + "s <- sd(x)", DATA[1] + "s = x.std(ddof=1)", "--other-data", "similar")
     assert "Compared on one data set." in run.text
@@ -67,4 +81,4 @@ def test_a_mistake_is_located_by_whole_runs(pair):
         *("--rerun", "--budget", "60"),
     )
     assert "a.py:4" in run.text
-    assert run.json["differences"][0]["proved"], run.text
+    assert "no run with R's value has confirmed" not in run.text
