@@ -99,7 +99,7 @@ class ScriptInterpreter(Interpreter):
         Or what compiled code or another program reads could change, and the recording stay fresh.
         """
         folders = [self._launch.folder, *self._launch.written_in]
-        code = "\n".join(code_reached(self._files, folders).values())
+        code = "\n".join(code_reached([*self._files], folders).values())
         parts = [part for found in re.findall(STRING, code) for part in found[1:-1].split("/")]
         named = {*parts, *" ".join(parts).split()}  # a command names its files among other words
         changed = before.changed()

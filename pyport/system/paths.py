@@ -3,7 +3,7 @@
 import os
 
 
-def relative(path: str | os.PathLike[str], start: str | os.PathLike[str] = os.curdir) -> str:
+def relative(path: str | os.PathLike[str], start: str | os.PathLike[str] | None = None) -> str:
     """With slashes on every system. It is absolute for another drive of Windows."""
     try:
         found = os.path.relpath(path, start)

@@ -13,7 +13,8 @@ from pyport.runtime.needs import BASE_PACKAGES, Needs
 from pyport.settings import Settings
 from pyport.sources.lock import PACKAGE_NAME
 from pyport.sources.r import code_in
-from pyport.system.child import UTF8_LOCALE, Child
+from pyport.system.child import Child
+from pyport.system.host import host
 
 _INSTALL_SECONDS = 1800
 # A port may share its folder with the package, and these are no part of the package.
@@ -65,7 +66,7 @@ def install(source: Source, installation: Installation, scratch: Path) -> Path:
     shutil.copytree(source.folder, copy, ignore=_FOREIGN, ignore_dangling_symlinks=True)
     library.mkdir()
     options = ["--no-byte-compile", "--no-test-load", "--no-staged-install"]
-    variables = installation.environment() | dict.fromkeys(("LC_ALL", "LANG"), UTF8_LOCALE)
+    variables = installation.environment() | dict.fromkeys(("LC_ALL", "LANG"), host.utf8_locale)
     child = Child()
     try:
         command = [installation.program, "CMD", "INSTALL", *options, "-l", library, copy]
