@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import tomllib
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -31,9 +32,16 @@ def _skip_those_needing_copies(items):
                 item.add_marker(pytest.mark.skip(reason=f"on this system {reason}"))
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(config, items):
     if not host.can_supervise():
         _skip_those_needing_copies(items)
+    cases = Counter()
+    for item in items:
+        if sampled := item.get_closest_marker("sampled"):
+            if cases[item.function] % sampled.args[0]:
+                item.add_marker(pytest.mark.heavy)
+            cases[item.function] += 1
     if "PYPORT_SHARED" not in os.environ:
         needy = [item for item in items if item.get_closest_marker("shared")]
         config.hook.pytest_deselected(items=needy)
