@@ -13,7 +13,13 @@ pytestmark = pytest.mark.browser
 
 SIZES = {"desktop": (1920, 950), "laptop": (1366, 657), "half": (683, 657), "phone": (360, 640)}
 CHOSEN = ".line[aria-selected]"
-each_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
+each_size = pytest.mark.parametrize(
+    "size",
+    [
+        pytest.param(size, id=name, marks=[pytest.mark.heavy] * (name in ("desktop", "half")))
+        for name, size in SIZES.items()
+    ],
+)
 
 
 @pytest.fixture(

@@ -42,6 +42,7 @@ def test_a_port_that_copies_rs_output_of_the_last_time_does_not_agree(pair):
     assert run.status == 3, run.text
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(("options", "status"), [((), 3), (("--rerun",), 0)])
 def test_rs_draws_wait_for_rerun(pair, options, status):
     port = "import numpy as np\nprint(np.random.default_rng(5).normal(10, 3, 20).mean())"
@@ -57,6 +58,7 @@ def test_the_report_does_not_offer_rerun_for_other_data(pair):
     ]
 
 
+@pytest.mark.heavy
 def test_a_fix_waits_for_rerun_and_runs_the_port_no_more_than_it_must(pair, tmp_path_factory):
     log = tmp_path_factory.mktemp("outside") / "runs"
     count = f"import os\nos.system('echo ran >> {log}')\nopen('out.bin', 'w').close()\n"
@@ -74,6 +76,7 @@ def test_a_fix_waits_for_rerun_and_runs_the_port_no_more_than_it_must(pair, tmp_
     assert "from before the edits" in run.text
 
 
+@pytest.mark.heavy
 def test_a_mistake_is_located_by_whole_runs(pair):
     run = pair(
         DATA[0] + "a <- x * 1.7\nb <- a + sqrt(x)\ns <- sum(b / 3)",
