@@ -73,18 +73,38 @@ def contrast_of(finding: Finding) -> Contrast:
     terms = tuple(islice(_terms(r, python), _MOST_TERMS))
     told = {("coefficients",), ("std_errors",), ("fitted_values",)} if terms else set()
     mismatches = [mismatch for mismatch in finding.mismatches if mismatch.path.keys not in told]
-    tables = tuple(islice(_tables(mismatches), _MOST_TABLES))
+    tables = tuple(islice(_tables(mismatches, r, python), _MOST_TABLES))
     return Contrast(tables, terms, None if tables or terms else (excerpt(r), excerpt(python)))
 
 
-def _tables(mismatches: Sequence[Mismatch]) -> Iterator[TableDiff]:
+def _tables(mismatches: Sequence[Mismatch], r: Form, python: Form) -> Iterator[TableDiff]:
     within = {m.path.keys for m in mismatches if isinstance(m.python, Table) and m.alignment}
     for mismatch in mismatches:
         is_column = isinstance(mismatch.python, Grid) and mismatch.path.keys[:-1] in within
         if not (found := mismatch.alignment) or (is_column and mismatch.path.keys):
             continue
         if max(_size(side) for side in (mismatch.python, mismatch.r)) > (1, 1):
-            yield _table(mismatch, found)
+            own = _keys_of_column(mismatch, r, python)
+            yield _table(mismatch, found, (own, own) if own else _row_keys(mismatch, found))
+
+
+def _keys_of_column(mismatch: Mismatch, r: Form, python: Form) -> keys.Keys:
+    """The keys of its table, for a column that stands alone since its difference is known."""
+    column = mismatch.python
+    if not (isinstance(r, Table) and isinstance(python, Table) and isinstance(column, Grid)):
+        return []
+    if len(mismatch.path.keys) != 1 or len(column.shape) != 1 or keys.index_keys(python):
+        return []
+    names = match_labels(python.names, r.names)
+    if not (names and (keyed := keys.paired_by_key(python, r, (names.python, names.r)))):
+        return []
+    # Where the rows were aligned, its labels say which of the table's each one is.
+    labels, rows = column.labels[0], np.arange(column.shape[0])
+    if labels is not None and python.rows is not None and not python.rows.is_unique:
+        return []
+    if labels is not None:
+        rows = labels.to_numpy() if python.rows is None else python.rows.get_indexer(labels)
+    return [(name, vector.rearranged(lambda array: array[rows])) for name, vector in keyed.keys[0]]
 
 
 def _size(form: Grid | Table) -> tuple[int, int]:
@@ -97,7 +117,9 @@ def _size(form: Grid | Table) -> tuple[int, int]:
 Place = tuple[int | None, int | None, int | None]
 
 
-def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
+def _table(
+    mismatch: Mismatch, found: Alignment, row_keys: tuple[keys.Keys, keys.Keys]
+) -> TableDiff:
     sides = mismatch.python, mismatch.r
     lone_rows, lone_columns = (
         [np.setdiff1d(np.arange(_size(s)[axis]), at) for s, at in zip(sides, paired, strict=True)]
@@ -110,7 +132,6 @@ def _table(mismatch: Mismatch, found: Alignment) -> TableDiff:
     # A table that differs only in its columns still has something to show of them.
     numbers = numbers if numbers.size else np.arange(min(found.rows[0].size, 3))
     rows = _places(found.rows, numbers.tolist(), lone_rows, most)
-    row_keys = _row_keys(mismatch, found)
     key_names = tuple(name for name, _ in row_keys[0] or row_keys[1])
     names = [_column_names(side) for side in sides]
     paired = [

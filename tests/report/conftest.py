@@ -58,7 +58,7 @@ part <- data.frame(site = c("north", "south"), low = sqrt(11:12), high = exp(1:2
 d = pd.read_csv("d.csv")
 wide = (d / 7.1).assign(id=d.id)
 a = 1.41421 * 1
-part = pd.DataFrame({"site": ["north", "south"], "low": [11**0.5, 12**0.5], "high": [2.7, 7.4]})
+part = pd.DataFrame({"site": ["south", "north"], "low": [12**0.5, 11**0.5], "high": [7.4, 2.7]})
 """,
     "d.csv": "id"
     + "".join(f",c{k}" for k in range(11))
@@ -71,7 +71,7 @@ part = pd.DataFrame({"site": ["north", "south"], "low": [11**0.5, 12**0.5], "hig
 SETTINGS = """[tool.pyport]
 rerun = false
 ignore = ["b", "x"]
-tolerances = { a = 1e-4 }
+tolerances = { a = 1e-4, part = { unordered_rows = true } }
 not_ported = { y = "a diagnostic" }
 known."part['high']" = { reason = "rounded", max_diff = 0.1 }
 

@@ -97,6 +97,11 @@ def test_keys_are_shown_whole(qualified, visit):
         page.locator(".difference", has_text="divisor").locator(".wide tbody th").all_inner_texts()
         == ids
     )
+    accepted = page.locator(".difference", has_text="rounded").locator("tbody tr").all_inner_texts()
+    assert sorted(map(str.split, accepted)) == [
+        ["north", "2.718282", "2.7"],
+        ["south", "7.389056", "7.4"],
+    ]
     line(page, "R", 2).click()
     for values in page.locator(".chosen .sides > div").all_inner_texts():
         assert re.findall(r"4\.?857\S+", values) == ids
