@@ -96,7 +96,9 @@ def _keys_of_column(mismatch: Mismatch, r: Form, python: Form) -> keys.Keys:
     if len(mismatch.path.keys) != 1 or len(column.shape) != 1 or keys.index_keys(python):
         return []
     names = match_labels(python.names, r.names)
-    if not (names and (keyed := keys.paired_by_key(python, r, (names.python, names.r)))):
+    in_order = np.arange(min(len(python.columns), len(r.columns)))
+    paired = (names.python, names.r) if names else (in_order, in_order)
+    if not (keyed := keys.paired_by_key(python, r, paired)):
         return []
     # Where the rows were aligned, its labels say which of the table's each one is.
     labels, rows = column.labels[0], np.arange(column.shape[0])
