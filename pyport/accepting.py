@@ -1,6 +1,5 @@
 """`--accept`: record in the settings why results or functions are not ported."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from pyport.errors import ConfigError
 from pyport.files import read_text, replace_whole
 from pyport.report.model import Report
 from pyport.settings import ScriptPair, Settings
+from pyport.system.paths import relative
 
 
 def accept(report: Report, pair: ScriptPair | None, settings: Settings, reason: str) -> Report:
@@ -58,7 +58,7 @@ def _record(settings: Settings, pair: ScriptPair | None, reasons: Mapping[str, s
         replace_whole(file.resolve(), text.encode(), keep_mode=bool(before))
     except (OSError, TOMLKitError) as error:
         raise ConfigError(f"Cannot record what is accepted in {file}: {error}.") from None
-    return Path(os.path.relpath(file))
+    return Path(relative(file))
 
 
 def _is_same(listed: ScriptPair, pair: ScriptPair) -> bool:

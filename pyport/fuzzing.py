@@ -32,6 +32,7 @@ from pyport.report.model import Report
 from pyport.settings import Pairing, Script, ScriptPair, Settings
 from pyport.sources.python import read_python
 from pyport.system.child import scratch_folder
+from pyport.system.paths import relative
 from pyport.trace.python.watching import is_users
 from pyport.values.tree import text
 
@@ -61,7 +62,7 @@ def with_fixes(
             settings,
         )
         if fix and _cures(fix, failure, checked, python):
-            edit = replace(fix.edit, file=os.path.relpath(source))
+            edit = replace(fix.edit, file=relative(source))
             fixes[failure] = replace(fix, edit=edit, is_partial=False)
     return replace(report, rows=tuple(replace(r, fix=fixes.get(r.name)) for r in report.rows))
 
@@ -112,7 +113,7 @@ def package_fix(checked: package.Checked, worker: Worker) -> Fix | None:
     edit = function.__module__, fix.edit.applied(read_python(Path(source))[0].code)
     if not worker.is_cured(checked, failure, edit):
         return None
-    return replace(fix, edit=replace(fix.edit, file=os.path.relpath(source)), is_partial=False)
+    return replace(fix, edit=replace(fix.edit, file=relative(source)), is_partial=False)
 
 
 def _searched(

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -17,13 +18,24 @@ from hypothesis import settings
 
 from pyport import R
 from pyport.cli import main
+from pyport.system.host import host
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
 
+def _skip_those_needing_copies(items):
+    listed = tomllib.loads(Path(__file__).with_name("needing_copies.toml").read_text())
+    for reason, starts in listed.items():
+        for item in items:
+            if item.nodeid.removeprefix("tests/").startswith(tuple(starts)):
+                item.add_marker(pytest.mark.skip(reason=f"on this system {reason}"))
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(config, items):
+    if not host.can_supervise():
+        _skip_those_needing_copies(items)
     cases = Counter()
     for item in items:
         if sampled := item.get_closest_marker("sampled"):

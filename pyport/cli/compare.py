@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pyport import progress
-from pyport.accepting import accept
 from pyport.cli.arguments import destinations
 from pyport.cli.output import deliver
 from pyport.cli.start import started
@@ -20,6 +19,7 @@ from pyport.report.model import Report
 from pyport.report.writing import check_destinations
 from pyport.settings import Pairing, Script, ScriptPair, Settings, load_settings, split_arguments
 from pyport.sources.project import files_named, split_sides
+from pyport.system.paths import relative
 
 
 def run(options: argparse.Namespace) -> int:
@@ -60,6 +60,8 @@ def _compared(
     reports = compare_pairs(compare, pairs, jobs)
     if not options.accept:
         return reports
+    from pyport.accepting import accept  # it needs tomlkit
+
     return [accept(*own, settings, options.accept) for own in zip(reports, pairs, strict=True)]
 
 
@@ -122,7 +124,7 @@ def _resolved(files: tuple[Path, ...]) -> list[Path]:
 
 def _script(listed: Script, files: tuple[Path, ...], args: str | None, cwd: Path | None) -> Script:
     return Script(
-        files or tuple(Path(os.path.relpath(file)) for file in listed.files),
+        files or tuple(Path(relative(file)) for file in listed.files),
         listed.args if args is None else split_arguments(args),
         cwd or listed.cwd,
     )

@@ -1,12 +1,12 @@
 """A plain pytest file with the counterexamples, and a sample of the inputs that agree."""
 
-import os
 from pathlib import Path
 
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import ConfigError
 from pyport.functions.checking import Checked
 from pyport.functions.spelling import python_code
+from pyport.system.paths import relative
 
 _HEADING = '"""Inputs found by `pyport fuzz`. Record them with `pytest --r-mode=record`."""\n'
 _SAMPLE = 20
@@ -46,7 +46,7 @@ def pytest_file(
     """The text of the pytest file. `python` is the port's file or module, and its name there."""
 
     def near(file: Path) -> str:
-        return f"HERE / {python_code(Path(os.path.relpath(file, path.parent)).as_posix())}"
+        return f"HERE / {python_code(relative(file, path.parent))}"
 
     agreeing = [t for t in checked.trials if not t.judged.failure and t.judged.gave_values]
     agreeing = [trial for trial in agreeing if len(trial.code) < _LONGEST] or agreeing

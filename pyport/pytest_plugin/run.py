@@ -1,8 +1,6 @@
 """The plugin's work where tests run: give each its R, and note what it compared."""
 
 import contextlib
-import os
-import shlex
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +13,8 @@ from pyport.errors import ConfigError, PyportError, RecordingError
 from pyport.pytest_plugin.pruning import function_of
 from pyport.recording.names import recording_path
 from pyport.settings import Settings, load_settings
+from pyport.system.host import host
+from pyport.system.paths import relative
 
 if TYPE_CHECKING:
     from pyport.modes import PooledSession, SessionPool
@@ -156,12 +156,12 @@ class Run:
                     'R. Run it in another mode, or leave it out with -m "not hypothesis".'
                 )
             _suit_hypothesis(item)
-        test = f"{os.path.relpath(item.path, self._config.invocation_params.dir)}::{_name_of(item)}"
+        test = f"{relative(item.path, self._config.invocation_params.dir)}::{_name_of(item)}"
         uses_temp = "tmp_path" in request.fixturenames
         return pool.open(
             _name_of(item),
             None if _is_generated(item) else recording_of(settings, item),
-            f"pytest --r-mode=record {shlex.quote(test)}",
+            host.join_words(["pytest", "--r-mode=record", test]),
             [settings.root, item.path.resolve().parent],
             {"tmp": request.getfixturevalue("tmp_path")} if uses_temp else {},
             fresh=item.get_closest_marker(FRESH_MARKER) is not None,

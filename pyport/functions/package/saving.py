@@ -1,7 +1,6 @@
 """`--save`: a pytest suite that holds R's calls and answers. `saved.py` replays it."""
 
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -17,6 +16,7 @@ from pyport.functions.package.r_side import RPackage
 from pyport.functions.package.reporting import r_call
 from pyport.functions.spelling import python_code
 from pyport.runtime.worker import DIRECTIONS
+from pyport.system.paths import relative
 from pyport.values.readable import to_json
 
 FORMAT = 1
@@ -118,7 +118,7 @@ def save(
     }
     parts["values"] = [to_json(node_of(value)) for value in values]
     head = {"about": _MARK, "format": FORMAT, **about}
-    head["home"] = Path(os.path.relpath(Path.cwd(), folder)).as_posix()
+    head["home"] = Path(relative(Path.cwd(), folder)).as_posix()
     # A line for each call and each value, so that a new recording makes a small diff.
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
     lines += [

@@ -12,6 +12,8 @@ function link(id, text) {
   return Object.assign(element("a", "", text), { href: `#${id}` });
 }
 
+// The keyboard must be able to reach what scrolls.
+const scroller = text => Object.assign(element("pre", "", text), { tabIndex: 0 });
 const paneOf = line => line.closest(".pane");
 const placeOf = line => `${line.closest("[role=group]").ariaLabel}:${line.firstChild.textContent}`;
 
@@ -111,7 +113,7 @@ class Programs {
   describeValue(line, { name, mark, note, value, other, at, row }) {
     const counterpart = document.getElementById(at);
     const [own, far] = paneOf(line) === this.panes[0] ? ["R", "Python"] : ["Python", "R"];
-    const side = (label, text) => element("div", "", element("span", "quiet", ...label), text && element("pre", "", text));
+    const side = (label, text) => element("div", "", element("span", "quiet", ...label), text && scroller(text));
     const sides = [
       side([`${own}, ${placeOf(line)}`], value),
       side(counterpart ? [`${far}, `, link(at, placeOf(counterpart))] : [other ? far : `No line of ${far}`], other),
@@ -149,14 +151,25 @@ function goToLine(id) {
   programs.get(section).choose(line);
 }
 
+const departures = [];
+
 document.addEventListener("click", event => {
   const target = event.target.closest("a[href^='#']");
   if (!target || !document.getElementById(target.hash.slice(1))?.matches(".line")) return;
   event.preventDefault();
   // An entry of its own, so that Back returns to where the link was.
+  history.replaceState(departures.push({ link: target, top: scrollY }) - 1, "");
   history.pushState(null, "", target.hash);
   goToLine(target.hash.slice(1));
 });
 document.addEventListener("input", event => filterRows(event.target));
-addEventListener("hashchange", () => goToLine(location.hash.slice(1)));
+addEventListener("popstate", ({ state }) => {
+  const departure = departures[state];
+  if (!departure) return goToLine(location.hash.slice(1));
+  // After the browser has done its own scrolling and focusing for the address.
+  requestAnimationFrame(() => {
+    departure.link.focus({ preventScroll: true });
+    scrollTo(0, departure.top);
+  });
+});
 goToLine(location.hash.slice(1));

@@ -4,7 +4,6 @@ import ast
 import asyncio
 import inspect
 import os
-import shlex
 import sys
 import types
 from dataclasses import replace
@@ -17,6 +16,8 @@ from traitlets.config import Config
 
 from pyport.sources.notebooks import Cell
 from pyport.sources.python import read_python
+from pyport.system.host import host
+from pyport.system.paths import relative
 from pyport.trace.python.instrument import compile_tree
 from pyport.trace.python.tracer import Tracer
 
@@ -70,7 +71,7 @@ class Cells:
                 self._tracer.guarded(self._tracer.on_cell_end)
 
     def _run_magic(self, line: str) -> None:
-        words = [word for word in shlex.split(line) if word != "-i"]
+        words = [word for word in host.split_words(line) if word != "-i"]
         files = [Path(word + ending) for word in words[:1] for ending in ("", ".py")]
         if len(words) == 1 and not words[0].startswith("-"):
             self.run(next(filter(Path.is_file, files), files[0]).absolute())
@@ -78,7 +79,7 @@ class Cells:
             self._plain_run(line)
 
     def _run_cell(self, cell: Cell) -> None:
-        name = os.path.relpath(cell.path, self._home)
+        name = relative(cell.path, self._home)
         edited, offset = self._tracer.edited(cell.code, name, cell.number, cell.offset)
         cell = replace(cell, code=edited, offset=offset)
         path = f"{cell.path}[{cell.number}]" if cell.number else str(cell.path)
