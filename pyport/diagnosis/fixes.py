@@ -12,7 +12,7 @@ from pyport.comparison.result import DIFFERING, Cause, Verdict
 from pyport.diagnosis.defaults import default_edits
 from pyport.diagnosis.search.patterns import effective_call, related
 from pyport.diagnosis.search.planning import task_for
-from pyport.diagnosis.search.task import UNTRIED, Hit, Task, Tried, Way
+from pyport.diagnosis.search.task import PATIENCE, UNTRIED, Hit, Task, Tried, Way
 from pyport.errors import PyportError
 from pyport.experiments.rounding import could_be_noise
 from pyport.matching.findings import Finding
@@ -100,7 +100,7 @@ def _search(task: Task, port: Port, seconds: float) -> Iterator[Hit | Tried]:
             child, _SEARCHER, port.script, program.variables, program.standing, supervisor
         )
         with contextlib.suppress(TimeoutError):
-            child.wait(program.seconds + seconds)
+            child.wait(program.seconds + PATIENCE * seconds)
         with (
             contextlib.suppress(EOFError, OSError, pickle.UnpicklingError),
             saved.open("rb") as stream,

@@ -47,7 +47,7 @@ def find_bound(
     wrong = [
         g
         for g in guesses
-        if g.is_evident and (python.is_lacking(g.python) or g.python in python.ends)
+        if g.is_evident and (g.is_wrong or python.is_lacking(g.python) or g.python in python.ends)
     ]
     if proved:
         # What lies before it has been tried, but for fits, which can be given no other value.

@@ -6,12 +6,13 @@ These are only guesses. A run with R's value in the step's place tells which are
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, product
+from itertools import product
 
 import numpy as np
 
 from pyport.comparison.forms import Model
 from pyport.diagnosis.locating.suspects import Suspects, in_order
+from pyport.diagnosis.locating.turns import earliest_wrong_turn, partings
 from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Reproduced
 from pyport.matching.vocabulary import bare, meaning, words
@@ -30,6 +31,7 @@ class Counterpart:
     python: TracedColumn
     likeness: float
     is_first_choice: bool = False  # whether each is the other's best guess
+    is_wrong: bool = False  # known to be, even if R has the port's value somewhere else
 
     @property
     def is_alike(self) -> bool:
@@ -61,25 +63,19 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
         if likeness >= _WORTH_A_RUN:
             ranked.append(Counterpart(*pair, likeness, taken.isdisjoint(pair)))
             taken.update(pair if ranked[-1].is_first_choice else ())
-    return [*(_at_first_parting(own, r, python) for own in ranked), *_reordered(r, python)]
-
-
-def _at_first_parting(guess: Counterpart, r: Suspects, python: Suspects) -> Counterpart:
-    """Move a guess about two loops back to the first turn in which their values differ."""
-    turns = [
-        [
-            column
-            for step in side.program.turns(own.observation)
-            for column in side.program.columns(step)
-            if column.name == own.name
-        ]
-        for side, own in ((r, guess.r), (python, guess.python))
+    return [
+        *(
+            Counterpart(a, python.graph.origin(b), _ALIKE, is_first_choice=True, is_wrong=True)
+            for a, b in partings(r, python)
+        ),
+        *(
+            Counterpart(
+                *earliest_wrong_turn((g.r, g.python), r, python), g.likeness, g.is_first_choice
+            )
+            for g in ranked
+        ),
+        *_reordered(r, python),
     ]
-    if len(turns[0]) != len(turns[1]):
-        return guess
-    both = islice(zip(*turns, strict=True), turns[1].index(guess.python))
-    first = next(((a, b) for a, b in both if python.is_lacking(b) and a in r.parents), None)
-    return replace(guess, r=first[0], python=first[1]) if first else guess
 
 
 def _reordered(r: Suspects, python: Suspects) -> Iterator[Counterpart]:

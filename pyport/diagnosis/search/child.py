@@ -22,7 +22,7 @@ from pyport.diagnosis.search.insertions import insertions
 from pyport.diagnosis.search.options import effective_call, option_pairs, single_options
 from pyport.diagnosis.search.places import Place, code_of, edit_of, joined, statement_at
 from pyport.diagnosis.search.rewrites import recipe_options, recipe_rewrites
-from pyport.diagnosis.search.task import UNTRIED, Hit, RStatement, Task, Tried, Variant
+from pyport.diagnosis.search.task import PATIENCE, UNTRIED, Hit, RStatement, Task, Tried, Variant
 from pyport.diagnosis.search.translation import Translator
 from pyport.diagnosis.search.trials import Guard, TrialRunner
 from pyport.diagnosis.search.typos import evident_typos, typos
@@ -34,6 +34,11 @@ from pyport.trace.python.figures import Figures
 from pyport.trace.python.tracer import Tracer
 
 _MOST_PAIRED, _FOUNDED_KINDS, _MOST_UNTRIED = 4, 2, 3
+
+
+def _clock() -> float:
+    """Mostly processor time, so that a busy machine tries nearly as many edits as an idle one."""
+    return time.thread_time() * (1 - 1 / PATIENCE) + time.monotonic() / PATIENCE
 
 
 @dataclass
@@ -80,11 +85,11 @@ class _Search(Tracer):
         if place.turns != place.suspect.turn or self._guard.is_on:
             return
         frame, self._left = sys._getframe(1), self._left - 1
-        deadline = time.monotonic() + place.suspect.seconds + self._spare_seconds
+        deadline = _clock() + place.suspect.seconds + self._spare_seconds
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             is_found = self._search(place, {**frame.f_globals, **frame.f_locals}, deadline)
-        self._spare_seconds = max(deadline - time.monotonic(), 0)
+        self._spare_seconds = max(deadline - _clock(), 0)
         if is_found or not self._left:
             os._exit(0)
 
@@ -109,7 +114,7 @@ class _Search(Tracer):
         if (code := code_of(place)) is None:
             return None
         runner = TrialRunner(code, place.later, scope, self._guard)
-        if (baseline := runner.baseline(max(deadline - time.monotonic(), 0.1))) is None:
+        if (baseline := runner.baseline(max(deadline - _clock(), 0.1))) is None:
             return None
         imports = Imports(scope, place.code, place.tree)
         translator = Translator(self._task.names, scope, imports.names, code)
@@ -165,7 +170,7 @@ class _Search(Tracer):
         for variant, other in product(first.founded[:_MOST_PAIRED], others):
             libraries = first.imports.values(variant.libraries)
             between = block[: following[other.statement.lineno]]
-            scope = time.monotonic() < deadline and first.runner.scope_after(
+            scope = _clock() < deadline and first.runner.scope_after(
                 variant.text, libraries, between
             )
             if not (scope and (second := self._trials(other, scope, deadline))):
@@ -204,11 +209,11 @@ class _Budget:
 
     def __iter__(self) -> Iterator[Variant]:
         for share, variants in self.kinds:
-            self._limit = time.monotonic() + share * (self.deadline - time.monotonic())
+            self._limit = _clock() + share * (self.deadline - _clock())
             # Making variants looks into the user's objects, and a failure must not end the rest.
             with contextlib.suppress(Exception):
                 for variant in variants:
-                    if time.monotonic() > self._limit:
+                    if _clock() > self._limit:
                         self.is_cut = True
                         break
                     yield variant
@@ -216,10 +221,10 @@ class _Budget:
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """Stop the clock, as for an import, which may take longer than all the trials."""
-        started = time.monotonic()
+        started = _clock()
         yield
-        self.deadline += time.monotonic() - started
-        self._limit += time.monotonic() - started
+        self.deadline += _clock() - started
+        self._limit += _clock() - started
 
 
 def _variants(

@@ -9,6 +9,9 @@ from pyport.sources.edits import Edit
 from pyport.sources.r_syntax import Expression
 from pyport.sources.site import Site
 
+# A search that gets no processor time at all takes so many times as long as it was given.
+PATIENCE = 4
+
 
 class Way(StrEnum):
     """Where an edit comes from. These are also the ids of causes, and in order of preference."""
