@@ -50,10 +50,12 @@ def ddof(e: Evidence) -> str | None:
 
 
 def _plausible(e: Evidence, sizes: set[int], power: int) -> bool:
+    # A ratio of 1/2 is far more often something else.
+    if (sizes, power) == ({2}, 1):
+        return sizes <= e.counts and (not e.between_scripts or e.uses(*_SPREADS))
     if sizes <= e.counts:
         return True
-    # A ratio of 1/2 is far more often something else.
-    if max(sizes) > 100_000 or (sizes, power) == ({2}, 1):
+    if max(sizes) > 100_000:
         return False
     return not e.between_scripts or e.uses(*_SPREADS)
 

@@ -1,7 +1,7 @@
 """What a value was computed from, column by column."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -184,6 +184,16 @@ class Graph:
                     region[origin] = None
                     pending.append(origin)
         return list(region), list(border)
+
+    def rest_on(self, results: Iterable[Observation], step: Observation) -> bool:
+        """Whether `step` feeds one of `results`, with no value that both programs have between."""
+        columns = self.program.columns
+        start = [self.origin(column) for result in results for column in columns(result)]
+        region, border = self.doubtful(start, _MOST_DESCENDANTS)
+        behind = {self.origin(column) for column in (*region, *border)}
+        return len(region) >= _MOST_DESCENDANTS or any(
+            self.origin(c) in behind for c in columns(step)
+        )
 
     def nearest(self, column: TracedColumn) -> frozenset[Identity]:
         return frozenset(map(_identity, self.doubtful([column], 20)[1]))

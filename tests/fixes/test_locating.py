@@ -40,6 +40,29 @@ def test_a_hundred_statements_take_one_start_and_few_forks(pair):
     assert lines(run) == [(71, True)]
 
 
+@pytest.mark.heavy
+def test_r_s_dates_can_stand_in_for_those_of_polars(pair):
+    Path("e.csv").write_text(
+        "day,x\n" + "".join(f"2024-0{k % 3 + 1}-{k + 10},{k}.5\n" for k in range(15))
+    )
+    code = "e <- read.csv('e.csv')\ne$month <- as.Date(cut(as.Date(e$day), 'month'))\nby <- aggregate(x ~ month, e, sum)"
+    port = (
+        "import polars as pl\ne = pl.read_csv('e.csv')\n"
+        "e = e.with_columns(month=pl.col('day').str.to_date().dt.round('1mo'))\n"
+        "by = e.group_by('month').agg(pl.col('x').sum()).sort('month')"
+    )
+    assert lines(pair(code, port, *RUNS)) == [(3, True)]
+
+
+def test_a_namesake_whose_uses_agree_is_not_blamed_for_a_later_mistake(pair):
+    code = "keep <- c('g', NA, 'x')\nnames(d) <- keep[!is.na(keep)]\nprint(tapply(d$x, d$g, mean))"
+    port = (
+        "keep = ['g', '-', 'x']\ne = d.set_axis(keep[::2], axis=1)\nprint(e.groupby('g').x.sum())"
+    )
+    run = pair(READ_R + code, READ + port, "--no-rerun")
+    assert [line for line, _ in lines(run)] == [5], run.text
+
+
 WRONG = {
     "a default argument": (
         "fence <- function(x, k = 1.5) mean(x) + k * sd(x)\nprint(fence(d$x))",

@@ -80,7 +80,7 @@ def _origin(
         c: signs.count(c) + (not wrong_columns.isdisjoint((*c.made, *c.handed))) for c in suspects
     }
     best, *others = sorted(
-        suspects, key=lambda candidate: (not candidate.is_idle, -counts[candidate])
+        suspects, key=lambda own: (not own.is_idle, -counts[own], counts[own] <= 0 and not own.made)
     )
     own = (
         g

@@ -43,15 +43,18 @@ def find_bound(
 ) -> Bound:
     """The earliest step that is proved wrong, or that is presumed so if there is no `trial`."""
     bounds = _bounds(guesses, r, python) if trial else []
-    proved = _earliest_that_helps(bounds, findings, r, python, trial) if trial else None
+    proved, crashed = (
+        _earliest_that_helps(bounds, findings, r, python, trial) if trial else (None, [])
+    )
     wrong = [
         g
         for g in guesses
         if g.is_evident and (g.is_wrong or python.is_lacking(g.python) or g.python in python.ends)
     ]
     if proved:
-        # What lies before it has been tried, but for fits, which can be given no other value.
-        before, tried = python.behind(g.python for g in proved.columns), {b.step for b in bounds}
+        # What lies before it has been tried, unless the port can be given no other value there.
+        before = python.behind(g.python for g in proved.columns)
+        tried = {bound.step for bound in bounds} - {*crashed}
         wrong = [g for g in wrong if g.python in before and g.python.observation not in tried]
         wrong = [g for g in wrong if g.python.observation.index < proved.step.index]
     if wrong:
@@ -89,9 +92,12 @@ def _earliest_that_helps(
     r: Suspects,
     python: Suspects,
     trial: Trial,
-) -> Bound | None:
-    """Find the earliest substitution that helps: try the first evident one, then bisect."""
-    untried, best, failed = [*bounds], None, -1
+) -> tuple[Bound | None, list[Observation]]:
+    """Find the earliest substitution that helps: try the first evident one, then bisect.
+
+    Also return the steps at which the port could not run with R's value, which shows nothing.
+    """
+    untried, best, failed, crashed = [*bounds], None, -1, []
     for count in range(_MOST_RUNS):
         if not untried:
             break
@@ -102,7 +108,9 @@ def _earliest_that_helps(
         assert bound.substitute
         assert bounds[0].substitute
         after = trial(bound.substitute, bounds[0].substitute)
-        if after and _helps(bound, after, findings, r):
+        if after is None:
+            crashed.append(bound.step)
+        elif _helps(bound, after, findings, r):
             best, before = bound, python.behind(own.python for own in bound.columns)
             untried = [
                 other
@@ -113,7 +121,7 @@ def _earliest_that_helps(
             failed = failed if failed < bound.step.index else -1
         else:
             failed = max(failed, bound.step.index)
-    return best
+    return best, crashed
 
 
 def _helps(bound: Bound, after: Matching, findings: Sequence[Finding], r: Suspects) -> bool:

@@ -112,7 +112,7 @@ class Names:
         return not any(explained) or (is_alike and (has_result or is_frame) and not all(explained))
 
     def _is_explained(self, cells: Cells, wrong: tuple[str, ...]) -> bool:
-        """Whether what was computed from this variable agrees with the other program."""
+        """Whether what was computed from this variable agrees, or went wrong only later."""
         variable, graph = cells.observation, cells.graph
         if isinstance(variable.value, Table):
             columns = graph.program.columns(variable)
@@ -121,8 +121,9 @@ class Names:
         later = {step.index for step in descendants(graph.program.trace, [variable.index])}
         side = self._assignment.results[graph is self._options.graphs.python]
         results = (own for own in side if own.observation.index in later and own is not cells)
-        pairs = [pair for own in results for pair in self._assignment.pairs_of(own)]
-        return bool(pairs) and all(pair.agrees for pair in pairs)
+        pairs = [(own, pair) for own in results for pair in self._assignment.pairs_of(own)]
+        differing = (own.observation for own, pair in pairs if not pair.agrees)
+        return bool(pairs) and not graph.rest_on(differing, variable)
 
     def _if_agreeing(self, sides: Sides[Cells], reason: str) -> Iterator[Pair]:
         pair = self._pair(sides, Evidence(PairedBy.NAME, reason))

@@ -106,7 +106,9 @@ def _substituted(value: Any, rows: Any, columns: dict[tuple[int, str], Any]) -> 
 
 
 def _like(old: Any, new: Any) -> Any:
-    """Cast new values to the old integer, boolean or categorical type, where they fit it."""
+    """Cast new values to the old integer, boolean, date or categorical type, where they fit it."""
+    if new.dtype.kind == old.dtype.kind == "M" and not getattr(old.dtype, "tz", None):
+        return new.astype(old.dtype)
     if new.dtype.kind == "f" and old.dtype.kind in "iub" and (new % 1 == 0).all():
         return new.astype(bool if old.dtype.kind == "b" else int)
     if str(old.dtype) == "category" and {*new} <= {*old.cat.categories}:
