@@ -51,10 +51,12 @@ class Search:
 
     def __init__(self, first: Runs, pair: ScriptPair, settings: Settings) -> None:
         self._first, self._pair, self._level = first, pair, settings.other_data
-        self._budget = settings.budget
+        self._budget, self._is_forbidden = settings.budget, settings.rerun is False
         self._variant = cache(self._made)
 
     def search(self, own: Runs) -> Searched:
+        if self._is_owed:
+            return Searched(own, OtherData(self._level, is_owed=True))
         if why := self._obstacle:
             return Searched(own, OtherData(self._level, why_none=why))
         progress.announce("running both again on other data (--other-data none turns this off)")
@@ -108,6 +110,13 @@ class Search:
             raise ConfigError(f"Cannot save the data in {folder}: {error.strerror}.") from None
 
     @cached_property
+    def _is_owed(self) -> bool:
+        """Whether there are data to vary, and only the system stands in the way."""
+        if isinstance(self._first.files, Workspace) or self._is_forbidden:
+            return False
+        return bool(self._found.data_sets or self._reseeds)
+
+    @cached_property
     def _obstacle(self) -> str:
         """Why the programs can't be run on other data, or "" if they can."""
         first = self._first
@@ -131,9 +140,13 @@ class Search:
     @cached_property
     def _found(self) -> Found:
         first = self._first
-        assert isinstance(first.files, Workspace)
-        in_r = first.files.inputs(False, {*first.r.files_read, *first.r_side.inputs()})
-        read = Sides[Mapping[str, str]](in_r, first.files.inputs(True, ()))
+        known = {*first.r.files_read, *first.r_side.inputs()}
+        if isinstance(files := first.files, Workspace):
+            read = Sides[Mapping[str, str]](files.inputs(False, known), files.inputs(True, ()))
+        else:
+            # Not every read is seen here, so a file that either read may be an input of both.
+            paths = {path: path for path in known | first.python.files_read}
+            read = Sides(paths, paths)
         return find_data_sets(read, first.matching.graphs.map(lambda graph: graph.program))
 
     @cached_property

@@ -61,7 +61,8 @@ class Row:
     is_variable: bool = True
     is_input: bool = False
     is_result: bool = True
-    is_beside: bool = False  # numbers that only the port has, beside some that were compared
+    # Unchecked though no result of R's, as the port's own numbers beside compared ones are.
+    is_beside: bool = False
     is_unshared: bool = False  # unchecked, since each program has its own random draws
     reason: str = ""  # why its two sides were paired
     suggestion: Suggestion | None = None
@@ -303,10 +304,8 @@ class Report:
                 return f"DIFFER on other data: all {own.total:,} of R's results agree on yours."
             return f"DIFFER on other data: on yours, {own}."
         if self.is_of_programs and self.rows:
-            is_told = self.other_data and self.verdict in (Status.AGREE, Status.INCOMPLETE)
-            return self._headline() + (
-                f" {self.other_data.extent}" if self.other_data and is_told else ""
-            )
+            other, has_passed = self.other_data, self.verdict in (Status.AGREE, Status.INCOMPLETE)
+            return self._headline() + (f" {other.extent}" if other and has_passed else "")
         if self.error:
             return "The comparison could not be made."
         counted = self.rows_with(*COMPARED, Verdict.KNOWN, Verdict.ERROR)
@@ -332,6 +331,8 @@ class Report:
         said = f"{self.verdict_name}{given}: {self.coverage}."
         if differing and not self.coverage.differ:
             return f"{said} {count_of(differing, 'other variable')} differ{'s' * (differing == 1)}."
+        if self.other_data and self.other_data.is_owed:
+            return f"{said} Other data could not be tried."
         if others and self.verdict is Status.INCOMPLETE:
             return f"{said} {count_of(len(others), 'other value')} could not be checked."
         return said

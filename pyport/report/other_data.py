@@ -38,6 +38,7 @@ class OtherData:
     unreached: Sides[tuple[Site, ...]] = Sides((), ())  # noqa: RUF009
     why_none: str = ""
     notes: tuple[str, ...] = ()
+    is_owed: bool = False  # there are data to vary, but this system cannot do it
 
     def count(self, outcome: Outcome) -> int:
         return sum(trial.outcome is outcome for trial in self.trials)

@@ -18,6 +18,15 @@ from pyport.trace.kinds import MOST_SHOWN, Kind
 from pyport.trace.model import Observation, Trace
 
 _MOST_LISTED = 6
+# Without it, a port that is right only by luck would pass here and fail on Linux.
+_OWED = Row(
+    "other data",
+    Verdict.UNCOMPARED,
+    note="this system cannot give a program copies. Compare on Linux, or pass --other-data none",
+    is_variable=False,
+    is_result=False,
+    is_beside=True,
+)
 
 
 def with_findings(
@@ -60,7 +69,7 @@ def with_other_data(
     change = other.change.sentence if other.change else ""
     return replace(
         report,
-        rows=(*report.rows, *map(_row, unported)),
+        rows=(*report.rows, *map(_row, unported), *[_OWED] * other.is_owed),
         other_data=other,
         own_coverage=own,
         differences=(*(replace(first, change=change) for first in report.differences),),

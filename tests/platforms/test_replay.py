@@ -57,12 +57,16 @@ def edit(file, old, new):
     file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
 
 
-def test_a_right_port_agrees_and_the_report_says_what_was_not_tried():
-    status, text = replay()
+def test_a_right_port_agrees_on_one_data_set():
+    status, text = replay("--other-data", "none")
     assert status == 0, text
-    assert "AGREE: 4 of R's 4 results agree." in text
-    is_limited = "Compared on one data set." in text and "cannot give a program copies" in text
-    assert is_limited is not host.can_supervise()
+    assert "AGREE: 4 of R's 4 results agree. Compared on one data set." in text
+
+
+def test_other_data_that_cannot_be_tried_are_unchecked():
+    status, text = replay()
+    assert status == (0 if host.can_supervise() else 3), text
+    assert ("cannot give a program copies" in text) is not host.can_supervise()
 
 
 def test_a_mistake_is_in_all_four_reports():
@@ -84,7 +88,7 @@ def test_a_mistake_is_in_all_four_reports():
 def test_a_fix_is_found_and_made_once_runs_on_the_real_files_are_allowed():
     right = PORT.read_bytes()
     edit(PORT, "ddof=1", "")
-    status, text = replay("--fix", "--rerun")
+    status, text = replay("--fix", "--rerun", "--other-data", "none")
     assert status == 0, text
     assert PORT.read_bytes() == right
 

@@ -27,6 +27,17 @@ def test_a_small_value_that_is_wrong_does_not_pass_as_noise(pair, options, statu
     assert run.status == status, run.text
 
 
+@pytest.mark.parametrize(("level", "status"), [("similar", 3), ("none", 0)])
+def test_a_port_that_may_be_right_by_luck_passes_only_if_one_data_set_is_asked_for(
+    pair, level, status
+):
+    Path("d.csv").write_text("x\n" + "".join(f"{k * 1.37:.2f}\n" for k in range(20)))
+    port = "import numpy as np\nprint(np.loadtxt('d.csv', skiprows=1).sum() / 20)"
+    run = pair("print(mean(read.csv('d.csv')$x))", port, "--other-data", level)
+    assert run.status == status, run.text
+    assert ("--other-data none" in run.text) == bool(status)
+
+
 def test_files_that_other_programs_write_are_compared(pair):
     run = pair(
         "root <- sqrt(2)\ninvisible(system('mkdir out; echo 1.5 2.25 > out/sum.txt'))",
