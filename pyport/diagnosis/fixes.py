@@ -5,6 +5,7 @@ import pickle
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from pyport.comparison.forms import Model, Opaque
@@ -15,7 +16,7 @@ from pyport.diagnosis.search.planning import task_for
 from pyport.diagnosis.search.task import PATIENCE, UNTRIED, Hit, Task, Tried, Way
 from pyport.errors import PyportError
 from pyport.experiments.rounding import could_be_noise
-from pyport.matching.findings import Finding
+from pyport.matching.findings import Finding, Origin
 from pyport.matching.stages import Matching
 from pyport.settings import Script
 from pyport.sources.edits import Edit
@@ -69,9 +70,7 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
     task = task_for(finding, matching.graphs, seconds)
     messages = [*_search(task, port, seconds)] if task.suspects and task.targets else []
     hits = [message for message in messages if isinstance(message, Hit)]
-    hits.sort(
-        key=lambda hit: (-hit.gain.score, hit.variant.is_guess, [*Way].index(hit.variant.way))
-    )
+    hits.sort(key=partial(_rank, finding.origin))
     tried = [hit for hit in hits if hit.gain != UNTRIED][:_MOST_PROOFS]
     defaults = islice(default_edits(finding, matching.graphs, port.script), _MOST_DEFAULTS)
     untried = [*defaults, *(hit for hit in hits if hit.gain == UNTRIED)][:_MOST_UNTRIED]
@@ -88,6 +87,13 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
         elif fix and (count := port.holds(hit.edit, after)):
             return replace(fix, data_sets=count)
     return fixes[0] if fixes else _no_fix(task, [m for m in messages if isinstance(m, Tried)])
+
+
+def _rank(origin: Origin | None, hit: Hit) -> tuple[bool, int, bool, int]:
+    """The order of proofs. First comes an edit that gives the very value that was shown to help."""
+    is_proved = origin and origin.substitute and origin.substitute.site == hit.site
+    is_first = is_proved and hit.gain.has_counterpart and not hit.variant.is_guess
+    return not is_first, -hit.gain.score, hit.variant.is_guess, [*Way].index(hit.variant.way)
 
 
 def _search(task: Task, port: Port, seconds: float) -> Iterator[Hit | Tried]:

@@ -57,10 +57,10 @@ def _summaries(data: pd.DataFrame) -> np.ndarray:
     numbers = data.select_dtypes("number").iloc[:, :_MOST_GROUPS]
     if numbers.empty:
         return np.empty(0)
-    found = [len(data), numbers.agg(_SUMMARIES), numbers.cov(), numbers.corr()]
-    found.append(numbers.corr("spearman"))
-    for key in islice(_groupings(data, _MOST_GROUPS), 5):
-        found.append(numbers.groupby(key.to_numpy()).agg(_SUMMARIES))
+    found = [len(data), numbers.cov(), numbers.corr(), numbers.corr("spearman")]
+    groups = (numbers.groupby(key.to_numpy()) for key in islice(_groupings(data, _MOST_GROUPS), 5))
+    # Given a list, `agg` goes column by column, which takes ten times as long.
+    found += [part.agg(summary) for part in (numbers, *groups) for summary in _SUMMARIES]
     return np.concatenate([np.ravel(np.asarray(part, dtype=float)) for part in found])
 
 

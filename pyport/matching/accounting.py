@@ -19,6 +19,7 @@ from pyport.matching.cells import Cells
 from pyport.matching.findings import Finding, Suggestion
 from pyport.matching.judge import Assembled, Judge, Outcome, Whole
 from pyport.matching.options import Options, any_match
+from pyport.matching.quoted import with_quoted
 from pyport.matching.vocabulary import key, meaning, name_of
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind
@@ -186,9 +187,11 @@ class _Books:
         own, inherited = options.names(r, python)
         name = python.name if pair.scope is Whole.AS_VARIABLES else name_of(r, python)
         rules, keys = options.rules(name, own | inherited)
+        outcome = self._judge(pair.sides, pair.scope, rules) if keys else pair.outcome
+        if r.caption.quoted and r.caption.words == r.caption.line:  # once for each line
+            outcome = replace(outcome, result=with_quoted(outcome.result, pair.sides, name, rules))
         if not keys:
-            return pair.outcome
-        outcome = self._judge(pair.sides, pair.scope, rules)
+            return outcome
         options.unused -= {key for own_key, key in keys.items() if own_key not in rules.unused}
         is_whole = not self._assignment.is_open(pair.sides.r)
         if is_whole and (r.kind is Kind.ASSIGNED or not inherited):

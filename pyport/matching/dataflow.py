@@ -77,6 +77,8 @@ class Graph:
             current = self._earlier[current, in_order]
 
     def origin(self, column: TracedColumn) -> TracedColumn:
+        if (known := self._origins.get(column)) is not None:
+            return known
         walked = []
         for earlier in self.passage(column):
             walked.append(earlier)

@@ -13,7 +13,7 @@ from pyport.errors import ConfigError, NotRecorded
 from pyport.experiments.inputs.aims import Aims, aims_of
 from pyport.experiments.inputs.changes import Dropped, Variant
 from pyport.experiments.inputs.data_sets import Found, find_data_sets
-from pyport.experiments.inputs.hard import hard
+from pyport.experiments.inputs.hard import MISSING, hard
 from pyport.experiments.inputs.joins import Join, joins_among
 from pyport.experiments.inputs.making import save
 from pyport.experiments.inputs.similar import similar
@@ -216,6 +216,10 @@ class Search:
 
     def _hard(self, own: Runs, deadline: float, notes: list[str]) -> list[Trial]:
         ideas = hard(self._found.data_sets, self._joins, self._aims)
+        if self._found.data_sets and all(idea.kind != MISSING for idea in ideas):
+            notes.append(
+                "No missing value was tried: the data have none, and the code expects none."
+            )
         trials: list[Trial] = []
         for batch in _batches(ideas[:_MOST_HARD_SETS]):
             if not self._fitting(deadline) or any(trial.differs for trial in trials):

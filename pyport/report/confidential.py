@@ -28,11 +28,11 @@ _SAFE_NOTES = re.compile(
     r"|the port copies it from R's file|(a figure|an? (R|Python) \w+) cannot be read"
     r"|R has it on other data, and the port does not"
     r"|only the first [\d,]+ values that it showed were observed"
-    r"|it depends on random draws, and .*"
+    r"|it depends on random draws, and .*|this system cannot give .*"
 )
 _SAFE_RUN_NOTES = re.compile(
     r"(The recording holds|Steps were|Large steps|Departures from|Recorded|The edit at) .*"
-    r"|(They have no data|Recording again|To try gaps|Only \d+ of \d+ data)[\w ,:()-]*\.?"
+    r"|(They have no data|Recording again|No missing value|Only \d+ of \d+ data)[\w ,:()-]*\.?"
     r"|Neither was run on other data: (it used|this system|--no-rerun) ?.*"
     r"|.* was run \d more times?, .*|.* was not run again [\w ]+: (it used|this system) .*"
 )

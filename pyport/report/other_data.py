@@ -56,6 +56,12 @@ class OtherData:
             count = count_of(len(dropped), "other data set")
             verb = "was" if len(dropped) == 1 else "were"
             said.append(f"{count} {verb} dropped: {dropped[0].why_dropped}.")
-        if self.level == "similar" and self.trials and not self.change:
-            said.append("To try gaps, ties, duplicates and boundaries too: --other-data hard")
         return said
+
+    @property
+    def advice(self) -> str:
+        """What to try next, for whoever ran the command and not for a reviewer."""
+        has_passed = self.level == "similar" and self.trials and not self.change
+        return "To try gaps, ties, duplicates and boundaries too: --other-data hard" * bool(
+            has_passed
+        )

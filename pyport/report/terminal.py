@@ -48,7 +48,7 @@ def _sections(report: Report) -> Iterator[list[str]]:
     yield [*_differences(report)]
     yield [*_unchecked(report)]
     yield [*_rest(report)]
-    yield [*report.notes]
+    yield [*report.notes, *filter(None, [report.other_data and report.other_data.advice])]
     for side, output in report.output.items():
         if output.strip():
             yield [f"Output of {side}:", *(f"  | {line}" for line in output.splitlines())]

@@ -16,6 +16,7 @@ class Caption:
     words: str = ""  # the words just before it
     line: str = ""  # the words at the start of its line
     heading: str = ""  # the last line that had no numbers
+    quoted: tuple[str, ...] = ()  # the computed strings in its line, such as the best group's name
 
 
 @dataclass(frozen=True, eq=False)

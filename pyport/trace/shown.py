@@ -180,7 +180,7 @@ class Output:
                     continue
             self._write(text[position : number.start])
             position = number.end
-            yield self._number(shown, number, operand)
+            yield self._number(shown, number, operand, _quoted(strings, text, number))
         if not wholes:
             if position == 0 and len(strings) == 1:
                 position = text.index(_text_of(strings[0].value))
@@ -211,8 +211,10 @@ class Output:
     def _is_data_text(self, step: Observation) -> bool:
         return is_text(step.value) and not self._making_of(step).is_formatted
 
-    def _number(self, shown: Observation, number: Number, operand: _Operand | None) -> Observation:
-        caption = self._caption()
+    def _number(
+        self, shown: Observation, number: Number, operand: _Operand | None, quoted: tuple[str, ...]
+    ) -> Observation:
+        caption = replace(self._caption(), quoted=quoted)
         if operand is None:
             is_count = number.error == 0.5 and not number.percent
             value = _scalar(
@@ -271,6 +273,13 @@ class Output:
         # A format that was watched only at first, or not at all, still leaves its numbers.
         making.is_formatted |= bool(re.search(r"[^\W\d].*\d\.\d", _text_of(shown.value)[:2000]))
         return making
+
+
+def _quoted(strings: Sequence[Observation], text: str, number: Number) -> tuple[str, ...]:
+    """Those of the `strings` that stand in the same line of the text as the number."""
+    line = text[text.rfind("\n", 0, number.start) + 1 :].partition("\n")[0]
+    found = (_text_of(step.value).strip() for step in strings[-_MOST_GUESSED:])
+    return (*(string for string in found if string and string in line),)
 
 
 def _estimates(form: Form) -> bytes:

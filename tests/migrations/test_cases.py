@@ -30,7 +30,7 @@ def each_of(cases):
 
 
 @each_of(CASES)
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(3)
 def test_a_live_run_has_the_verdicts_of_the_recorded_one(source, cli, tmp_path, analysts_r):
     shutil.copytree(source, tmp_path, dirs_exist_ok=True)
     *scripts, mistakes = entry_points(source)

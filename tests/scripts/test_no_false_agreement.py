@@ -118,3 +118,22 @@ def test_a_report_never_overwrites_an_input(target, pair):
 
     assert main(["compare", "a.R", "a.py", "--markdown", target]) == 2
     assert Path(target).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("{d.v.max():.2f} at {d.site[d.v.idxmax()]}", 0),
+        pytest.param(
+            "{d.site[d.v.idxmax()].upper()} has {d.v.max():.2f}", 0, marks=pytest.mark.heavy
+        ),
+        ("{d.v.max():.2f} at {d.site[d.v.idxmin()]}", 1),
+        pytest.param("{d.site[0]} has {d.v.max():.2f}", 1, marks=pytest.mark.heavy),
+        ("{d.v.max():.2f}", 3),
+    ],
+)
+def test_a_name_from_the_data_beside_a_number_is_compared(line, status, pair):
+    Path("d.csv").write_text("site,v\nmill,3.217\nquay,18.409\nford,7.733\n")
+    code = "d <- read.csv('d.csv')\ncat('Top:', max(d$v), 'at', d$site[which.max(d$v)])"
+    run = pair(code, f"{NUMPY}d = pd.read_csv('d.csv')\nprint(f'Top: {line}')")
+    assert run.status == status, run.text
