@@ -36,6 +36,8 @@ def _skip_those_needing_copies(items):
 def pytest_collection_modifyitems(config, items):
     if not host.can_supervise():
         _skip_those_needing_copies(items)
+    # The tutorial takes minutes. Started last, it would leave every other worker idle.
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
     cases = Counter()
     for item in items:
         if sampled := item.get_closest_marker("sampled"):

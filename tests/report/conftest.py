@@ -42,7 +42,7 @@ def study(tmp_path_factory):
         for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Port the study"]):
             git(*command)
         commit = git("rev-parse", "HEAD")
-    return SimpleNamespace(**vars(reported(folder)), commit=commit)
+    return SimpleNamespace(**vars(reported(folder, "--other-data", "none")), commit=commit)
 
 
 QUALIFIED = {

@@ -8,12 +8,10 @@ import pytest
 
 from pyport.sources.masking import Privacy
 
-# Other data have a test of their own with `--no-values`.
-QUICK = ("--other-data", "none", "--budget", "0")
-
 
 def test_no_format_has_the_data_or_a_result(study, report_in, tmp_path):
-    run = report_in(Path(shutil.copytree(study.folder, tmp_path / "copy")), "--no-values", *QUICK)
+    copy = Path(shutil.copytree(study.folder, tmp_path / "copy"))
+    run = report_in(copy, "--no-values", "--other-data", "none", "--budget", "0")
     assert (run.status, run.json["coverage"]) == (study.status, study.json["coverage"])
     cells = re.split("[,\n]", (study.folder / "visits.csv").read_text().partition("\n")[2])
     results = re.findall(r"(?:Python|R) (-?\d+\.\d{3,})", study.texts["terminal"])

@@ -17,7 +17,7 @@ def digest(path):
 def test_json_has_the_evidence(study):
     evidence = study.json["evidence"]
     assert datetime.now(UTC) - datetime.fromisoformat(evidence["date"]) < timedelta(hours=2)
-    assert evidence["command"].startswith("pyport compare --html r.html")
+    assert evidence["command"].startswith("pyport compare --other-data none --html r.html")
     assert evidence["git"] == {"commit": study.commit, "clean": True}
     assert evidence["code"] == {
         name: digest(study.folder / name) for name in ("study.R", "study.py")
