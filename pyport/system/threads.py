@@ -15,10 +15,11 @@ _SWITCH_SECONDS = 1e-4
 
 @contextmanager
 def side_by_side() -> Iterator[Executor]:
-    """Its tasks run one to a core. If we are interrupted, the children that they started end."""
+    """Its tasks share the cores. If we are interrupted, the children that they started end."""
     earlier, interval = child.running(), sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    with ThreadPoolExecutor(CORES) as pool:
+    # One more than there are cores, or the last of three would run alone on two.
+    with ThreadPoolExecutor(CORES + 1) as pool:
         try:
             yield pool
         except BaseException:

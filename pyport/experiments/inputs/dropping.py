@@ -158,7 +158,7 @@ def _chosen(
         is_kept |= _ranks(is_gap.astype(int)) == 0
     few = [c for c in factors if len(c.levels) <= MOST_LEVELS and c.key in words][:_MOST_FACTORS]
     in_cells = [_ranks(combined([*pair], count)) < _KEPT_IN_CELL for pair in combinations(few, 2)]
-    free = np.setdiff1d(units, units[np.logical_or.reduce([is_kept, *in_cells])])
+    free = np.flatnonzero(np.bincount(units, np.logical_or.reduce([is_kept, *in_cells])) == 0)
     wanted = max(1, round(share * (units.max() + 1)))
     return np.where(np.isin(units, random.permutation(free)[:wanted]), units, -1)
 

@@ -9,7 +9,7 @@ import lzma
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from itertools import groupby, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ _SEPARATORS = ",\t;|"
 # Between quotes, these stand in for what would end a field or a line. `_CUT` ends a padded field.
 _MASKED, _MASKS, _CUT = _SEPARATORS + " \r\n", "\x01\x02\x03\x04\x05\x06\x07", "\x0e"
 _MASK, _UNMASK = str.maketrans(_MASKED, _MASKS), str.maketrans(_MASKS, _MASKED)
+_DRESS = '" \t'  # what may stand around a field's value
 _SAMPLE = 100  # lines from which the dialect is inferred
 _LEAST_SHARE = 0.5  # of a file's lines that must be rows of its table
 
@@ -41,36 +42,41 @@ class Delimited:
             lines = re.sub(r"(?<=\S)(?=[ \t]+\S)", _CUT, text).split(self._end)
         start, stop, names = _extent(lines, self._separator)
         self._above, self._below = lines[:start], lines[stop:]
-        fields = np.array(self._separator.join(lines[start:stop]).split(self._separator), object)
-        self._fields = [*fields.reshape(stop - start, -1).T]
+        body = self._separator.join(lines[start:stop])
+        self._fields = np.array(body.split(self._separator), object).reshape(stop - start, -1)
+        self._is_plain = not any(mark in body for mark in _DRESS if mark != self._separator)
         marks = "." if self._separator == "," else ".,"
-        columns, self._spellings = zip(
-            *(parsed(_bare(f), marks) for f in self._fields), strict=True
-        )
+        bare = self._fields.T if self._is_plain else map(_bare, self._fields.T)
+        columns, self._spellings = zip(*(parsed(own, marks) for own in bare), strict=True)
         self.tables = {"": DataTable(names, columns)}
 
     def write(self, revisions: Mapping[str, Revision], path: Path) -> None:
-        revision, columns = revisions[""], [*self._fields]
+        revision = revisions[""]
+        fields = self._fields[revision.rows]
         for at, cells in revision.cells.items():
-            columns[at] = columns[at].copy()
-            columns[at][cells.rows] = self._spelled(at, cells)
-        taken = (column[revision.rows].tolist() for column in columns)
-        rows = map(self._separator.join, zip(*taken, strict=True))
+            places = np.full(len(self._fields), -1)
+            places[cells.rows] = np.arange(len(cells.rows))
+            places = places[revision.rows]
+            new = np.array(self._spelled(at, cells), object)
+            fields[places >= 0, at] = new[places[places >= 0]]
+        taken = iter(fields.ravel().tolist())
+        rows = map(self._separator.join, zip(*[taken] * fields.shape[1], strict=True))
         text = self._end.join([*self._above, *rows, *self._below])
         with self._open(path, "wb") as file:
             file.write(_unmasked(text).replace(_CUT, "").encode(errors="surrogateescape"))
 
     def _spelled(self, at: int, cells: NewValues) -> list[str]:
         """Spell new values, quoting and padding each like the field that it replaces."""
-        texts, old = self._spellings[at].spell(cells.values), self._fields[at][cells.rows]
+        texts, old = self._spellings[at].spell(cells.values), self._fields[cells.rows, at]
         if cells.values.dtype.kind != "f":
             marks = re.compile(f'["\r\n{" " if self._separator == _CUT else self._separator}]')
             texts = [_quoted(text) if marks.search(text) else text for text in texts]
         if self._separator == _CUT or not any(self._spellings[at].gap or t for t in texts):
             texts = [
-                text or "NA" * (self._separator == _CUT or len(self._fields) == 1) for text in texts
+                text or "NA" * (self._separator == _CUT or self._fields.shape[1] == 1)
+                for text in texts
             ]
-        return [*map(_dressed, texts, old)] if _is_dressed(old) else texts
+        return texts if self._is_plain or not _is_dressed(old) else [*map(_dressed, texts, old)]
 
 
 def _masked(text: str) -> str:
@@ -99,8 +105,10 @@ def _separator_of(lines: list[str]) -> str:
 
 def _extent(lines: list[str], separator: str) -> tuple[int, int, list[str]]:
     """The first line of data, the line after the last, and the names of the columns."""
-    widths = (line.count(separator) + 1 if line.strip() else 0 for line in lines)
-    runs = [(width, sum(1 for _ in run)) for width, run in groupby(widths)]
+    widths = np.fromiter(map(str.count, lines, repeat(separator)), int, len(lines)) + 1
+    widths *= np.fromiter(map(bool, map(str.strip, lines)), bool, len(lines))
+    starts = np.flatnonzero(np.diff(widths, prepend=-1))
+    runs = [*zip(widths[starts].tolist(), np.diff(starts, append=len(lines)).tolist(), strict=True)]
     best = max(range(len(runs)), key=lambda at: runs[at][1] * bool(runs[at][0]))
     (width, count), start = runs[best], sum(count for _, count in runs[:best])
     stop = start + count
@@ -132,7 +140,7 @@ def _is_number(text: str) -> bool:
 
 def _is_dressed(fields: np.ndarray) -> bool:
     joined = "".join(fields)
-    return any(mark in joined for mark in '" \t')
+    return any(mark in joined for mark in _DRESS)
 
 
 def _bare(fields: np.ndarray) -> np.ndarray:

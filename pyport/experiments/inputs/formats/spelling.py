@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -35,11 +36,15 @@ class Spelling:
             texts = texts if self.has_point else [text.removesuffix(".0") for text in texts]
         if values.dtype.kind == "f" and self.decimal != ".":
             texts = [text.replace(".", self.decimal) for text in texts]
-        return [*np.array([*texts, self.gap], object)[codes]]
+        return cast("list[str]", np.array([*texts, self.gap], object)[codes].tolist())
 
 
 def parsed(texts: np.ndarray, decimals: str = ".") -> tuple[np.ndarray, Spelling]:
     """Parse texts as numbers with a mark from `decimals`, or else as times, or keep them."""
+    # Where few values repeat and none is missing, finding the distinct ones would take longest.
+    is_varied = len({*texts[:_SAMPLE]}) > _SAMPLE / 2 and decimals == "."
+    if is_varied and (read := _numbers(texts, ".", "")) and not np.isnan(read[0]).any():
+        return read
     codes, distinct = pd.factorize(texts)
     is_gap = pd.Index(distinct, dtype=object).isin(_GAPS)
     gap, given = next(iter(distinct[is_gap]), ""), distinct[~is_gap]
