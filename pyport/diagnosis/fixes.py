@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 
 from pyport.comparison.forms import Model, Opaque
 from pyport.comparison.result import DIFFERING, Cause, Verdict
@@ -71,7 +71,8 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
     messages = [*_search(task, port, seconds)] if task.suspects and task.targets else []
     hits = [message for message in messages if isinstance(message, Hit)]
     hits.sort(key=partial(_rank, finding.origin))
-    tried = [hit for hit in hits if hit.gain != UNTRIED][:_MOST_PROOFS]
+    kinds = groupby((hit for hit in hits if hit.gain != UNTRIED), lambda hit: hit.variant.adds)
+    tried = [hit for _, own in kinds for hit in islice(own, _MOST_PROOFS)]
     defaults = islice(default_edits(finding, matching.graphs, port.script), _MOST_DEFAULTS)
     untried = [*defaults, *(hit for hit in hits if hit.gain == UNTRIED)][:_MOST_UNTRIED]
     fixes, deadline = [], time.monotonic() + seconds
@@ -89,11 +90,18 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
     return fixes[0] if fixes else _no_fix(task, [m for m in messages if isinstance(m, Tried)])
 
 
-def _rank(origin: Origin | None, hit: Hit) -> tuple[bool, int, bool, int]:
-    """The order of proofs. First comes an edit that gives the very value that was shown to help."""
-    is_proved = origin and origin.substitute and origin.substitute.site == hit.site
-    is_first = is_proved and hit.gain.has_counterpart and not hit.variant.is_guess
-    return not is_first, -hit.gain.score, hit.variant.is_guess, [*Way].index(hit.variant.way)
+def _rank(origin: Origin | None, hit: Hit) -> tuple[bool, bool, int, bool, int]:
+    """The order of proofs. First comes an edit that gives R's value where the mistake was put."""
+    is_first = origin and _holds(hit.site, origin.python) and hit.gain.has_counterpart
+    is_first = is_first and not hit.variant.is_guess
+    variant = hit.variant
+    # An added statement may only cover up a wrong one.
+    return variant.adds, not is_first, -hit.gain.score, variant.is_guess, [*Way].index(variant.way)
+
+
+def _holds(statement: Site, step: Observation) -> bool:
+    site = step.site
+    return site.unit == statement.unit and statement.line <= site.line <= statement.last_line
 
 
 def _search(task: Task, port: Port, seconds: float) -> Iterator[Hit | Tried]:
@@ -136,6 +144,9 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
     is_partial = finding.observation.index not in agreeing[1]
     if is_partial:
         # A second mistake may lie beyond it. Then the statement itself must have come right.
+        origin = finding.origin
+        if not (origin and any(_holds(hit.site, s) for s in (origin.python, *origin.others))):
+            return None
         was, now = _lacking(before, hit.site), _lacking(after, site)
         if now >= was or not hit.gain.justifies or finding.observation.index not in wrong[1]:
             return None
@@ -163,10 +174,7 @@ def _no_fix(task: Task, tried: list[Tried]) -> NoFix:
 
 def _given(matching: Matching, site: Site) -> list[Observation]:
     """What a statement of the port last assigned, showed or returned under each name."""
-    steps = matching.graphs.python.program.trace.observations
-    own = (
-        s for s in steps if s.site.unit == site.unit and site.line <= s.site.line <= site.last_line
-    )
+    own = (s for s in matching.graphs.python.program.trace.observations if _holds(site, s))
     return [*{step.name: step for step in own if step.kind is not Kind.STEP}.values()]
 
 

@@ -50,9 +50,9 @@ def ddof(e: Evidence) -> str | None:
 
 
 def _plausible(e: Evidence, sizes: set[int], power: int) -> bool:
-    # A ratio of 1/2 is far more often something else.
-    if (sizes, power) == ({2}, 1):
-        return sizes <= e.counts and (not e.between_scripts or e.uses(*_SPREADS))
+    # A ratio of 1/2, or its root, is far more often something else.
+    if sizes == {2}:
+        return (power == 2 or sizes <= e.counts) and (not e.between_scripts or e.uses(*_SPREADS))
     if sizes <= e.counts:
         return True
     if max(sizes) > 100_000:

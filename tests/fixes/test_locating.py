@@ -54,6 +54,12 @@ def test_r_s_dates_can_stand_in_for_those_of_polars(pair):
     assert lines(pair(code, port, *RUNS)) == [(3, True)]
 
 
+def test_a_wrong_number_is_blamed_where_it_is_made_and_not_where_it_is_gathered(pair):
+    code = "fee <- ifelse(d$x < 5, d$x * 1.1, 2.5 + d$x * 0.6)\nby <- tapply(fee, d$g, sum)"
+    port = "def fee(x):\n    if x < 5:\n        return x * 1.1\n    return 2.5 - x * 0.6\nby = d.x.map(fee).groupby(d.g).sum()"
+    assert lines(pair(READ_R + code, READ + port, "--no-rerun"))[0][0] == 6
+
+
 def test_a_namesake_whose_uses_agree_is_not_blamed_for_a_later_mistake(pair):
     code = "keep <- c('g', NA, 'x')\nnames(d) <- keep[!is.na(keep)]\nprint(tapply(d$x, d$g, mean))"
     port = (
@@ -73,6 +79,16 @@ WRONG = {
         "rate <- 0.035\ngrown <- d$x * (1 + rate)^3\nprint(sum(grown))",
         "class Fund:\n    def __init__(self):\n        self.rate = 0.053\n    def grow(self, x):\n        return x * (1 + self.rate) ** 3\nprint(Fund().grow(d.x).sum())",
         "        self.rate = 0.035",
+    ),
+    "another variable's value": (
+        "low <- 0.55 * 120\nlevel <- 0.8 * 120\nfor (x in d$x) level <- level * 0.99 + x\nprint(level - low)",
+        "least, start = 0.55, 0.8\nlow = least * 120\nwater = least * 120\nfor x in d.x:\n    water = water * 0.99 + x\nprint(water - low)",
+        "water = start * 120",
+    ),
+    "a filter that lets all through": (
+        "d <- d[d$x > 0, ]\nm <- mean(d$x)",
+        "d = d[d.x >= 0]\nm = d.x.mean()",
+        "d = d[d.x > 0]",
     ),
     "a missing filter": (
         "d <- d[d$x > 3, ]\nm <- mean(d$x)\ns <- sd(d$x)",

@@ -18,7 +18,8 @@ from pyport.matching.findings import Finding, Origin
 from pyport.sources.site import Site
 from pyport.trace.model import Observation
 
-_MOST_MISTAKES = 8
+_MOST_MISTAKES, _MOST_CELLS = 8, 200
+_SIGNS_OF_WRONG = 2  # that a value was computed, and that R lacks it
 _MOST_NAMED, _LONGEST_LABEL = 6, 60
 
 
@@ -48,8 +49,9 @@ def find_origins(
         reached = [
             f for f in findings if any(g.python in behind[f] for g in bound.columns)
         ] or findings[:1]
+        # What a statement makes outside the range is no evidence about what lies within it.
         suspects = [
-            c
+            replace(c, made=[p for p in c.made if p in columns])
             for c in candidates
             if not columns.isdisjoint((*c.made, *c.fed, *c.handed))
             or (c.is_idle and not c.precedes.isdisjoint(reached))
@@ -76,9 +78,13 @@ def _origin(
 ) -> Origin:
     """Blame the suspect with the most evidence against it, or the earliest of equals."""
     r, python, wrong_columns = signs.r, signs.python, {own.python for own in bound.columns}
-    counts = {
-        c: signs.count(c) + (not wrong_columns.isdisjoint((*c.made, *c.handed))) for c in suspects
-    }
+    # A statement that only gathers wrong numbers, as from a function's calls, did not make them.
+    cells = {cell for own in bound.columns for cell in _wrong_cells(own, python)}
+    makers = {c for c in suspects if any(p.size == 1 and p.weight in cells for p in c.made)}
+    makers = makers or {c for c in suspects if not wrong_columns.isdisjoint((*c.made, *c.handed))}
+    counts = {c: signs.count(c) + (c in makers) for c in suspects}
+    # A value that seemed right has no sign against it but the run that showed it to be wrong.
+    counts |= {c: counts[c] + _SIGNS_OF_WRONG for c in makers if bound.substitute and not c.made}
     best, *others = sorted(
         suspects, key=lambda own: (not own.is_idle, -counts[own], counts[own] <= 0 and not own.made)
     )
@@ -101,7 +107,7 @@ def _origin(
         # The rows were put in the same order only later.
         shown = in_r[0], in_python[0]
     return Origin(
-        original.steps[-1] if original else counterpart.observation,
+        original.steps[-1] if original else guess.used_at or counterpart.observation,
         wrong.observation if is_own else _step(best, python),
         _form(shown[0]),
         _form(shown[1]),
@@ -112,6 +118,16 @@ def _origin(
         label=_label(*shown, python),
         tie=find_tie(r, python, counterpart, wrong),
     )
+
+
+def _wrong_cells(guess: Counterpart, python: Suspects) -> Iterator[float]:
+    """The sizes of those numbers in a wrong column of several that R has nowhere."""
+    r, own = guess.r.content, guess.python.content
+    if r.is_number and own.is_number and guess.python.size > 1:
+        for value in np.unique(own.numbers[:_MOST_CELLS]).tolist():
+            is_in_r = np.isclose(value, r.numbers, rtol=python.program.rtol, atol=0).any()
+            if value % 1 and not (is_in_r or python.program.cell_reproduced(value, 0)):
+                yield abs(value)
 
 
 def _label(r: TracedColumn, own: TracedColumn, python: Suspects) -> str:

@@ -72,7 +72,8 @@ def find_bound(
 def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
     """The substitutions to try, in the port's order. `counterparts` have the likeliest first."""
     by_steps: dict[tuple[Observation, Observation], dict[TracedColumn, Counterpart]] = {}
-    for own in counterparts:
+    firsts = {own.r: own.python for own in counterparts if own.is_first_choice}
+    for own in (own for own in counterparts if not _is_on_its_way(own.python, firsts.get(own.r))):
         steps = own.python.observation, own.r.observation
         if steps in by_steps or own.is_first_choice or own.is_alike:
             columns = by_steps.setdefault(steps, {})
@@ -84,6 +85,16 @@ def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) 
         if substitute := substitute_for(pairs, r.program, python.program):
             bounds.append(Bound([*columns.values()], substitute))
     return sorted(bounds, key=lambda bound: bound.step.index)
+
+
+def _is_on_its_way(column: TracedColumn, final: TracedColumn | None) -> bool:
+    """Whether it is an earlier state of `final`.
+
+    R's value would help there too, since a filter or a cap that is applied again changes nothing.
+    """
+    if final is None or column.observation.index >= final.observation.index:
+        return False
+    return (column.observation.name, column.name) == (final.observation.name, final.name)
 
 
 def _earliest_that_helps(

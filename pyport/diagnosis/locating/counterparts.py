@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from pyport.comparison.forms import Model
+from pyport.comparison.forms import Model, Table
 from pyport.diagnosis.locating.suspects import Suspects, in_order
 from pyport.diagnosis.locating.turns import earliest_wrong_turn, partings
 from pyport.matching.columns import TracedColumn
@@ -23,6 +23,7 @@ from pyport.trace.model import Observation
 # evident, and make any other worth a run.
 _WORTH_A_RUN, _EVIDENT, _ALIKE = 2.0, 2.5, 3.0
 _PAIRED = 1.0
+_MOST_EXCHANGED = 6
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Counterpart:
     likeness: float
     is_first_choice: bool = False  # whether each is the other's best guess
     is_wrong: bool = False  # known to be, even if R has the port's value somewhere else
+    used_at: Observation | None = None  # R's step that reads `r`, if `r` is only a column of data
 
     @property
     def is_alike(self) -> bool:
@@ -75,7 +77,42 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
             for g in ranked
         ),
         *_reordered(r, python),
+        *(
+            own
+            for g in ranked[:_MOST_EXCHANGED]
+            if g.is_first_choice
+            for own in _exchanged(g, r, python)
+        ),
     ]
+
+
+def _exchanged(wrong: Counterpart, r: Suspects, python: Suspects) -> Iterator[Counterpart]:
+    """Yield a variable that goes into a wrong step with a value that R has for something else.
+
+    R's own input there must be one that the port has in no variable, or the step itself would just
+    have read the wrong one.
+    """
+    in_r, in_python = r.graph.sources(wrong.r).columns, python.graph.sources(wrong.python).columns
+
+    def unused(own: list[TracedColumn], others: list[TracedColumn]) -> list[TracedColumn]:
+        return [c for c in own if not any(c.equals(other, r.program.rtol) for other in others)]
+
+    def is_variable(column: TracedColumn) -> bool:
+        step = column.observation
+        return step.kind is Kind.ASSIGNED and len(python.program.columns(step)) == 1
+
+    lacking = [
+        c for c in unused(in_r, in_python) if not any(map(is_variable, r.program.equal_columns(c)))
+    ]
+    lacking = [c for c in lacking if c.observation.role not in (Role.COUNTER, Role.CONDITION)]
+    for own in filter(is_variable, unused(in_python, in_r)):
+        alike = [
+            c for c in lacking if (c.size, c.content.is_number) == (own.size, own.content.is_number)
+        ]
+        if python.program.reproduced(own) and 0 < len(alike) <= _MOST_EXCHANGED:
+            best = max(alike, key=lambda column: sum(_closeness(column, own)))
+            is_column = isinstance(best.observation.value, Table)
+            yield Counterpart(best, own, _ALIKE, used_at=wrong.r.observation if is_column else None)
 
 
 def _reordered(r: Suspects, python: Suspects) -> Iterator[Counterpart]:
@@ -199,7 +236,8 @@ def _are_of_a_kind(r: _Step, python: _Step) -> bool:
     meanings = [{*map(meaning, step.names)} - {None} for step in (r, python)]
     is_other_statistic = all(meanings) and not meanings[0] & meanings[1]
     is_other_field = r.field and python.field and r.field != python.field
-    return r.kind == python.kind and not (is_other_statistic or is_other_field)
+    is_only_drawn = python.column.observation.kind is Kind.DRAWN is not r.column.observation.kind
+    return r.kind == python.kind and not (is_other_statistic or is_other_field or is_only_drawn)
 
 
 def _likeness(r: _Step, python: _Step) -> float:

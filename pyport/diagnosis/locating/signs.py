@@ -35,12 +35,14 @@ class Signs:
         # Code that gives R's value is right, however it is written.
         gives_rs = right and not candidate.made and all(map(self._is_used_by_r, right))
         is_read = candidate.reaches and not (gives_rs and not any(map(self._is_shuffled, right)))
+        # R seldom shows the groups that its functions are given, so their lack is no sign.
+        computed = [p for p in candidate.made if not _is_group(p, statement)]
         # A result may differ only because a loop ended at another turn, with each turn right.
-        made = [p for p in candidate.made if not self._is_rs(p) or self._is_shuffled(p)]
+        made = [p for p in computed if not self._is_rs(p) or self._is_shuffled(p)]
         against = [
             bool(made),
             any(map(python.is_lacking, made)),
-            any(map(self._has_other_rows, candidate.made[:_MOST_COLUMNS])),
+            any(map(self._has_other_rows, computed[:_MOST_COLUMNS])),
             self._has_other_turns(statement),
             self._reads_other_values(candidate),
             *(self.translation.departures(statement) if is_read else ()),
@@ -128,6 +130,11 @@ class Signs:
         """Whether the port keeps rows here that R goes on to drop."""
         lone = self._lone_lengths.items()
         return any(column.size in before and 0.5 < n / column.size < 1 for n, before in lone)
+
+
+def _is_group(column: TracedColumn, statement: Statement) -> bool:
+    is_grouped = any("groupby" in syntax.calls for syntax in statement.syntaxes)
+    return is_grouped and column.observation.role is Role.ARGUMENT
 
 
 def _turns(statement: Statement) -> set[int]:

@@ -94,7 +94,10 @@ class _Search(Tracer):
             os._exit(0)
 
     def _search(self, place: Place, scope: dict[str, Any], deadline: float) -> bool:
-        """Try one statement's variants. Return whether one that is no guess gives the result."""
+        """Try one statement's variants. Return whether the search may end with what it found.
+
+        An added statement may only cover up a wrong one, which is better corrected.
+        """
         if not (trials := self._trials(place, scope, deadline)):
             return False
         kinds = _variants(trials, self._task.lacking)
@@ -108,7 +111,9 @@ class _Search(Tracer):
             self._send_untried(trials)
         call = effective_call(trials.code, trials.runner.callees)
         self._send(Tried(place.suspect.site, len(trials.met) - 1, call, not variants.is_cut))
-        return bool(best and best.gain.has_result and not best.variant.is_guess)
+        return bool(
+            best and best.gain.has_result and not (best.variant.is_guess or best.variant.adds)
+        )
 
     def _trials(self, place: Place, scope: dict[str, Any], deadline: float) -> _Trials | None:
         if (code := code_of(place)) is None:

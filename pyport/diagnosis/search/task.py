@@ -82,6 +82,10 @@ class Variant:
     after: str = ""
 
     @property
+    def adds(self) -> bool:
+        return bool(self.before or self.after)
+
+    @property
     def text(self) -> str:
         return "\n".join(filter(None, [self.before, self.code, self.after]))
 

@@ -70,6 +70,12 @@ class Translator:
             islice(self._translated(code, stand_ins), 4 * _MOST), key=lambda p: p.guesses
         )[:_MOST]
 
+    @property
+    def numbers(self) -> dict[str, float]:
+        """The port's variables that hold a plain number."""
+        own = ((name, value) for name, value in self._scope.items() if not name.startswith("_"))
+        return {name: value for name, value in own if type(value) in (int, float)}
+
     def within(self, name: str, in_r: str) -> "Translator":
         """A translator that takes R's variable `in_r` to be the port's `name`."""
         inner = copy(self)

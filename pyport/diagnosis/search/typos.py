@@ -66,7 +66,7 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
                 is_guess = is_guess or (kind is _columns and old in names)
                 yield Variant(text, Way.TYPO, f"R's statement has {has}.", is_guess, original.site)
 
-    for kind in (_operators, _constants, _functions, _formulas):
+    for kind in (_operators, _constants, _functions, _formulas, _named_constants):
         yield from of_kind(kind)
     for original in originals:
         yield from _arguments(code, original, translator)
@@ -81,7 +81,7 @@ def evident_typos(
     in_r = {OPERATORS.get(str(part.function)) for part in parts if isinstance(part, Call)}
     found = (
         own
-        for kind in (_constants, _operators, _functions)
+        for kind in (_constants, _operators, _functions, _named_constants)
         for own in kind(code, parts, translator)
     )
     # R's likeliest statement comes first, and so does its constant.
@@ -154,6 +154,26 @@ def _constants(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
                     has,
                     is_guess or not is_foreign,
                 )
+
+
+def _named_constants(
+    code: Code, parts: list[Expression], translator: Translator
+) -> Iterator[_Typo]:
+    """Replace a variable by one that holds R's constant, or add the 1 that it is short of that."""
+    in_r = {p.value for p in parts if isinstance(p, Constant) and isinstance(p.value, float)}
+    known = translator.numbers
+    for node in code.nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id in known:
+            old, value = node.id, known[node.id]
+            texts = {name: own for name, own in known.items() if own in in_r}
+            if isinstance(value, int) and isinstance(
+                getattr(code.parents[node], "op", None), ast.Add | ast.Sub
+            ):
+                texts |= {f"{old} + 1": value + 1, f"{old} - 1": value - 1}
+            for text, number in texts.items() if value not in in_r else ():
+                if number in in_r:
+                    has = f"{literal(number)}, and {old} is {literal(value)}"
+                    yield code.replaced({node: text}), old, has, text not in known
 
 
 def _functions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
