@@ -90,13 +90,20 @@ def find_fix(finding: Finding, matching: Matching, port: Port, seconds: float) -
     return fixes[0] if fixes else _no_fix(task, [m for m in messages if isinstance(m, Tried)])
 
 
-def _rank(origin: Origin | None, hit: Hit) -> tuple[bool, bool, int, bool, int]:
+def _rank(origin: Origin | None, hit: Hit) -> tuple[int, ...]:
     """The order of proofs. First comes an edit that gives R's value where the mistake was put."""
     is_first = origin and _holds(hit.site, origin.python) and hit.gain.has_counterpart
     is_first = is_first and not hit.variant.is_guess
-    variant = hit.variant
+    variant, lines = hit.variant, hit.edit.old.count("\n")
     # An added statement may only cover up a wrong one.
-    return variant.adds, not is_first, -hit.gain.score, variant.is_guess, [*Way].index(variant.way)
+    return (
+        variant.adds,
+        not is_first,
+        -hit.gain.score,
+        variant.is_guess,
+        lines,
+        [*Way].index(variant.way),
+    )
 
 
 def _holds(statement: Site, step: Observation) -> bool:

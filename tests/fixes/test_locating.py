@@ -90,6 +90,16 @@ WRONG = {
         "d = d[d.x >= 0]\nm = d.x.mean()",
         "d = d[d.x > 0]",
     ),
+    "a query": (
+        "m <- mean(d$x[d$x >= 4])",
+        'm = d.query("x >= 6").x.mean()',
+        'm = d.query("x >= 4").x.mean()',
+    ),
+    "a position": (
+        "cat('Top in row', which.max(d$x))",
+        "print('Top in row', d.x.argmax())",
+        "print('Top in row', d.x.argmax() + 1)",
+    ),
     "a missing filter": (
         "d <- d[d$x > 3, ]\nm <- mean(d$x)\ns <- sd(d$x)",
         "m = d.x.mean()\ns = d.x.std()",

@@ -19,7 +19,12 @@ from pyport.diagnosis.search.gains import Gains
 from pyport.diagnosis.search.guesses import guesses
 from pyport.diagnosis.search.imports import Imports
 from pyport.diagnosis.search.insertions import insertions
-from pyport.diagnosis.search.options import effective_call, option_pairs, single_options
+from pyport.diagnosis.search.options import (
+    effective_call,
+    option_pairs,
+    single_options,
+    without_options,
+)
 from pyport.diagnosis.search.places import Place, code_of, edit_of, joined, statement_at
 from pyport.diagnosis.search.rewrites import recipe_options, recipe_rewrites
 from pyport.diagnosis.search.task import PATIENCE, UNTRIED, Hit, RStatement, Task, Tried, Variant
@@ -64,6 +69,7 @@ class _Search(Tracer):
         self._task, self._stream, self._guard = task, stream, Guard()
         self._places: list[Place] = []
         self._left, self._spare_seconds = len(task.suspects), 0.0
+        self._is_found = self._has_tried_first = False
         self._guard.drawing = Figures(self).tried
         self.probe = self._add_probes
 
@@ -90,7 +96,10 @@ class _Search(Tracer):
             warnings.simplefilter("ignore")
             is_found = self._search(place, {**frame.f_globals, **frame.f_locals}, deadline)
         self._spare_seconds = max(deadline - _clock(), 0)
-        if is_found or not self._left:
+        # What seems to repair an earlier statement must not keep the blamed one from being tried.
+        self._has_tried_first |= place.suspect is self._task.suspects[0]
+        self._is_found |= is_found
+        if (self._is_found and self._has_tried_first) or not self._left:
             os._exit(0)
 
     def _search(self, place: Place, scope: dict[str, Any], deadline: float) -> bool:
@@ -107,13 +116,13 @@ class _Search(Tracer):
         )
         if not (best and best.gain.has_result):
             best = self._with_another(trials, deadline) or best
-        if place.suspect.is_inner and not best:
+        if (place.suspect.is_inner or self._task.is_iterative) and not best:
             self._send_untried(trials)
         call = effective_call(trials.code, trials.runner.callees)
         self._send(Tried(place.suspect.site, len(trials.met) - 1, call, not variants.is_cut))
-        return bool(
-            best and best.gain.has_result and not (best.variant.is_guess or best.variant.adds)
-        )
+        if not best or best.variant.is_guess or best.variant.adds:
+            return False
+        return best.gain.has_result or (best.gain.has_counterpart and place.suspect.is_proved)
 
     def _trials(self, place: Place, scope: dict[str, Any], deadline: float) -> _Trials | None:
         if (code := code_of(place)) is None:
@@ -240,6 +249,7 @@ def _variants(
     originals, callees = trials.place.suspect.originals, trials.runner.callees
     yield 0.5, recipe_options(code, callees, originals, translator)
     yield 0.3, (v for v in typos(code, originals, translator) if not v.is_guess)
+    yield 0.2, without_options(code)
     yield 0.4, (v for v in recipe_rewrites(code, originals[:1], translator) if not v.is_guess)
     yield 0.4, single_options(code, callees)
     if isinstance(code.tree, ast.Assign) and (made := trials.runner.scope_after(code.text, {}, ())):

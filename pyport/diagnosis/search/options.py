@@ -39,6 +39,13 @@ class _Option:
         return f"{called(self.call)} needs {given}"
 
 
+def without_options(code: Code) -> Iterator[Variant]:
+    """Yield variants that leave out one given option. They are few, so they can be tried first."""
+    for call in code.calls:
+        for name in (k.arg for k in call.keywords if k.arg and not _IDLE.fullmatch(k.arg)):
+            yield _variant(code, _Option(call, name, None, None))
+
+
 def single_options(code: Code, callees: Callees) -> Iterator[Variant]:
     for option in _options(code, callees):
         yield _variant(code, option)

@@ -1,7 +1,7 @@
 """Plan the search for a finding: where to try edits, and which of R's values to look for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyport.comparison.forms import Grid, Model, Table
@@ -13,12 +13,13 @@ from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
 from pyport.matching.program import Program
-from pyport.sources.r_syntax import Call, Expression, parse_r
+from pyport.sources.r_syntax import Call, Constant, Expression, call, parse_r, parts_of
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
 _MOST_STEPS, _MOST_TARGETS, _MOST_LACKING = 400, 150, 6
 _MOST_SUSPECTS, _MOST_ORIGINALS, _MOST_BEHIND = 8, 4, 12
+_STEPS = ("scale", "log", "sort")
 _RTOL, _ITERATIVE_RTOL = 1e-8, 1e-5
 
 
@@ -33,6 +34,7 @@ def task_for(finding: Finding, graphs: tuple[Graph, Graph], seconds: float) -> T
         _names(steps, graphs[0].program),
         max(_ITERATIVE_RTOL if is_iterative else _RTOL, graphs[0].program.rtol),
         _lacking(steps, graphs[0].program),
+        is_iterative,
     )
 
 
@@ -122,6 +124,9 @@ def _suspects(
                 tuple({o.code: o for o in originals}.values())[:_MOST_ORIGINALS],
                 share * seconds,
                 bool(step.iteration or step.scope),
+                bool(
+                    origin.substitute and origin.substitute.site == step.site and not step.iteration
+                ),
             )
         )
     return tuple(suspects)
@@ -135,7 +140,16 @@ def _parsed(statement: Statement) -> list[RStatement]:
     is_stage = statement.site.code.rstrip().endswith(("%>%", "|>"))
     if not codes or is_stage:
         codes = [*(c for syntax in statement.syntaxes for c in parse_r(syntax.text)), *codes]
-    return [RStatement(statement.site, code) for code in codes[:3] if isinstance(code, Call)]
+    calls = [code for code in codes[:3] if isinstance(code, Call)]
+    return [RStatement(statement.site, code) for code in (*calls, *_asked_for(calls))]
+
+
+def _asked_for(codes: Sequence[Call]) -> Iterator[Call]:
+    """The steps that options ask for, as `scale = TRUE` does for `scale(x)`."""
+    for own in (part for code in codes for part in parts_of(code) if isinstance(part, Call)):
+        for name, value in own.arguments[1:]:
+            if name.rstrip(".") in _STEPS and isinstance(value, Constant) and value.value is True:
+                yield call(name.rstrip("."), own.values[0])
 
 
 def _names(steps: Sequence[Observation], r: Program) -> Names:

@@ -36,6 +36,7 @@ class Suspect:
     originals: tuple[RStatement, ...]
     seconds: float
     is_inner: bool = False  # in a loop or a function, where one turn may not show what an edit does
+    is_proved: bool = False  # whether a run has shown that R's value here is what the port needs
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Task:
     names: Names
     rtol: float
     lacking: tuple[RStatement, ...] = ()  # R's statements whose values the port does not have
+    is_iterative: bool = False  # if so, only a whole run can say whether two fits agree
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from pyport.diagnosis.search.checking import conditions_of
-from pyport.diagnosis.search.code import Code, literal
+from pyport.diagnosis.search.code import Code, called, literal
 from pyport.diagnosis.search.task import RStatement, Variant, Way
 from pyport.diagnosis.search.translation import OPERATORS, Python, Translator
-from pyport.sources.r_syntax import Call, Constant, Expression, Symbol, deparse, parts_of
+from pyport.sources.r_syntax import (
+    COMPARISONS,
+    Call,
+    Constant,
+    Expression,
+    Symbol,
+    deparse,
+    parts_of,
+)
 
 _KINDS = ["< <= > >= == !=", "+ - * / ** % //", "& |", "and or"]
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -46,11 +54,13 @@ _SIBLINGS = [
     {"ttest_ind": "t.test", "ttest_rel": "t.test", "mannwhitneyu": "wilcox.test"}
     | {"wilcoxon": "wilcox.test", "ranksums": "", "f_oneway": "aov", "kruskal": "kruskal.test"},
     {"pearsonr": "cor cor.test", "spearmanr": "cor cor.test", "kendalltau": "cor cor.test"},
+    {"ARIMA": "arima Arima", "SARIMAX": "", "AutoReg": "ar ar.ols"},
     {"logit": "glm", "probit": "glm"},
     {"left": "left_join all.x", "inner": "inner_join merge", "outer": "full_join all"}
     | {"right": "right_join all.y"},
 ]
 _SKIPPING = {"mean", "median", "sum", "std", "var", "min", "max", "quantile", "percentile", "prod"}
+_POSITIONS = {"which", "which.min", "which.max", "match", "order"}
 _ARGUMENT_TERMS = ("offset", "strata", "cluster")
 _SHARED_ARGUMENTS = {"offset", "strata", "weights", "alternative", "method", "df", "scale"}
 
@@ -66,7 +76,15 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
                 is_guess = is_guess or (kind is _columns and old in names)
                 yield Variant(text, Way.TYPO, f"R's statement has {has}.", is_guess, original.site)
 
-    for kind in (_operators, _constants, _functions, _formulas, _named_constants):
+    for kind in (
+        _operators,
+        _constants,
+        _functions,
+        _formulas,
+        _named_constants,
+        _in_strings,
+        _positions,
+    ):
         yield from of_kind(kind)
     for original in originals:
         yield from _arguments(code, original, translator)
@@ -81,7 +99,7 @@ def evident_typos(
     in_r = {OPERATORS.get(str(part.function)) for part in parts if isinstance(part, Call)}
     found = (
         own
-        for kind in (_constants, _operators, _functions, _named_constants)
+        for kind in (_functions, _constants, _operators, _named_constants)
         for own in kind(code, parts, translator)
     )
     # R's likeliest statement comes first, and so does its constant.
@@ -174,6 +192,47 @@ def _named_constants(
                 if number in in_r:
                     has = f"{literal(number)}, and {old} is {literal(value)}"
                     yield code.replaced({node: text}), old, has, text not in known
+
+
+def _in_strings(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
+    """Replace a number or a comparison that R lacks within a formula or a query."""
+    numbers = [
+        literal(abs(p.value))
+        for p in parts
+        if isinstance(p, Constant) and isinstance(p.value, float)
+    ]
+    signs = [str(p.function) for p in parts if isinstance(p, Call) and p.function in COMPARISONS]
+    for node in code.nodes:
+        if (
+            isinstance(node, ast.Constant)
+            and isinstance(node.value, str)
+            and re.search("[~<>=]", node.value)
+        ):
+            text = code.of(node)
+            for pattern, in_r in ((r"(?<![\w.])\d+\.?\d*", numbers), (r"[<>]=?|[=!]=", signs)):
+                for old in re.finditer(pattern, text):
+                    for new in (new for new in dict.fromkeys(in_r) if new != old[0]):
+                        edited = code.spliced(
+                            {code.span(node): text[: old.start()] + new + text[old.end() :]}
+                        )
+                        yield edited, old[0], f"{new}, not {old[0]}", old[0] in in_r
+
+
+def _positions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
+    """Add 1 to a position, where R's statement asks for one too."""
+    in_r = _POSITIONS.intersection(p.function for p in parts if isinstance(p, Call))
+    for call in code.calls if in_r else ():
+        if called(call) in (
+            "index",
+            "argmax",
+            "argmin",
+            "idxmax",
+            "idxmin",
+            "argsort",
+            "flatnonzero",
+        ):
+            has = f"{min(in_r)}, which counts from 1"
+            yield code.replaced({call: f"{code.of(call)} + 1"}), "", has, False
 
 
 def _functions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
