@@ -216,18 +216,20 @@ class Search:
 
     def _hard(self, own: Runs, deadline: float, notes: list[str]) -> list[Trial]:
         ideas = hard(self._found.data_sets, self._joins, self._aims)
-        if self._found.data_sets and all(idea.kind != MISSING for idea in ideas):
-            notes.append(
-                "No missing value was tried: the data have none, and the code expects none."
-            )
         trials: list[Trial] = []
         for batch in _batches(ideas[:_MOST_HARD_SETS]):
             if not self._fitting(deadline) or any(trial.differs for trial in trials):
                 break
             for trial in self._run(batch, own):
                 trials.append(trial if trial.differs else self._trials.released(trial))
-        if len(trials) < len(ideas) and not any(trial.differs for trial in trials):
+        if any(trial.differs for trial in trials):
+            return trials
+        if len(trials) < len(ideas):
             notes.append(self._out_of_time(len(trials), len(ideas)))
+        if self._found.data_sets and all(idea.kind != MISSING for idea in ideas):
+            notes.append(
+                "No missing value was tried: the data have none, and the code expects none."
+            )
         return trials
 
     def _out_of_time(self, tried: int, wanted: int) -> str:

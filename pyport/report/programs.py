@@ -212,7 +212,8 @@ def _values(r: Form, python: Form, result: Result) -> tuple[tuple[str, str], str
     difference = result.differences[0]
     if difference.worst:
         worst = difference.worst[0]
-        detail = f"{difference.message.capitalize()}, and this is the worst."
+        said = difference.message[:1].upper() + difference.message[1:]
+        detail = f"{said}." if "worst" in said else f"{said}, and this is the worst."
         return (worst.r, worst.python), detail if difference.count > 1 else ""
     if (
         isinstance(r, Grid)
