@@ -157,6 +157,8 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
         origin = finding.origin
         if not (origin and any(_holds(hit.site, s) for s in (origin.python, *origin.others))):
             return None
+        if hit.variant.is_guess and not hit.gain.has_counterpart:
+            return None  # it may just undo the statement, and so give an earlier value of R's
         was, now = _lacking(before, hit.site), _lacking(after, site)
         if now >= was or not hit.gain.justifies or finding.observation.index not in wrong[1]:
             return None

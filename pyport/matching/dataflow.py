@@ -152,8 +152,10 @@ class Graph:
                 if len(pending) < _MOST_OPAQUE:
                     pending += [p for p in program.parents(parent) if p.index not in met]
                     met.update(parent.reads)
-        # A column may be named by a variable, as a formula often is.
         for parent in valued:
+            if "group_by" in parent.syntax.calls:  # dplyr keeps the groups with the table
+                named |= mentions(parent.syntax)
+            # A column may be named by a variable, as a formula often is.
             if parent.index in program.inputs and not parent.syntax.calls - {"<-", "=", "c"}:
                 named |= mentions(Syntax(strings=parent.syntax.strings))
         named |= {key(column.name)} if column.name else set()

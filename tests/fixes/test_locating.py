@@ -95,6 +95,16 @@ WRONG = {
         'm = d.query("x >= 6").x.mean()',
         'm = d.query("x >= 4").x.mean()',
     ),
+    "a column under another name": (
+        "d$big <- as.integer(d$x > 6)\nd$y <- sqrt(d$x)\nprint(coef(lm(y ~ big, d)))",
+        "import statsmodels.formula.api as smf\nd['large'] = (d.x > 6).astype(int)\nd['y'] = d.x**0.5\nprint(smf.ols('y ~ x', d).fit().params)",
+        "print(smf.ols('y ~ large', d).fit().params)",
+    ),
+    "a state that R has too": (
+        "d$x[d$x > 12] <- NA\nd$x[is.na(d$x)] <- median(d$x, na.rm = TRUE)\ns <- sd(d$x)",
+        "d['x'] = d.x.where(d.x <= 12)\nd['x'] = d.x.fillna(d.x.mean())\ns = d.x.std()",
+        "d['x'] = d.x.fillna(d.x.median())",
+    ),
     "a position": (
         "cat('Top in row', which.max(d$x))",
         "print('Top in row', d.x.argmax())",

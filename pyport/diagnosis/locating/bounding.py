@@ -54,7 +54,9 @@ def find_bound(
     if proved:
         # What lies before it has been tried, unless the port can be given no other value there.
         before = python.behind(g.python for g in proved.columns)
-        tried = {bound.step for bound in bounds} - {*crashed}
+        # In a loop that was watched only at first, R's value reached only some of the turns.
+        is_thinned = r.program.trace.thinned or python.program.trace.thinned
+        tried = {b.step for b in bounds if not (is_thinned and b.step.iteration)} - {*crashed}
         wrong = [g for g in wrong if g.python in before and g.python.observation not in tried]
         wrong = [g for g in wrong if g.python.observation.index < proved.step.index]
     if wrong:
@@ -72,7 +74,7 @@ def find_bound(
 def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
     """The substitutions to try, in the port's order. `counterparts` have the likeliest first."""
     by_steps: dict[tuple[Observation, Observation], dict[TracedColumn, Counterpart]] = {}
-    firsts = {own.r: own.python for own in counterparts if own.is_first_choice}
+    firsts = {own.r: own.python for own in counterparts[::-1] if own.is_first_choice}
     for own in (own for own in counterparts if not _is_on_its_way(own.python, firsts.get(own.r))):
         steps = own.python.observation, own.r.observation
         if steps in by_steps or own.is_first_choice or own.is_alike:
@@ -94,7 +96,9 @@ def _is_on_its_way(column: TracedColumn, final: TracedColumn | None) -> bool:
     """
     if final is None or column.observation.index >= final.observation.index:
         return False
-    return (column.observation.name, column.name) == (final.observation.name, final.name)
+    return column.name == final.name and bool(
+        column.name or column.observation.name == final.observation.name
+    )
 
 
 def _earliest_that_helps(

@@ -256,12 +256,14 @@ def _likeness(r: _Step, python: _Step) -> float:
         near if r.value.content.is_number else shared_share,
         max(correlated**4, shared_share * is_varied, near**8 * (sizes[1] == 1)),
         sizes[0] / sizes[1],
+        all(step.value is not step.column for step in both),
         (r.column.observation.site, r.column.observation.name) in python.earlier_equals,
     ]
     unlike = [
         abs(turns[0] - turns[1]) > 1,
         r.is_whole != python.is_whole,
         r.is_superseded != python.is_superseded,
+        (r.value is r.column) != (python.value is python.column) and all(turns),
         bool(r.side.program.reproduced(r.column)),
         bool(python.side.program.reproduced(python.column)),
     ]

@@ -35,8 +35,7 @@ class Signs:
         # Code that gives R's value is right, however it is written.
         gives_rs = right and not candidate.made and all(map(self._is_used_by_r, right))
         is_read = candidate.reaches and not (gives_rs and not any(map(self._is_shuffled, right)))
-        # R seldom shows the groups that its functions are given, so their lack is no sign.
-        computed = [p for p in candidate.made if not _is_group(p, statement)]
+        computed = [p for p in candidate.made if not _is_dealt(p, statement)]
         # A result may differ only because a loop ended at another turn, with each turn right.
         made = [p for p in computed if not self._is_rs(p) or self._is_shuffled(p)]
         against = [
@@ -132,9 +131,11 @@ class Signs:
         return any(column.size in before and 0.5 < n / column.size < 1 for n, before in lone)
 
 
-def _is_group(column: TracedColumn, statement: Statement) -> bool:
-    is_grouped = any("groupby" in syntax.calls for syntax in statement.syntaxes)
-    return is_grouped and column.observation.role is Role.ARGUMENT
+def _is_dealt(column: TracedColumn, statement: Statement) -> bool:
+    """Whether it is a group or a count that each turn is given. R's lack of it is no sign."""
+    role, calls = column.observation.role, (syntax.calls for syntax in statement.syntaxes)
+    wanted = {Role.ARGUMENT: "groupby", Role.COUNTER: "range"}.get(role)
+    return any(wanted in own for own in calls)
 
 
 def _turns(statement: Statement) -> set[int]:

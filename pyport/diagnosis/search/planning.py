@@ -167,7 +167,19 @@ def _names(steps: Sequence[Observation], r: Program) -> Names:
             ):
                 own = value.vector.values.item()
                 settings[observation.name] = float(own) if type(own) is int else own
-    return Names(r.trace.signatures, aliases, settings)
+    return Names(r.trace.signatures, aliases, settings, _renamed_columns(steps, r))
+
+
+def _renamed_columns(steps: Sequence[Observation], r: Program) -> dict[str, str]:
+    """Map R's names for the columns of its tables to the port's, where only the names differ."""
+    tables = [step for step in steps if isinstance(step.value, Table)][:_MOST_BEHIND]
+    renamed: dict[str, str] = {}
+    for column in (column for table in tables for column in r.columns(table)[:_MOST_TARGETS]):
+        equals = (own for own in r.equal_columns(column) if column.equals(own, r.rtol, True))
+        names = [own.name for own in equals if isinstance(own.observation.value, Table)]
+        if names and column.name not in names and column.size > 1:
+            renamed.setdefault(column.name, names[-1])
+    return renamed
 
 
 def _aliases(observation: Observation, r: Program) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What the search is given, and what it finds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pyport.matching.columns import TracedColumn
@@ -56,6 +56,7 @@ class Names:
     signatures: Mapping[str, str]
     aliases: Mapping[str, tuple[str, ...]]  # the port's code for the same value
     settings: Mapping[str, float | str | bool]  # variables that hold one literal
+    columns: Mapping[str, str] = field(default_factory=dict)  # the port's names for equal columns
 
 
 @dataclass(frozen=True)

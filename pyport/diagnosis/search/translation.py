@@ -166,9 +166,10 @@ class Translator:
         return next((own for _, own in self._columns(name)), None)
 
     def _columns(self, name: str) -> Iterator[tuple[str, str]]:
-        for frame in self._frames:
-            own = (c for c in self._scope[frame].columns if isinstance(c, str))
-            yield from ((frame, column) for column in own if bare(column) == bare(name))
+        for wanted in filter(None, [self.names.columns.get(name), name]):
+            for frame in self._frames:
+                own = (c for c in self._scope[frame].columns if isinstance(c, str))
+                yield from ((frame, column) for column in own if bare(column) == bare(wanted))
 
     def _parts(self, code: Expression, stand_ins: Sequence[str]) -> list[Python]:
         return self.translations(code, stand_ins)[:8] or [Python(text, 1) for text in stand_ins]

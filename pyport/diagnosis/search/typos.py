@@ -76,15 +76,8 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
                 is_guess = is_guess or (kind is _columns and old in names)
                 yield Variant(text, Way.TYPO, f"R's statement has {has}.", is_guess, original.site)
 
-    for kind in (
-        _operators,
-        _constants,
-        _functions,
-        _formulas,
-        _named_constants,
-        _in_strings,
-        _positions,
-    ):
+    common = _operators, _constants, _functions, _formulas
+    for kind in (*common, _named_constants, _in_strings, _positions, _subsets):
         yield from of_kind(kind)
     for original in originals:
         yield from _arguments(code, original, translator)
@@ -233,6 +226,18 @@ def _positions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
         ):
             has = f"{min(in_r)}, which counts from 1"
             yield code.replaced({call: f"{code.of(call)} + 1"}), "", has, False
+
+
+def _subsets(code: Code, parts: list[Expression], translator: Translator) -> Iterator[_Typo]:
+    """Limit the dropping of rows to the columns that R's statement names."""
+    fields = (p.values[1] for p in parts if isinstance(p, Call) and p.function == "$")
+    names = (deparse(p).strip('"') for p in (*fields, *parts) if not isinstance(p, Call))
+    columns = [*dict.fromkeys(filter(None, map(translator.column_name, names)))]
+    for call in code.calls if columns else ():
+        if called(call) in ("dropna", "drop_duplicates", "duplicated") and not call.args:
+            subset = f"[{', '.join(map(literal, columns))}]"
+            text = code.spliced(code.with_options(call, {"subset": subset}))
+            yield text, "", f"only {', '.join(columns)}", False
 
 
 def _functions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_Typo]:
