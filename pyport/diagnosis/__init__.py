@@ -53,6 +53,10 @@ def explain(
             continue
         if cause := _diagnose(mismatch.python, mismatch.r, context):
             causes |= {**dict.fromkeys(map(id, found)), id(found[0]): cause}
+    # One column in another order, beside one that has other values, was just sorted by those.
+    columns = (own.differences[0] for own in mismatches if isinstance(own.r, Grid))
+    if any(id(found) in early and id(found) not in causes for found in columns):
+        causes = {at: cause for at, cause in causes.items() if not cause or cause.id != "order"}
     explained = (replace(found, cause=causes.get(id(found))) for found in result.differences)
     return replace(result, differences=tuple(explained))
 

@@ -105,6 +105,13 @@ WRONG = {
         "d['x'] = d.x.where(d.x <= 12)\nd['x'] = d.x.fillna(d.x.mean())\ns = d.x.std()",
         "d['x'] = d.x.fillna(d.x.median())",
     ),
+    "rows lost in an earlier join": (
+        "extra <- data.frame(g = c('a', 'b'), k = c(1.5, 2.5))\nrate <- data.frame(g = c('a', 'b', 'c'), r = c(0.11, 0.23, 0.37))\n"
+        "e <- merge(d, extra, by = 'g', all.x = TRUE)\ne <- merge(e, rate, by = 'g')\nprint(sum(e$r))",
+        "extra = pd.DataFrame({'g': ['a', 'b'], 'k': [1.5, 2.5]})\nrate = pd.DataFrame({'g': ['a', 'b', 'c'], 'r': [0.11, 0.23, 0.37]})\n"
+        "e = d.merge(extra, on='g')\ne = e.merge(rate, on='g')\nprint(e.r.sum())",
+        "e = d.merge(extra, on='g', how='left')",
+    ),
     "a position": (
         "cat('Top in row', which.max(d$x))",
         "print('Top in row', d.x.argmax())",

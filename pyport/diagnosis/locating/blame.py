@@ -6,7 +6,7 @@ from math import nan
 
 import numpy as np
 
-from pyport.comparison.forms import Grid
+from pyport.comparison.forms import Grid, Table
 from pyport.diagnosis.locating.bounding import Bound, Trial, find_bound
 from pyport.diagnosis.locating.candidates import Candidate, candidates_of
 from pyport.diagnosis.locating.counterparts import Counterpart, counterparts
@@ -18,7 +18,7 @@ from pyport.matching.findings import Finding, Origin
 from pyport.sources.site import Site
 from pyport.trace.model import Observation
 
-_MOST_MISTAKES, _MOST_CELLS = 8, 200
+_MOST_MISTAKES, _MOST_CELLS, _MOST_INHERITED = 8, 200, 20
 _SIGNS_OF_WRONG = 2  # that a value was computed, and that R lacks it
 _MOST_NAMED, _LONGEST_LABEL = 6, 60
 
@@ -45,7 +45,8 @@ def find_origins(
         open_columns = set[TracedColumn]().union(*map(behind.__getitem__, findings))
         own = [guess for guess in guesses if guess.python in open_columns]
         bound = find_bound(own, findings, r, python, trial)
-        columns = python.behind(guess.python for guess in bound.columns)
+        resized = _resized(bound.columns[0], python)
+        columns = python.behind([*(guess.python for guess in bound.columns), *resized])
         reached = [
             f for f in findings if any(g.python in behind[f] for g in bound.columns)
         ] or findings[:1]
@@ -57,7 +58,8 @@ def find_origins(
             or (c.is_idle and not c.precedes.isdisjoint(reached))
         ]
         if suspects:
-            origin = _origin(signs, bound, suspects, own, reached[0])
+            inherited = [c for c in suspects if not set(resized).isdisjoint(c.made)]
+            origin = _origin(signs, bound, inherited or suspects, own, reached[0])
             # Until a run shows otherwise, whatever the blamed statement feeds is its doing.
             fed = (f for f in findings if f not in reached)
             site = origin.python.site
@@ -67,6 +69,26 @@ def find_origins(
             yield replace(origin, is_bounded=bound.is_sure, substitute=bound.substitute), reached
         if not (findings := [finding for finding in findings if finding not in reached]):
             return
+
+
+def _resized(guess: Counterpart, python: Suspects) -> list[TracedColumn]:
+    """The columns of the earlier table from which a step has its wrong number of rows, if any."""
+    program, size, found = python.program, guess.python.size, list[TracedColumn]()
+    step = guess.python.observation
+    for _ in range(_MOST_INHERITED if size > 1 and size != guess.r.size else 0):
+        tables = (s for s in program.data_parents(step) if isinstance(s.value, Table))
+        alike = (s for s in tables if any(c.size == size for c in program.columns(s)[:1]))
+        wrong = [
+            s for s in alike if not all(map(program.equal_columns, program.defining_columns(s)))
+        ]
+        if not wrong or program.is_input(wrong[0]):
+            break
+        step, found = wrong[0], program.columns(wrong[0])
+    # R may have had as many rows on its way, as before a filter that the port lacks.
+    in_r = program.other.trace.observations if found else ()
+    had = (program.other.columns(s) for s in in_r if isinstance(s.value, Table))
+    is_rs = any(len(own) == len(found) and own[0].size == size for own in had if own)
+    return [] if is_rs else found
 
 
 def _origin(

@@ -74,8 +74,10 @@ def find_bound(
 def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) -> list[Bound]:
     """The substitutions to try, in the port's order. `counterparts` have the likeliest first."""
     by_steps: dict[tuple[Observation, Observation], dict[TracedColumn, Counterpart]] = {}
-    firsts = {own.r: own.python for own in counterparts[::-1] if own.is_first_choice}
-    for own in (own for own in counterparts if not _is_on_its_way(own.python, firsts.get(own.r))):
+    firsts = [own for own in counterparts if own.is_first_choice]
+    for own in counterparts:
+        if any(_is_on_its_way(own, final, python) for final in firsts):
+            continue
         steps = own.python.observation, own.r.observation
         if steps in by_steps or own.is_first_choice or own.is_alike:
             columns = by_steps.setdefault(steps, {})
@@ -89,16 +91,22 @@ def _bounds(counterparts: Sequence[Counterpart], r: Suspects, python: Suspects) 
     return sorted(bounds, key=lambda bound: bound.step.index)
 
 
-def _is_on_its_way(column: TracedColumn, final: TracedColumn | None) -> bool:
-    """Whether it is an earlier state of `final`.
+def _is_on_its_way(guess: Counterpart, final: Counterpart, python: Suspects) -> bool:
+    """Whether a guess is of an earlier state of `final`, which stands for the same step of R's.
 
     R's value would help there too, since a filter or a cap that is applied again changes nothing.
     """
-    if final is None or column.observation.index >= final.observation.index:
+    early, late = guess.python, final.python
+    if (
+        guess.r.observation is not final.r.observation
+        or early.observation.index >= late.observation.index
+    ):
         return False
-    return column.name == final.name and bool(
-        column.name or column.observation.name == final.observation.name
-    )
+    is_right = python.program.reproduced(early) is Reproduced.YES
+    if is_right and python.is_lacking(late) and early.size != guess.r.size:
+        return True
+    is_named_alike = early.name or early.observation.name == late.observation.name
+    return guess.r is final.r and early.name == late.name and bool(is_named_alike)
 
 
 def _earliest_that_helps(

@@ -65,6 +65,7 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
         if likeness >= _WORTH_A_RUN:
             ranked.append(Counterpart(*pair, likeness, taken.isdisjoint(pair)))
             taken.update(pair if ranked[-1].is_first_choice else ())
+    ranked += _by_descent([own for own in ranked if own.is_first_choice], r, python)
     return [
         *(
             Counterpart(a, python.graph.origin(b), _ALIKE, is_first_choice=True, is_wrong=True)
@@ -84,6 +85,24 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
             for own in _exchanged(g, r, python)
         ),
     ]
+
+
+def _by_descent(known: list[Counterpart], r: Suspects, python: Suspects) -> list[Counterpart]:
+    """Pair the only doubtful inputs of two counterparts, however unlike their names and values."""
+    pending, taken = [*known], {own.python for own in known}
+    for own in pending:
+        in_r, in_python = (
+            [parent for parent in side.parents.get(column, ()) if side.is_lacking(parent)]
+            for side, column in ((r, own.r), (python, own.python))
+        )
+        if len(in_r) == len(in_python) == 1 and in_python[0] not in taken:
+            shapes = {(c.size, c.content.is_number) for c in (*in_r, *in_python)}
+            if len(shapes) == 1 and in_r[0].size > 1:
+                pending.append(
+                    Counterpart(in_r[0], in_python[0], _WORTH_A_RUN, is_first_choice=True)
+                )
+                taken.add(in_python[0])
+    return pending[len(known) :]
 
 
 def _exchanged(wrong: Counterpart, r: Suspects, python: Suspects) -> Iterator[Counterpart]:

@@ -31,11 +31,17 @@ def task_for(finding: Finding, graphs: tuple[Graph, Graph], seconds: float) -> T
     return Task(
         _suspects(finding, origin, steps, graphs, seconds),
         _targets(finding, origin, steps, graphs[0].program),
-        _names(steps, graphs[0].program),
+        replace(_names(steps, graphs[0].program), unused=_unused(finding, graphs)),
         max(_ITERATIVE_RTOL if is_iterative else _RTOL, graphs[0].program.rtol),
         _lacking(steps, graphs[0].program),
         is_iterative,
     )
+
+
+def _unused(finding: Finding, graphs: tuple[Graph, Graph]) -> frozenset[str]:
+    if not (finding.r and finding.python):
+        return frozenset()
+    return graphs[0].mentioned_behind(finding.r) - graphs[1].mentioned_behind(finding.python)
 
 
 def _lacking(steps: Sequence[Observation], r: Program) -> tuple[RStatement, ...]:
@@ -89,7 +95,7 @@ def _suspects(
     graphs: tuple[Graph, Graph],
     seconds: float,
 ) -> tuple[Suspect, ...]:
-    """The port's statements to try, likeliest first. The first gets at least half of the time."""
+    """The port's statements to try, likeliest first. The second gets half its time, and so on."""
     r, in_python = (statements_of(own.program, own is graphs[0]) for own in graphs)
     doubtful = [origin.python, *origin.others, origin.shows_at, *origin.python_suspects[::-1]]
     python = graphs[1].program
@@ -111,7 +117,7 @@ def _suspects(
             return shared + 0.2 * (other in in_doubt) + 0.3 * (is_first and other is in_r[0])
 
         originals = [o for s in sorted(in_r, key=nearness, reverse=True)[:8] for o in _parsed(s)]
-        share = 1 / len(first) if len(first) < 3 else 0.5 / (len(first) - 1) if at else 0.5
+        share = 1 / (at + 1) / sum(1 / (rank + 1) for rank in range(len(first)))
         earlier = (s for s in statement.steps if s.index <= step.index and s.name == step.name)
         turn = sum((s.site, s.kind, s.role) == (step.site, step.kind, step.role) for s in earlier)
         is_header = (

@@ -57,6 +57,7 @@ class Names:
     aliases: Mapping[str, tuple[str, ...]]  # the port's code for the same value
     settings: Mapping[str, float | str | bool]  # variables that hold one literal
     columns: Mapping[str, str] = field(default_factory=dict)  # the port's names for equal columns
+    unused: frozenset[str] = frozenset()  # the keys of words in R's code that the port's lacks
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pyport.diagnosis.search.checking import conditions_of
 from pyport.diagnosis.search.code import Code, called, literal
 from pyport.diagnosis.search.task import RStatement, Variant, Way
 from pyport.diagnosis.search.translation import OPERATORS, Python, Translator
+from pyport.matching.vocabulary import key
 from pyport.sources.r_syntax import (
     COMPARISONS,
     Call,
@@ -69,11 +70,15 @@ def typos(code: Code, originals: Sequence[RStatement], translator: Translator) -
     """Yield variants that fix a typo. Replacing something that R has too is only a guess."""
     everywhere = [part for original in originals for part in parts_of(original.code)]
     names = {name for part in everywhere for name in _names_in(part, translator)}
+    # A column that R uses and the port never does is likely to be meant, in place of any other.
+    unused = tuple(f"{name}, not" for name in names if key(name) in translator.names.unused)
 
     def of_kind(kind: Callable[..., Iterator[_Typo]]) -> Iterator[Variant]:
         for original in originals:
             for text, old, has, is_guess in kind(code, [*parts_of(original.code)], translator):
-                is_guess = is_guess or (kind is _columns and old in names)
+                is_guess = is_guess or (
+                    kind is _columns and old in names and not has.startswith(unused)
+                )
                 yield Variant(text, Way.TYPO, f"R's statement has {has}.", is_guess, original.site)
 
     common = _operators, _constants, _functions, _formulas
