@@ -110,7 +110,7 @@ WRONG = {
         "e <- merge(d, extra, by = 'g', all.x = TRUE)\ne <- merge(e, rate, by = 'g')\nprint(sum(e$r))",
         "extra = pd.DataFrame({'g': ['a', 'b'], 'k': [1.5, 2.5]})\nrate = pd.DataFrame({'g': ['a', 'b', 'c'], 'r': [0.11, 0.23, 0.37]})\n"
         "e = d.merge(extra, on='g')\ne = e.merge(rate, on='g')\nprint(e.r.sum())",
-        "e = d.merge(extra, on='g', how='left')",
+        "e = d.merge(extra, on='g', how='left', sort=True)",
     ),
     "a position": (
         "cat('Top in row', which.max(d$x))",

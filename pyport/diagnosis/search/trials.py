@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from pyport.comparison.forms import Items
+from pyport.comparison.forms import Items, Model
 from pyport.diagnosis.search.checking import NAME, Check
 from pyport.diagnosis.search.code import Code, called
 from pyport.matching.columns import TracedColumn, traced_columns
@@ -222,7 +222,8 @@ def _columns(value: Any) -> list[TracedColumn]:
 
 
 def _are_long(columns: list[TracedColumn]) -> bool:
-    return any(column.size > 1 for column in columns)
+    """Whether any is a vector. A fit is none, since it may rightly have a single term."""
+    return any(c.size > 1 and not isinstance(c.observation.value, Model) for c in columns)
 
 
 def _fingerprint(all_columns: list[TracedColumn]) -> tuple[float, ...]:
