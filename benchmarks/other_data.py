@@ -22,7 +22,7 @@ from pyport.experiments.inputs.similar import similar
 from pyport.matching.program import Program
 from pyport.trace.model import Trace
 
-TURNS = 3
+TURNS = VARIANTS = 3
 R_CODE = "d <- read.csv('d.csv')\nprint(summary(lm(amount ~ days + region, d)))\n"
 PORT = """import pandas as pd, statsmodels.formula.api as smf
 d = pd.read_csv('d.csv')
@@ -87,20 +87,23 @@ def chain(folder: Path) -> None:
     (folder / "a.py").write_text("\n".join(["import pandas, scipy.stats", "v0 = 1.2345", *lines]))
 
 
-def make_variant(path: str) -> None:
+def make_variants(path: str) -> None:
+    """Read a file once, and write as many variants of it as the default tries."""
     nothing, read = Program(Trace((), {}), 1e-8), {path: path}
     data_sets = find_data_sets(Sides(read, read), Sides(nothing, nothing)).data_sets
     with tempfile.TemporaryDirectory() as scratch:
-        inputs_for(similar(1, data_sets, [], Aims((), (), (), (), ())), data_sets, scratch)
+        for number in range(1, VARIANTS + 1):
+            inputs_for(similar(number, data_sets, [], Aims((), (), (), (), ())), data_sets, scratch)
 
 
 def variant_costs(path: str) -> tuple[float, float, float]:
     """The times of a variant and of pandas, and the MB that they add. For a new process."""
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     times = best(
-        lambda: make_variant(path), lambda: pd.read_csv(path).to_csv(f"{path}.copy", index=False)
+        lambda: make_variants(path), lambda: pd.read_csv(path).to_csv(f"{path}.copy", index=False)
     )
-    return times[0], times[1], (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+    megabytes = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+    return times[0] / VARIANTS, times[1], megabytes
 
 
 def main() -> None:
