@@ -48,7 +48,8 @@ def _sections(report: Report) -> Iterator[list[str]]:
     yield [*_differences(report)]
     yield [*_unchecked(report)]
     yield [*_rest(report)]
-    yield [*report.notes, *filter(None, [report.other_data and report.other_data.advice])]
+    advice = report.other_data.advice if report.other_data else ""
+    yield [*report.notes, *filter(None, [advice])]
     for side, output in report.output.items():
         if output.strip():
             yield [f"Output of {side}:", *(f"  | {line}" for line in output.splitlines())]
