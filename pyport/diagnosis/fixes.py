@@ -140,10 +140,8 @@ def _proved(hit: Hit, finding: Finding, before: Matching, after: Matching) -> Fi
     noisy = {f.r.index for f in before.findings if f.r and f.result.ok and f.result.near_zero}
     small = could_be_noise(after.findings, after.graphs[0].program.trace)
     excused = noisy & {f.r.index for f in small if f.r}
-    agreeing[1], wrong[1] = (
-        agreeing[1] | excused | _mended_in_part(before, after),
-        wrong[1] - excused,
-    )
+    agreeing[1] |= excused | _mended_in_part(before, after)
+    wrong[1] -= excused
     if not agreeing[0].isdisjoint(wrong[1]) or len(agreeing[1]) < len(agreeing[0]):
         return None
     lines = hit.site.line + len(hit.edit.imports), hit.site.last_line + hit.edit.growth
@@ -174,10 +172,8 @@ def _mended_in_part(before: Matching, after: Matching) -> set[int]:
         for f in before.findings
         if f.r and f.verdict in DIFFERING
     }
-    partial = (
-        (f.r.index, f.result) for f in after.findings if f.r and f.verdict is Verdict.PARTIAL
-    )
-    return {at for at, result in partial if 0 < sizes.get(at, 0) <= result.values_compared}
+    now = ((f.r.index, f.result) for f in after.findings if f.r and f.verdict is Verdict.PARTIAL)
+    return {at for at, result in now if 0 < sizes.get(at, 0) <= result.values_compared}
 
 
 def _no_fix(task: Task, tried: list[Tried]) -> NoFix:

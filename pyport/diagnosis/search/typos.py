@@ -62,6 +62,7 @@ _SIBLINGS = [
 ]
 _SKIPPING = {"mean", "median", "sum", "std", "var", "min", "max", "quantile", "percentile", "prod"}
 _POSITIONS = {"which", "which.min", "which.max", "match", "order"}
+_INDEXES = {"index", "argmax", "argmin", "idxmax", "idxmin", "argsort", "flatnonzero"}
 _ARGUMENT_TERMS = ("offset", "strata", "cluster")
 _SHARED_ARGUMENTS = {"offset", "strata", "weights", "alternative", "method", "df", "scale"}
 
@@ -220,15 +221,7 @@ def _positions(code: Code, parts: list[Expression], _: Translator) -> Iterator[_
     """Add 1 to a position, where R's statement asks for one too."""
     in_r = _POSITIONS.intersection(p.function for p in parts if isinstance(p, Call))
     for call in code.calls if in_r else ():
-        if called(call) in (
-            "index",
-            "argmax",
-            "argmin",
-            "idxmax",
-            "idxmin",
-            "argsort",
-            "flatnonzero",
-        ):
+        if called(call) in _INDEXES:
             has = f"{min(in_r)}, which counts from 1"
             yield code.replaced({call: f"{code.of(call)} + 1"}), "", has, False
 
