@@ -134,6 +134,7 @@ def test_a_report_never_overwrites_an_input(target, pair):
 )
 def test_a_name_from_the_data_beside_a_number_is_compared(line, status, pair):
     Path("d.csv").write_text("site,v\nmill,3.217\nquay,18.409\nford,7.733\n")
-    code = "d <- read.csv('d.csv')\ncat('Top:', max(d$v), 'at', d$site[which.max(d$v)])"
+    shown = "sprintf('Top: %.2f at %s', max(d$v), d$site[which.max(d$v)])"
+    code = f"d <- read.csv('d.csv')\ncat({shown})"
     run = pair(code, f"{NUMPY}d = pd.read_csv('d.csv')\nprint(f'Top: {line}')")
     assert run.status == status, run.text
