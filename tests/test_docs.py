@@ -25,9 +25,10 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-def pages_with(*languages):
+def pages_with(*languages, heavy=()):
     pages = [page for page in PAGES if any(blocks(page, language) for language in languages)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
+    given = [pytest.param(page, marks=[pytest.mark.heavy] * (page.stem in heavy)) for page in pages]
+    return pytest.mark.parametrize("page", given, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def any_r(text):
     return re.sub(r"R 4\.\d\.\d", "R", text)
 
 
-@pages_with("sh", "console")
+@pages_with("sh", "console", heavy=("migrating-a-package", "migrating-a-project"))
 def test_commands_run_in_order_and_transcripts_are_real(page, shell, tmp_path):
     (tmp_path / "test_page.py").write_text("".join(blocks(page, "python")[:1]))
     for block in blocks(page, "(?:sh|console)"):
