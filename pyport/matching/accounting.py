@@ -22,7 +22,7 @@ from pyport.matching.options import Options, any_match
 from pyport.matching.quoted import with_quoted
 from pyport.matching.vocabulary import key, meaning, name_of
 from pyport.sources.site import Site
-from pyport.trace.kinds import Kind
+from pyport.trace.kinds import Kind, Role
 
 _MOST_NAMED = 6
 _DEPTH = 50
@@ -72,6 +72,8 @@ class _Books:
     def of_python(self, cells: Cells, listed: set[str]) -> Finding | None:
         observation, pairs = cells.observation, self._assignment.pairs_of(cells)
         is_variable = _is_variable(cells)
+        if observation.role is Role.DROPPED:  # nobody sees it, so R needs nothing for it
+            return None
         if self._options.leaves_out(pairs[0].sides.r.observation if pairs else None, observation):
             return None
         if is_beside := cells.is_result and self._stands_beside_pairs(cells):

@@ -1,7 +1,8 @@
 """Decide which observations of a program are its results, without regard to the other.
 
 A result is what a program shows, writes or draws, and any final variable from which no other result
-was computed. Banners, counters, paths, clock readings and the data as read are none.
+was computed. A port's bare expression, which a console would show, may stand for one of R's.
+Banners, counters, paths, clock readings and the data as read are none.
 """
 
 import re
@@ -41,6 +42,8 @@ def results_of(program: Program) -> set[int]:
         if is_own and not used.has(variable):
             results.add(variable.index)
             used.add([variable.index])
+    dropped = (o for o in trace.observations if o.role is Role.DROPPED and has_values(o))
+    results |= {o.index for o in dropped if o.index not in given and not is_path(o)}
     # A script of nothing but literals has no other results.
     return results or {o.index for o in (*outputs, *variables) if _can_be_result(o, program)}
 

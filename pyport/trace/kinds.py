@@ -24,6 +24,7 @@ class Role(StrEnum):
     OPERAND = "operand"  # about to be made into text
     UNROUNDED = "unrounded"  # about to be rounded for display
     EFFECT = "effect"  # a call that is made for what it does
+    DROPPED = "dropped"  # a bare expression of a script, which a console would show
     SOURCE = "source"  # the path of a file that compiled code is about to read
 
 

@@ -15,6 +15,7 @@ LOGGING = "logging.basicConfig(level=logging.INFO)\n"
 # R, the port with a gap marked @, what is right there, and a mistake.
 SHOWN = {
     "printed": ("sd(x)", "print(v.std(ddof=@))", "1", "0"),
+    "as at a console": ("sd(x)", "v.std(ddof=@)\nprint(len(d))", "1", "0"),
     "f-string": ("cat('SD:', sd(x), '\\n')", "print(f'Spread {v.std(ddof=@):.1f}')", "1", "0"),
     "percent": ("message(sprintf('%.2f', sd(x)))", "print('%.3f' % v.std(ddof=@))", "1", "0"),
     "format": ("print(round(sd(x), 2))", "print('{:.4f}'.format(v.std(ddof=@)))", "1", "0"),

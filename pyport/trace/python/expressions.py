@@ -50,6 +50,9 @@ class Expressions(ast.NodeTransformer):
             return self.visit(node)
         return self._tap(node, Kind.STEP, Role.VALUE, lambda: self.visit(node))
 
+    def dropped(self, node: ast.expr) -> ast.expr:
+        return self._tap(node, Kind.STEP, Role.DROPPED, lambda: self.visit(node))
+
     def visit_Call(self, node: ast.Call) -> ast.expr:
         called = _called(node)
         owner = node.func.value if isinstance(node.func, ast.Attribute) else None
@@ -212,6 +215,11 @@ class Expressions(ast.NodeTransformer):
 
     def _unrounded(self, node: ast.expr) -> ast.expr:
         return self._tap(node, Kind.STEP, Role.UNROUNDED, lambda: self.visit(node))
+
+
+def is_output(node: ast.expr) -> bool:
+    """Whether it is a call that shows its arguments."""
+    return isinstance(node, ast.Call) and _shown_arguments(node) > 0
 
 
 def _called(node: ast.expr) -> str:

@@ -15,7 +15,7 @@ from typing import Any
 
 from pyport.sources.site import Site
 from pyport.trace.kinds import COPYING_METHODS, MOST_FORMATTED, MOST_SHOWN, Kind, Role
-from pyport.trace.python.expressions import Expressions
+from pyport.trace.python.expressions import Expressions, is_output
 from pyport.trace.python.points import Point, Reference, calls_in, describe, root, targets
 from pyport.trace.python.tracer import Tracer
 
@@ -81,6 +81,7 @@ class _Instrumenter:
     def __init__(self, code: str, path: str, unit: Site, tracer: Tracer, tree: ast.Module) -> None:
         self._lines = code.split("\n")
         self._path, self._unit, self._tracer = path, unit, tracer
+        self._bare = {node for node in tree.body if isinstance(node, ast.Expr)}
         imported = {
             (getattr(node, "module", None) or alias.name).partition(".")[0]
             for node in ast.walk(tree)
@@ -151,17 +152,23 @@ class _Instrumenter:
         stored += [inner.target for inner in ast.walk(node) if isinstance(inner, ast.NamedExpr)]
         used = describe([node], "")[1]
         echoed = copy.deepcopy(next((n for n in ast.walk(node) if hasattr(n, "echoed")), None))
+        own = copy.copy(node)
         if not isinstance(node, ast.Delete) and node.value and not _changes_in_place(node):
             expressions = self._expressions(setting)
             unpacks = any(isinstance(target, ast.Tuple | ast.List) for target in stored)
             is_step = unpacks or _is_dropped_copy(node)
-            node.value = (expressions.step if is_step else expressions.visit)(node.value)
-        point = self._describe(number, [node], stored)
+            if node in self._bare and not (is_step or echoed or is_output(node.value)):
+                # The statement is described without the tap: it may be there for its effect.
+                node.value = expressions.dropped(node.value)
+            else:
+                node.value = (expressions.step if is_step else expressions.visit)(node.value)
+                own = node
+        point = self._describe(number, [own], stored)
         if isinstance(node, ast.AugAssign):
             point.reads += point.assigns
             point.assigns, point.changes = (), point.assigns + point.changes
-        elif isinstance(node, ast.Expr):
-            point.may_change = _maybe_changed(echoed or node.value, used)
+        elif isinstance(own, ast.Expr):
+            point.may_change = _maybe_changed(echoed or own.value, used)
         return [node, self._call(node, "statement", number)]
 
     def _branch(self, node: ast.If, setting: _Setting) -> list[ast.stmt]:

@@ -164,6 +164,8 @@ class Tracer:
                 flags = O_WRONLY if point.kind is Kind.WRITTEN else O_RDONLY
                 self.on_opening(frame, value, flags, point.layout)
             return
+        if point.role is Role.DROPPED and self._is_for_effect(frame, point, value):
+            return
         inside = range(number + 1, point.last_inside + 1)
         reads = [
             event
@@ -179,7 +181,7 @@ class Tracer:
             kind = Kind.STEP
         elif kind is Kind.SHOWN and self._prints_itself(value):
             kind, scope.showing = Kind.STEP, number
-        elif kind is Kind.SHOWN or point.role in (Role.OPERAND, Role.UNROUNDED):
+        elif kind is Kind.SHOWN or point.role in (Role.OPERAND, Role.UNROUNDED, Role.DROPPED):
             self._shown_elements += snapshots.size_of(value)
             whole = self._shown_elements <= MOST_SHOWN_ELEMENTS
         snapshot = snapshots.take(value, self.own_modules, whole)
@@ -190,6 +192,12 @@ class Tracer:
             self._hand_back(frame, scope, event)
         elif kind is not Kind.SHOWN and len(scope.pending) < _MOST_PENDING:
             scope.pending.append((number, event))
+
+    def _is_for_effect(self, frame: FrameType, point: Point, value: Any) -> bool:
+        """Whether a bare call gave nothing, drew something, or gave back what it had changed."""
+        used = [frame.f_globals.get(name) for name, _ in point.reads]
+        is_given = snapshots.is_mutable(value) and any(value is own for own in used)
+        return _is_unshown(value) or bool(point.calls and (is_given or any(map(_plots, used))))
 
     def _is_called_beside(self, frame: FrameType, point: Point, returned: int) -> bool:
         """Whether the value came from another part of the statement, as in `f(x) * y.mean()`."""
@@ -343,6 +351,7 @@ class Tracer:
         pending = [event for _, event in caller.pending[-8:]]
         # The call may stand in any of the statement's observed parts.
         parts = self.points[at : statement.last_inside + 1] if at != number else []
+        parts = [part for part in parts if part.role is not Role.DROPPED]
         parts = [part for part in parts if point.name in part.syntax.calls] or parts[:1]
         given = [event for part in parts for event in self._reads(calling, caller, part)]
         # Where the call is plain to see, each argument comes from its own expression alone.
@@ -453,7 +462,12 @@ class Tracer:
 def _is_unshown(value: Any) -> bool:
     """Whether a cell's last value prints nothing, being None or a plot."""
     first = value[0] if type(value) in (list, tuple) and value else value
-    return value is None or type(first).__module__.partition(".")[0] in _PLOTTING
+    return value is None or _plots(first)
+
+
+def _plots(value: Any) -> bool:
+    module = value.__name__ if isinstance(value, ModuleType) else type(value).__module__
+    return module.partition(".")[0] in _PLOTTING
 
 
 class _Absent:
