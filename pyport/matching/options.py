@@ -15,7 +15,7 @@ from pyport.matching.dataflow import Graph
 from pyport.matching.program import Program
 from pyport.matching.vocabulary import name_of
 from pyport.settings import Pairing
-from pyport.trace.kinds import Kind, Role
+from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 
 
@@ -40,7 +40,6 @@ def addressed(program: Program, name: str) -> list[Observation]:
         return [program.variables[name]]
     steps = [step for step in program.trace.observations if name in addresses(step)]
     outputs = [step for step in steps if step.kind in (Kind.SHOWN, Kind.WRITTEN, Kind.DRAWN)]
-    outputs = outputs or [step for step in steps if step.role is Role.DROPPED]
     assigned = [step for step in steps if step.kind is not Kind.STEP]
     fits = [step for step in steps if isinstance(step.value, Model)]
     # A statement that shows a figure is addressed for that.

@@ -1,15 +1,14 @@
 """Decide which observations of a program are its results, without regard to the other.
 
 A result is what a program shows, writes or draws, and any final variable from which no other result
-was computed. A port's bare expression, which a console would show, may stand for one of R's.
-Banners, counters, paths, clock readings and the data as read are none.
+was computed. Banners, counters, paths, clock readings and the data as read are none.
 """
 
 import re
 from collections.abc import Iterable
 
 from pyport.comparison.forms import Grid, Opaque
-from pyport.matching.program import Program, has_values
+from pyport.matching.program import Program, has_values, reads_a_file
 from pyport.sources.site import Site
 from pyport.trace.displays import is_text, strings_of
 from pyport.trace.kinds import Kind, Role
@@ -42,8 +41,6 @@ def results_of(program: Program) -> set[int]:
         if is_own and not used.has(variable):
             results.add(variable.index)
             used.add([variable.index])
-    dropped = (o for o in trace.observations if o.role is Role.DROPPED and has_values(o))
-    results |= {o.index for o in dropped if o.index not in given and not is_path(o)}
     # A script of nothing but literals has no other results.
     return results or {o.index for o in (*outputs, *variables) if _can_be_result(o, program)}
 
@@ -59,7 +56,7 @@ def _can_be_result(observation: Observation, program: Program) -> bool:
     value = observation.value
     if observation.kind in (Kind.WRITTEN, Kind.DRAWN):
         return True
-    if observation.role is not Role.VALUE or value is None or is_path(observation):
+    if observation.role not in (Role.VALUE, Role.DROPPED) or value is None or is_path(observation):
         return False
     if _HOUSEKEEPING & observation.syntax.calls and not observation.reads:
         return False
@@ -71,7 +68,7 @@ def _can_be_result(observation: Observation, program: Program) -> bool:
 
 def _given(program: Program) -> set[int]:
     """The indexes of inputs, banners and counters, which add nothing to the code and the files."""
-    given, has_data = set[int](), set[int]()
+    given, has_data, worked_out = set[int](), set[int](), set[int]()
     for observation in program.trace.observations:
         sources = program.data_parents(observation)
         is_data = has_values(observation) and not is_text(observation.value)
@@ -81,7 +78,12 @@ def _given(program: Program) -> set[int]:
             has_data.add(observation.index)
         is_banner = observation.kind is not Kind.WRITTEN and _is_banner(observation)
         is_passed = observation.syntax.calls <= {"(", "print"} and observation.kind in _PASSING
-        if (
+        is_copy = observation.kind is Kind.SHOWN or is_passed
+        if _is_worked_out(observation, sources) or (
+            is_copy and any(s.index in worked_out for s in sources)
+        ):
+            worked_out.add(observation.index)
+        elif (
             is_counter
             or (is_banner and not is_computed)
             or (is_passed and sources and all(source.index in given for source in sources))
@@ -98,6 +100,16 @@ _LAYOUT |= {"str_dup", "str_pad", "glue", "center", "ljust", "upper", "join", "c
 
 def _is_banner(observation: Observation) -> bool:
     return is_text(observation.value) and observation.syntax.calls <= _LAYOUT
+
+
+def _is_worked_out(observation: Observation, sources: list[Observation]) -> bool:
+    """Whether it is worked out from literals, as `14 / 200` is. A port can get that wrong."""
+    value, syntax = observation.value, observation.syntax
+    if sources or not isinstance(value, Grid) or is_text(value) or len(syntax.numbers) < 2:
+        return False
+    # In a vector, a minus is a sign.
+    operators = {"+", "*", "/", "^", *["-"] * (value.vector.values.size == 1)}
+    return bool(operators & syntax.calls) and not reads_a_file(observation)
 
 
 def _counts_turns(observation: Observation, sources: list[Observation], given: set[int]) -> bool:

@@ -60,6 +60,8 @@ class Output:
         else:
             results = list(self._whole(observation, self._origin(observation)))
         self._write("\n" if ends_line else " ")
+        if observation.role is Role.DROPPED:
+            return [replace(own, role=Role.DROPPED) for own in results if own.role is Role.VALUE]
         return results
 
     def _origin(self, observation: Observation) -> Observation:

@@ -51,7 +51,7 @@ class Expressions(ast.NodeTransformer):
         return self._tap(node, Kind.STEP, Role.VALUE, lambda: self.visit(node))
 
     def dropped(self, node: ast.expr) -> ast.expr:
-        return self._tap(node, Kind.STEP, Role.DROPPED, lambda: self.visit(node))
+        return self._tap(node, Kind.SHOWN, Role.DROPPED, lambda: self._displayed(node))
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         called = _called(node)

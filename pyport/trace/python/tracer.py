@@ -181,7 +181,7 @@ class Tracer:
             kind = Kind.STEP
         elif kind is Kind.SHOWN and self._prints_itself(value):
             kind, scope.showing = Kind.STEP, number
-        elif kind is Kind.SHOWN or point.role in (Role.OPERAND, Role.UNROUNDED, Role.DROPPED):
+        elif kind is Kind.SHOWN or point.role in (Role.OPERAND, Role.UNROUNDED):
             self._shown_elements += snapshots.size_of(value)
             whole = self._shown_elements <= MOST_SHOWN_ELEMENTS
         snapshot = snapshots.take(value, self.own_modules, whole)
