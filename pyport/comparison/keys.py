@@ -154,7 +154,7 @@ def _candidates(
 def _is_exact(column: Grid) -> bool:
     if (vector := column.vector).kind != "double" or len(column.shape) != 1:
         return vector.kind not in ("complex", "duration") and len(column.shape) == 1
-    return not any((part % 1 > 0).any() for part in (vector.values[:100], vector.values))
+    return not any((np.floor(part) < part).any() for part in (vector.values[:100], vector.values))
 
 
 def _codes(python: Vector, r: Vector) -> tuple[np.ndarray, int]:

@@ -253,6 +253,9 @@ enter_function <- function(point, env, caller) {
   spend(point$gate, scalar_cost)
   own <- bindings[[format.default(env)]] <- new.env(parent = emptyenv())
   call <- NULL
+  # What was drawn before the call, as by boot() for its statistic, is also the calling statement's.
+  random <- drew()
+  frame$drawn <- draws$taken
   for (name in point$parameters) {
     given <- if (name != "...") list(do.call(substitute, list(as.name(name), env)))
     if (length(given) && is.symbol(given[[1L]]) && nzchar(symbol <- as.character(given[[1L]]))) {
@@ -262,7 +265,7 @@ enter_function <- function(point, env, caller) {
     if (is.null(call)) {
       reads <- if (length(statement)) c(utils::tail(outer$pending, 8L), reads_of(statement$point, outer, statement$env))
       place <- if (length(statement)) statement$point else point
-      call <- emit(place, outer, "", c(nothing, lazy = TRUE), reads, "step", "effect", FALSE)
+      call <- emit(place, outer, "", c(nothing, lazy = TRUE), reads, "step", "effect", random)
     }
     own[[name]] <- call
   }
@@ -284,6 +287,7 @@ leave_function <- function(env, value) {
   if (is.na(at)) return()
   frame <- frames[[at]]
   frames <<- frames[seq_len(at - 1L)]
+  on.exit(draws$pending <- union(frame$drawn, draws$pending))
   # A function that fails has no value, and its last statement may not have forced its arguments.
   if (inherits(value, "pyport_hook")) return()
   returned <- close_statements(frame, 0L, list(kind = "returned", value = value))

@@ -168,7 +168,8 @@ class Pyplot:
     def _show_open(self) -> None:
         for figure in self._open_figures():
             if (sheet := self._sheets.get(figure)) and sheet.drawn:
-                self.shown(figure, sheet.drawn[0].step)
+                fresh = [own for own in sheet.drawn if own not in sheet.seen] or sheet.drawn
+                self.shown(figure, fresh[0].step)
                 sheet.seen.update(sheet.drawn)
 
     def _show_all(self) -> None:
