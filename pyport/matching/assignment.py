@@ -43,6 +43,7 @@ class Pair:
     evidence: Evidence
     repeats: bool = False
     overrules: bool = False
+    is_excused: bool = False  # an evident pair, whose difference may lie only in how it is shown
 
     @property
     def agrees(self) -> bool:
@@ -65,6 +66,7 @@ class Assignment:
         self.rivals: dict[Cells, Cells] = {}  # a differing result of the port's with the same name
         self._pairs_of: dict[Cells, list[Pair]] = {}
         self._closed: set[Cells] = set()  # wholly paired with a single result
+        self._excused: set[Cells] = set()  # R's, whose partner is found. No other may differ
         self._steps = {own.observation: own for side in cells for own in side}
 
     def assign(self, candidates: Iterable[Pair]) -> None:
@@ -73,7 +75,8 @@ class Assignment:
             if pair.evidence.is_doubtful:
                 if self._is_new(pair) and self.suggestions.keys().isdisjoint(pair.sides):
                     self.suggestions |= dict.fromkeys(pair.sides, pair)
-            elif self._is_new(pair):
+                    self._excused.update([pair.sides.r] * pair.is_excused)
+            elif self._is_new(pair) and (pair.agrees or pair.sides.r not in self._excused):
                 self.pairs.append(pair)
                 for cells, chosen in zip(pair.sides, pair.outcome.cells, strict=True):
                     self._pairs_of.setdefault(cells, []).append(pair)

@@ -14,9 +14,8 @@ _RTOL = 1e-3
 
 def shown_otherwise(sides: Sides[Cells]) -> Iterator[str]:
     """Describe what the two sides show differently, but does not count as a difference."""
-    if not all(cells.observation.kind is Kind.SHOWN for cells in sides):
-        return
-    if _differ(sides.map(_r_squared)):
+    r = sides.r.observation
+    if r.kind is Kind.SHOWN and "summary" in r.site.code and _differ(sides.map(_r_squared)):
         yield "R-squared, which the two libraries define otherwise here"
     if _differ(sides.map(_count_of_columns)):
         yield "the number of columns, of which the two have others"
@@ -31,10 +30,9 @@ def _differ(forms: Sides[Form]) -> bool:
 
 
 def _r_squared(cells: Cells) -> Form:
-    """The R-squared of a shown summary. With no intercept, libraries centre it differently."""
-    value, site = cells.observation.value, cells.observation.site
-    is_summary = isinstance(value, Model) and "summary" in site.code
-    return value.details.get("r_squared") if isinstance(value, Model) and is_summary else None
+    """A fit's R-squared. With no intercept, libraries centre it differently."""
+    value = cells.observation.value
+    return value.details.get("r_squared") if isinstance(value, Model) else None
 
 
 def _count_of_columns(cells: Cells) -> Form:

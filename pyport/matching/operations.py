@@ -2,7 +2,7 @@
 
 from pyport.adapters.multivariate import PARTITIONERS
 from pyport.matching.dataflow import Graph
-from pyport.matching.traits import FAMILY, spelled_traits
+from pyport.matching.traits import COMMON, FAMILY, spelled_traits, traits_of
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -29,13 +29,22 @@ _PASSING |= {"head", "tail"}
 _ON_FILES = {"open", "Path", "exists", "isfile", "is_file", "join", "genfromtxt", "collect", "dump"}
 _ON_FILES |= {"split", "strip", "splitlines", "copy", "squeeze", "set_index", "astype", "display"}
 _WRITERS = ("write", "fwrite", "to_", "save")
-_SPELLINGS = {"summary": "describe", "describe": "describe", "summarise": "agg", "summarize": "agg"}
-_SPELLINGS |= dict.fromkeys(["pearsonr", "spearmanr", "kendalltau", "cor.test"], "cor")
-_SPELLINGS |= dict.fromkeys(["t.test", "ttest_ind", "ttest_rel", "ttest_1samp"], "t test")
-_SPELLINGS |= dict.fromkeys(["dist", "pdist", "cdist", "pairwise_distances"], "distance")
-_SPELLINGS |= dict.fromkeys(PARTITIONERS, "partition")
-_SPELLINGS |= {"confusion_matrix": "count"}
-_DEPTH = 12
+_OPERATIONS = {
+    "describe": "summary describe get_summary_stats",
+    "agg": "summarise summarize",
+    "cor": "pearsonr spearmanr kendalltau cor.test",
+    "t test": "t.test t_test ttest ttest_ind ttest_rel ttest_1samp",
+    "rank test": "wilcox.test wilcox_test mannwhitneyu mwu wilcoxon ranksums",
+    "test of variances": "levene leveneTest levene_test bartlett bartlett.test homoscedasticity",
+    "test of normality": "shapiro shapiro.test shapiro_test normality",
+    "anova": "anova anova_lm oneway.test f_oneway anova_oneway welch_anova welch_anova_test",
+    "distribution": "ppf isf cdf sf pdf pmf pf qf pbinom qbinom dbinom ppois dpois",
+    "distance": "dist pdist cdist pairwise_distances",
+    "partition": " ".join(PARTITIONERS),
+    "count": "confusion_matrix",
+}
+_SPELLINGS = {call: kind for kind, calls in _OPERATIONS.items() for call in calls.split()}
+_DEPTH, _MANNER_DEPTH = 12, 5
 _STEM = 3  # letters, by which `cor` is `corr` and `confint` is `conf_int`
 
 
@@ -59,6 +68,13 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
                 traits = [_SPELLINGS[call]] if call in _SPELLINGS else spelled_traits(call)
                 found.update(map(_kind, traits or [call.casefold()[:_STEM]]))
     return frozenset(found)
+
+
+def manner_of(observation: Observation, graph: Graph) -> frozenset[str]:
+    """The less common traits of the code that gave the observation."""
+    syntaxes = [step.syntax for step in graph.steps_behind(observation, _MANNER_DEPTH)]
+    traits = traits_of(syntaxes, not observation.syntax.is_python)
+    return frozenset(traits - COMMON)
 
 
 def only_passes_on(step: Observation) -> bool:

@@ -13,6 +13,7 @@ from pyport.matching.accounting import account
 from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.borrowed import is_mere_reading
 from pyport.matching.candidates import by_rank
+from pyport.matching.candidates.doubts import doubted
 from pyport.matching.candidates.earlier import Again, Earlier, Place, places_of
 from pyport.matching.canonical import canonical
 from pyport.matching.cells import cells_of
@@ -46,7 +47,7 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _doubted(finding: Finding) -> Finding:
+def _unless_noise(finding: Finding) -> Finding:
     result = finding.result
     if finding.verdict is not Verdict.OK or not result.near_zero:
         return finding
@@ -87,9 +88,9 @@ def match_traces(
         return not (is_mere_reading(pair) or is_parted) and (not again or again.admits(pair))
 
     for candidates in by_rank(assignment, judge, options, again):
-        assignment.assign(filter(is_admitted, candidates))
+        assignment.assign(doubted(pair, judge) for pair in candidates if is_admitted(pair))
     findings = with_draws(account(assignment, judge, options), graphs, options)
-    findings = [*map(_doubted, findings)] if assume_noise and doubt_noise else findings
+    findings = [*map(_unless_noise, findings)] if assume_noise and doubt_noise else findings
     findings = with_acceptances(findings, graphs, pairing.not_ported)
     return Matching(
         tuple(findings),

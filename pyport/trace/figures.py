@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from pyport.comparison.figures.model import Figure, Freedom, Layer, Panel, as_form
+from pyport.comparison.figures.model import Figure, Freedom, Layer, Mark, Panel, as_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, TREE, Model, Opaque
 from pyport.system.paths import relative
 from pyport.trace.kinds import Kind, Role
@@ -41,7 +41,7 @@ def with_figures(
         return own.index
 
     named = [
-        (at, replace(own, files=tuple(_near(f, folder) for f in own.files)))
+        (at, replace(own, panels=_with_data(own), files=tuple(_near(f, folder) for f in own.files)))
         for at, own in drawings or ()
     ]
     for at, figure in _distinct(named):
@@ -57,6 +57,12 @@ def with_figures(
         for own in (*unread, *_unclaimed(trace, [p for p in pictures if p[0] not in files], begun)):
             add(own, kind=Kind.DRAWN, value=UNREAD)
     return replace(trace, observations=tuple(observations))
+
+
+def _with_data(figure: Figure) -> tuple[Panel, ...]:
+    """Leave out a panel of mere grid lines, over which another is drawn with `par(new = TRUE)`."""
+    own = [p for p in figure.panels if p.facet or not p.layers or p.of(*set(Mark) - {Mark.RULE})]
+    return (*own,) or figure.panels
 
 
 def _near(file: str, folder: Path) -> str:
@@ -134,7 +140,11 @@ def _with_steps(
         steps[at] = add(
             maker, kind=Kind.STEP, name=name, value=as_form(own), reads=reads, random=is_random
         )
-    figure = renumbered(figure, steps.__getitem__)
+    panels = (
+        replace(p, layers=(*(replace(o, line=trace[o.step].site.line) for o in p.layers),))
+        for p in figure.panels
+    )
+    figure = renumbered(replace(figure, panels=(*panels,)), steps.__getitem__)
     return replace(figure, freedom=_freedom(trace, [*steps][1:])), [*steps.values()][1:]
 
 

@@ -234,3 +234,54 @@ def test_results_of_the_same_variables_pair_wherever_they_stand(r, python):
 def test_a_tighter_tolerance_reaches_columns_that_are_variables():
     r, python = f"show({PAIR}, 'Roots')", "u = sqrt(x); v = log(y) * (1 + 1e-9)"
     assert "differ" in verdicts(r, python, tolerances={"Roots": 1e-12})
+
+
+WITH_INTERVAL = (
+    "Fitted('test result', statistic=mean(x) / 7, p_value=1 / sum(x),"
+    " conf_low=mean(x) - std(x), conf_high=mean(x) + std(x))"
+)
+test_an_interval_of_the_ports_own_is_held_to_that_of_rs_test = ports(
+    f"show({WITH_INTERVAL})",
+    {
+        f"show({WITH_INTERVAL}); show(mean(x) + array([-1, 1]) * std(x), '95% CI')": "ok",
+        f"show({WITH_INTERVAL}); show(mean(x) + array([-2, 2]) * std(x), '95% CI')": "differ",
+        f"show({WITH_INTERVAL}); show(mean(y) + array([-2, 2]) * std(y), '95% CI')": "ok python-only",
+        f"show({WITH_INTERVAL}); show(array([x.min(), x.max()]), 'Range')": "ok python-only",
+    },
+)
+test_a_step_with_other_columns_is_not_the_result_of_that_name = ports(
+    "did = DataFrame({'estimate': d.dose * 2.1, 'se': d.gain / 3})",
+    {
+        "did = DataFrame({'age': d.dose + 1, 'rain': d.gain + 1}); show(sum(did.age * did.rain))": "python-only r-only",
+        "did = DataFrame({'estimate': d.dose + 1, 'rain': d.gain + 1}); show(sum(did.rain))": "differ python-only",
+    },
+)
+test_whole_numbers_may_be_kept_as_text = ports(
+    "year = Series(['1849', '1854'] * 3)[x > 4]",
+    {
+        "year = Series([1849, 1854] * 3)[x > 4]": "ok",
+        "year = Series([1849, 1855] * 3)[x > 4]": "differ",
+    },
+)
+DIAGONAL = (
+    "show(DataFrame({'x': [mean(x), nan, @(x)], 'y': [nan, mean(y), nan]}, ['a', 'b', 'c']), 'All')"
+)
+test_the_same_numbers_in_an_unknown_layout_are_no_difference = ports(
+    "show(DataFrame({'a': [mean(x)], 'b': [mean(y)], 'c': [std(x)]}), 'All')",
+    {DIAGONAL.replace("@", "std"): "python-only r-only", DIAGONAL.replace("@", "var"): "differ"},
+)
+
+SUMMARY = (
+    "show(DataFrame({'mean': [mean(x), mean(y)], 'sd': [std(x), @(y)]}, ['x', 'y']), 'Summary')"
+)
+test_what_a_function_of_rs_has_rounded_is_no_difference = ports(
+    "show(DataFrame({'mean': [0.866, 2.057], 'sd': [1.796, 0.962]}, ['x', 'y']).clip(x[0] * 0), 'Summary')",
+    {SUMMARY.replace("@", "std"): "python-only r-only", SUMMARY.replace("@", "var"): "differ"},
+)
+test_what_is_computed_from_literals_pairs_by_them = ports(
+    "show(mean(x)); show(np.log(18.6 / 15))",
+    {
+        "show(mean(x)); show(np.log(18.6 / 17))": "ok differ",
+        "show(mean(x)); show(np.log(11.2 / 17))": "ok python-only r-only",
+    },
+)

@@ -16,6 +16,7 @@ PLACED = (Mark.BAR, Mark.BOX, Mark.OUTLIER, Mark.INTERVAL)
 _FREE = (Mark.RULE, Mark.SPAN, Mark.BIN)
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?")
 _YEARS = 1000, 3000
+_DRIFT = 1 / 12  # in years
 
 Recoding = Callable[[np.ndarray, Layer], np.ndarray]
 
@@ -195,7 +196,7 @@ def _numbers(panels: Sides[Panel], axes: Sides[Axis], places: Sides[np.ndarray],
     if axes.r.is_time != axes.python.is_time:
         side = int(axes.python.is_time)
         if _YEARS[0] < np.nanmin(places[1 - side]) <= np.nanmax(places[1 - side]) < _YEARS[1]:
-            return Shared(in_order(side, _in_years(places[side]), _as_they_are))
+            return Shared(in_order(side, _in_years(places[side], places[1 - side]), _as_they_are))
     if (
         at == 0
         and all(map(_is_index, places, (1, 0)))
@@ -241,7 +242,7 @@ def _tiles(places: Sides[np.ndarray]) -> Shared:
     return Shared(distinct.map(lambda own: _onto({p: k + 1 for k, p in enumerate(own.tolist())})))
 
 
-def _in_years(days: np.ndarray) -> Recoding:
+def _in_years(days: np.ndarray, years: np.ndarray) -> Recoding:
     """A recoding of days to years as R's `ts` counts them, with a month as a twelfth."""
 
     def months(values: np.ndarray) -> np.ndarray:
@@ -249,6 +250,12 @@ def _in_years(days: np.ndarray) -> Recoding:
         return moments.astype("datetime64[M]").astype(float)
 
     known = np.unique(months(days))
+    days, years = (np.unique(own[np.isfinite(own)]) for own in (days, years))
+    # A `ts` has 52 weeks or 365 days in every year, so it drifts from the calendar.
+    if days.size == years.size > known.size and np.abs(1970 + days / 365.25 - years).max() < _DRIFT:
+        return lambda values, _: np.where(
+            np.isfinite(values), np.interp(values, days, years), values
+        )
     period = np.gcd.reduce(np.append(np.diff(known), 12).astype(int))
     return lambda values, _: np.where(
         np.isfinite(values), 1970 + months(values) // period * period / 12, values

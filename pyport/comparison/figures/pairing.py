@@ -24,7 +24,17 @@ _FAMILIES = {Mark.BIN: Mark.BAR, Mark.RIBBON: Mark.LINE, Mark.OUTLIER: Mark.BOX}
 _MINOR = {Mark.RULE, Mark.SPAN, Mark.UNREAD}
 # Words that libraries put on axes and in titles by themselves, and words that say nothing.
 _COMMON = {"of", "the", "by", "and", "in", "vs", "per", "for", "on", "to", "a", "x", "y", "df", "d"}
-_COMMON |= {"count", "frequency", "density", "histogram", "index", "plot", "value", "factor"}
+_COMMON |= {
+    "count",
+    "frequency",
+    "density",
+    "histogram",
+    "index",
+    "plot",
+    "value",
+    "factor",
+    "time",
+}
 _LANGUAGES = {"r", "py", "python", "port"}
 # Panels with no column in common are tried for agreement only this near in their programs' order.
 _NEAR = 12
@@ -250,11 +260,12 @@ class _Pairing:
         return len(self._places.r) == len(self._places.python) and r.turn == python.turn
 
     def _share_data(self, r: _Place, python: _Place) -> bool:
-        """Whether two panels share data. One column is too little if the axis titles disagree."""
+        """Whether two panels share data. One column is too little under other titles or marks."""
         if not (r.marks & python.marks and r.data & python.data) or self._is_anothers(r, python):
             return False
         titles = zip(r.titles[1:], python.titles[1:], strict=True)
         are_other_things = any(a and b and not a & b for a, b in titles)
+        are_other_things |= r.marks != python.marks and not _share_words(r, python)
         is_most = 2 * len(r.data & python.data) > min(len(r.data), len(python.data)) + 1
         return is_most or not are_other_things or self._is_in_turn(r, python)
 

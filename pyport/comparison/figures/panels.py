@@ -18,7 +18,7 @@ from pyport.comparison.result import Result, merged
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 
-_MOST_NAMED = 8
+_MOST_NAMED = _MOST_PARTS = 8
 # It stands in a figure of the port's for a panel of R's that has no partner.
 NO_PANEL = Panel(())
 
@@ -50,7 +50,7 @@ def compare_panels(tally: Tally) -> None:
     r, python = tally.panels
     found = _attempt(tally)
     if found.differs:
-        found = _with_freedom(tally) or _with_axes_swapped(tally) or found
+        found = _with_freedom(tally) or _with_axes_swapped(tally) or _in_part(tally, found) or found
     is_unread = any(panel.of(Mark.UNREAD) for panel in tally.panels)
     is_ready_made = r.is_ready_made or python.is_ready_made
     for result in found.results:
@@ -76,6 +76,23 @@ def _with_axes_swapped(tally: Tally) -> Tally | None:
     found = tally.fresh()
     found.differ("the x and y axes are swapped", python.layers[0].step, kind="labels")
     return found
+
+
+def _in_part(tally: Tally, found: Tally) -> Tally | None:
+    """Leave it unchecked if some statements draw R's panel, and others add marks of their own."""
+    r, python = tally.panels
+    lines = [*dict.fromkeys(layer.line for layer in python.layers)]
+    if len(lines) < 2 or all(own.kind != "shape" for own in found.result.differences):
+        return None
+    firsts = [lines[:count] for count in range(1, len(lines))]
+    for kept in [*firsts, *([line] for line in lines[1:])][:_MOST_PARTS]:
+        part = replace(python, layers=tuple(own for own in python.layers if own.line in kept))
+        attempt = _attempt(tally.fresh(panels=Sides(r, part)))
+        if attempt.result.values_compared and not attempt.differs:
+            others = ", ".join(str(line) for line in lines if line not in kept)
+            attempt.leave(f"what only Python draws in it, at line {others}")
+            return attempt
+    return None
 
 
 def _with_freedom(tally: Tally) -> Tally | None:

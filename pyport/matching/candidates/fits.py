@@ -17,7 +17,7 @@ _FEW_TURNS = 6
 
 
 def fits_among_steps(assignment: Assignment, graph: Graph) -> list[Cells]:
-    """The port's distinct fits that are not results, and that equal none of R's."""
+    """The port's distinct fits that are not results."""
     shown = {cells.identity for cells in assignment.results.python if cells.is_model}
     found: dict[object, Cells] = {}
     for step in graph.program.trace.observations:
@@ -29,7 +29,7 @@ def fits_among_steps(assignment: Assignment, graph: Graph) -> list[Cells]:
             fit = assignment.step(Cells(part, graph))
             earlier = found.get(fit.identity)
             is_new = earlier is None or (fit.variable and not earlier.variable)
-            if is_new and fit.identity not in shown and not _is_in_both(fit):
+            if is_new and fit.identity not in shown:
                 found[fit.identity] = fit
     return [*found.values()]
 
@@ -79,7 +79,8 @@ def _is_one_of_many(fit: Cells) -> bool:
     return not fit.is_result and fit.graph.program.fits_made[fit.observation.site] > _FEW_TURNS
 
 
-def _is_in_both(fit: Cells) -> bool:
+def is_in_both(fit: Cells) -> bool:
+    """Whether R has this fit too, if only up to the noise in an estimate that is 0."""
     program = fit.graph.program
     own = (c for c in program.columns(fit.observation) if c.name in ("coefficients", "std_errors"))
     found = [*map(program.reproduced, own)] or [program.wholly_reproduced(fit.observation)]

@@ -9,7 +9,7 @@ from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.signs import HALF, Proposal, Signs, SignsOf, cell_words
 from pyport.matching.cells import PER_ROW, Cell, Cells
 from pyport.matching.judge import Columns, Whole
-from pyport.matching.vocabulary import meaning, overlap, words
+from pyport.matching.vocabulary import meaning, overlap, statistic_named, words
 
 _MOST_CELLS = 5000
 _MOST_MEETINGS = 2500
@@ -90,8 +90,12 @@ def _in_table(
     covered = assignment.covered(table, direct=True)
     free = [cell for cell in shown_cells(table) if not covered[cell.position]]
     series: dict[object, list[Cells]] = {}
+    # A function that reports on a test is called for several, and each call has its own.
+    met = {c.place for pair in assignment.pairs_of(table, True) for c in pair.sides if pair.agrees}
     for number in numbers:
         is_open = assignment.is_open(number)
+        if table.is_model and not is_open and number.observation.scope and number.place in met:
+            continue
         if (is_open or signs.values) and (cell := labelled_cell(number, free)):
             free.remove(cell)
             yield number, cell, replace(signs, name=0, labels=1)
@@ -127,6 +131,9 @@ def shown_cells(table: Cells) -> list[Cell]:
 def labelled_cell(number: Cells, cells: list[Cell]) -> Cell | None:
     """The cell whose row and column the number's label names. None if that is ambiguous."""
     said = cell_words(Cell(number))
+    if meant := statistic_named(number.observation):
+        # The start of its line may name the statistic before it.
+        cells = [c for c in cells if meant in cell_words(c) or not meaning(c.column_key)]
     named = [(len(own), cell) for cell in cells if said >= (own := cell_words(cell)) > frozenset()]
     best = [cell for count, cell in named if count == max(count for count, _ in named)]
     return best[0] if len({cell.value for cell in best}) == 1 else None

@@ -11,7 +11,7 @@ from pyport.comparison.sides import Sides
 from pyport.errors import ConfigError
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.ported import is_unasked
-from pyport.matching.candidates.signs import HALF, shared_inputs, shared_values
+from pyport.matching.candidates.signs import HALF, are_other_tables, shared_inputs, shared_values
 from pyport.matching.canonical.pairs import descendants
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Judge, Outcome, Whole
@@ -89,6 +89,8 @@ class Names:
         if any(other.agrees and other.sides != pair.sides for other in others):
             return False
         if pair.outcome.kinds == {"shape"} and not _share_more_than_a_name(pair.sides):
+            return False
+        if not all(cells.is_result for cells in pair.sides) and are_other_tables(pair.sides):
             return False
         # Having had all of R's values on the way does not excuse ending with some, or other labels.
         are_ends = all(cells.is_result and not cells.is_model for cells in pair.sides)

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import sqrt
 
+from pyport.comparison.forms import Table
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import Assignment, Evidence, Neighbours, PairedBy
 from pyport.matching.cells import PROBES, Cell, Cells
 from pyport.matching.judge import Scope
-from pyport.matching.operations import operations_of
+from pyport.matching.operations import manner_of, operations_of
 from pyport.matching.vocabulary import key, key_text, label_of, meaning, overlap, words
 from pyport.trace.kinds import Kind
 
@@ -20,6 +21,8 @@ CHANCE = 0.01
 # Numbers that are rounded further than this turn up in any table.
 _COARSEST = 0.03
 _MOST_LABELS = 200
+_LITERAL_DEPTH = 6
+_COMMON_NUMBERS = {0, 1, 2, 3, 4, 100}  # indexes, powers, digits and percentages
 _QUOTED = re.compile(r""""[^"]* [^"]*"|'[^']* [^']*'""")
 
 
@@ -30,6 +33,7 @@ class Signs:
     values: float = 0.0  # how much of them, or of their statements' other turns, agrees
     inputs: float = 0.0
     operation: float = 0.0
+    manner: float = 0.0  # how alike the traits of their code are, such as paired or by ranks
     neighbours: int = 0  # how many agreeing neighbours they share, up to 2
 
     @property
@@ -55,7 +59,7 @@ class Signs:
     def strength(self) -> float:
         """The weighted evidence, from 0 to 1. Order weighs least, so it only breaks ties."""
         evidence = 2 * self.name + self.labels + 2 * self.values + self.inputs + self.operation
-        return (evidence + self.neighbours / 2) / 8
+        return (evidence + self.manner + self.neighbours / 2) / 9
 
     def evidence(self, is_evident: bool, agrees: bool) -> Evidence:
         held = {
@@ -81,6 +85,7 @@ class SignsOf:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._operations: dict[Cells, frozenset[str]] = {}
+        self._manner = cache(lambda cells: manner_of(cells.observation, cells.graph))
         self._labels: dict[Cells, frozenset[str]] = {}
 
     @cached_property
@@ -97,6 +102,7 @@ class SignsOf:
             values=float(sides.map(_source) in self._agreeing_sources),
             inputs=shared_inputs(sides),
             operation=overlap(*sides.map(self.operations)),
+            manner=overlap(*sides.map(self._manner)),
             neighbours=self._neighbours.shared(sides),
         )
 
@@ -164,7 +170,19 @@ def shared_inputs(sides: Sides[Cells]) -> float:
         return r.shared_inputs(python)
     names = sides.r.graph.program.column_names | sides.python.graph.program.column_names
     in_r, in_python = (names & c.graph.mentioned_behind(c.observation) for c in sides)
+    are_few = all(cells.is_model or cells.size <= 2 for cells in sides)
+    if are_few and not (in_r or in_python or r.all or python.all):
+        return _shared_literals(sides)
     return len(in_r & in_python) / (len(in_r | in_python) or 1)
+
+
+def _shared_literals(sides: Sides[Cells]) -> float:
+    """For a number or an interval that is computed from no data, as `pf(18.6, 2, 15)` is."""
+    steps = sides.map(lambda cells: cells.graph.steps_behind(cells.observation, _LITERAL_DEPTH))
+    r, python = (
+        {n for step in own for n in step.syntax.numbers} - _COMMON_NUMBERS for own in steps
+    )
+    return len(r & python) / (len(r | python) or 1)
 
 
 def _called_alike(sides: Sides[Cells]) -> float:
@@ -203,6 +221,14 @@ def shared_values(sides: Sides[Cells]) -> float:
         if any(abs(value - other) <= margin + own for other, own in python)
     }
     return len(hits) / min(len(r), len(python)) if len(hits) > 1 else 0.0
+
+
+def are_other_tables(sides: Sides[Cells]) -> bool:
+    """Whether two data frames have no column in common, by name or by values."""
+    if not all(isinstance(cells.observation.value, Table) for cells in sides):
+        return False
+    r, python = ({meaning(c.name) or key(c.name) for c in own.columns} for own in sides)
+    return not (r & python) - {"NA"} and not shared_values(sides)
 
 
 def _source(cells: Cells) -> object:

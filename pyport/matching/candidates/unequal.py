@@ -9,15 +9,23 @@ from dataclasses import replace
 
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Pair
-from pyport.matching.candidates.fits import fit_signs, fits_among_steps
+from pyport.matching.candidates.fits import fit_signs, fits_among_steps, is_in_both
 from pyport.matching.candidates.in_tables import leftover_columns, numbers_in_tables, open_columns
+from pyport.matching.candidates.intervals import intervals
 from pyport.matching.candidates.mislabelled import mislabelled
-from pyport.matching.candidates.signs import HALF, SAME, Proposal, SignsOf, shared_values
+from pyport.matching.candidates.signs import (
+    HALF,
+    SAME,
+    Proposal,
+    SignsOf,
+    are_other_tables,
+    shared_values,
+)
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.program import Reproduced, has_values
 from pyport.matching.row_order import is_cut
-from pyport.matching.vocabulary import bare, label_of, meaning, statistic_named
+from pyport.matching.vocabulary import bare, key, label_of, meaning, statistic_named
 
 # With more candidates than this, each result meets only those at about its own place.
 _ALL_PAIRS, _WINDOW = 2500, 3
@@ -45,6 +53,7 @@ class UnequalValues:
                 yield from self._pairs(self._wholes(sides))
         yield from self._pairs(numbers_in_tables(self._assignment, self._signs, left))
         overruling = (
+            *intervals(self._assignment),
             *leftover_columns(self._assignment),
             *mislabelled(self._assignment, labelled_alike),
         )
@@ -133,10 +142,13 @@ class UnequalValues:
             is_alone = self._kinds_of_fits[self._signs.operations(r)] == 1
             if self._has_estimates(r) and not shared_values(sides):
                 return
+            if not python.is_result and is_in_both(python) and shared_values(sides) < HALF:
+                return
             if found := fit_signs(sides, self._signs.of_tables(sides), explained, is_alone):
                 yield sides, Whole.IN_ANY_LAYOUT, *found
             return
         is_namesake = bare(r.observation.name) == bare(python.observation.name)
+        is_namesake = is_namesake and not are_other_tables(sides)
         if not (r.table and python.table and (python.is_result or is_namesake)):
             return
         if python.is_model and r.graph.program.wholly_reproduced(r.observation) is Reproduced.YES:
@@ -175,12 +187,19 @@ class UnequalValues:
                 or (signs.is_computed_alike and (is_same_shape or is_labelled))
                 or (is_labelled and (signs.values > 0 or (is_same_shape and is_placed)))
             )
-        is_likely = not any(explained) and signs.inputs > 0 and (is_labelled or is_same_shape)
+        is_likely = (
+            not (any(explained) or is_cut(python) > is_cut(r))
+            and signs.inputs > 0
+            and (is_labelled or is_same_shape)
+        )
         if is_evident or is_likely:
             yield sides, rest or Whole.IN_ANY_LAYOUT, signs, bool(is_evident)
 
     def _rest(self, sides: Sides[Cells]) -> Columns | None:
         """Pair a narrow table's columns with a wider one's unpaired columns, or a fit's first."""
+        r, python = ({meaning(c.name) or key(c.name) for c in own.columns} for own in sides)
+        if len(r & python) > 1 and not any(cells.is_model for cells in sides):
+            return None  # their names say which columns belong together
         for side, (whole, part) in enumerate((sides, sides[::-1])):
             is_begun = bool(self._assignment.pairs_of(whole, True))
             rest = open_columns(self._assignment, whole) if is_begun or whole.is_model else []

@@ -10,11 +10,12 @@ from pyport.matching.canonical.pairs import agreeing_fits
 from pyport.matching.canonical.robust import with_robust_errors_apart
 from pyport.matching.canonical.rounded import with_rounded_tables_of_fits
 from pyport.matching.canonical.terms import without_own_terms
+from pyport.matching.canonical.tidy_tests import with_tests_of_tables
 from pyport.trace.model import Trace
 
 
 def canonical(traces: Sides[Trace], tolerance: Tolerance) -> Sides[Trace]:
-    r, python = traces.map(with_rounded_tables_of_fits)
+    r, python = traces.map(with_tests_of_tables).map(with_rounded_tables_of_fits)
     r, python = with_same_signs(with_methods_handed_on(r), python)
     python = with_p_value_errors(with_clusters_of(python, r))
     r, python = with_robust_errors_apart(r, python)

@@ -9,6 +9,7 @@ from pyport.values.tree import Node, integers, record, text
 MOST_RECORDED_AGAIN = 250_000
 _REFUSALS = {
     "": "",
+    "jitter": "R's jitter() chooses how far to move the points",
     "compiled": "R draws in compiled code",
     "recording": "the recording leaves R's out",
     "figure": "R draws for a figure",

@@ -1,0 +1,83 @@
+"""Read the tables that pingouin and rstatix give for a test as tests, one for each row."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyport.comparison.forms import TEST, Form, Grid, Items, Model
+from pyport.matching.canonical.pairs import with_observations
+from pyport.matching.tables import Column, flat_table
+from pyport.matching.vocabulary import bare
+from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Observation, Trace
+from pyport.values import lazy_pandas as pd
+
+_PINGOUIN = {"ttest", "mwu", "wilcoxon", "kruskal", "anova", "welch_anova", "normality"}
+_PINGOUIN |= {"homoscedasticity"}
+_RSTATIX = {"t_test", "wilcox_test", "kruskal_test", "welch_anova_test", "shapiro_test"}
+_RSTATIX |= {"levene_test", "chisq_test"}
+_PASSING = {"round", "transpose", "print", "<-", "=", "(", "%>%", "|>"}
+_FIELDS = dict.fromkeys(["statistic", "t", "w", "h", "f", "uval", "wval"], "statistic")
+_FIELDS |= dict.fromkeys(["p", "pval", "punc"], "p_value")
+# R's other columns are results, and its table then stays a table.
+_SIZES = {"n", "n1", "n2", "df", "df1", "df2", "dfn", "dfd"}
+_RSTATIX_DIGITS = 3  # of a p-value
+_MOST_ROWS = 50
+
+
+def with_tests_of_tables(trace: Trace) -> Trace:
+    changed: dict[int, Observation] = {}
+    for step in trace.observations:
+        is_passed = step.syntax.calls <= _PASSING and step.kind is not Kind.WRITTEN
+        given = [changed[at].value for at in step.reads if at in changed] if is_passed else []
+        if given or _calls_a_test(step, trace):
+            # A table that was transposed for display has lost its types.
+            is_turned = given and {"transpose", "T"} & step.syntax.words
+            if tests := given[0] if is_turned else _tests_in(step):
+                changed[step.index] = replace(step, value=tests, unrounded=None)
+    return with_observations(trace, changed)
+
+
+def _calls_a_test(step: Observation, trace: Trace) -> bool:
+    if not step.syntax.is_python:
+        return not _RSTATIX.isdisjoint(step.syntax.calls)
+    imports = (trace[at] for at in step.reads if trace[at].role is Role.IMPORT)
+    return bool(_PINGOUIN & step.syntax.calls) and any(
+        "pingouin" in i.syntax.words for i in imports
+    )
+
+
+def _tests_in(step: Observation) -> Form:
+    table = None if isinstance(step.value, Model) else flat_table(step.value)
+    if not table or not 0 < table.length <= _MOST_ROWS:
+        return None
+    columns = {bare(column.name).replace("-", ""): column for column in table.values}
+    fields = {_FIELDS[name]: column for name, column in columns.items() if name in _FIELDS}
+    details = {name: column for name, column in columns.items() if name not in _FIELDS}
+    is_anova_table = "ss" in details
+    if len(fields) < 2 or is_anova_table or not (step.syntax.is_python or details.keys() <= _SIZES):
+        return None
+    if not step.syntax.is_python:
+        fields["p_value"] = _as_rounded(fields["p_value"])
+    tests: list[Form] = [
+        Model(TEST, _row(fields, row), _row(details, row)) for row in range(table.length)
+    ]
+    names = pd.Index([table.row_label(row) or str(row + 1) for row in range(table.length)])
+    return tests[0] if table.length == 1 else Items(tests, names)
+
+
+def _row(columns: dict[str, Column], row: int) -> dict[str, Form]:
+    return {
+        name: Grid(column.taken([row]).vector.rearranged(lambda own: own.reshape(())), ())
+        for name, column in columns.items()
+    }
+
+
+def _as_rounded(p_values: Column) -> Column:
+    """With the margin of their last digit, if none has more digits than rstatix keeps."""
+    values = p_values.numbers
+    if any(float(f"{value:.{_RSTATIX_DIGITS}g}") != value for value in values):
+        return p_values
+    with np.errstate(divide="ignore"):
+        errors = 10 ** (np.floor(np.log10(values)) + 1 - _RSTATIX_DIGITS) / 2
+    return replace(p_values, vector=replace(p_values.vector, display_error=errors))
