@@ -255,7 +255,7 @@ def _needed(pairs: list[Pair], cells: Cells) -> list[Pair]:
     covered, kept = np.zeros(cells.size, bool), list[Pair]()
     for pair in sorted(pairs, key=lambda pair: pair.agrees):
         chosen = slice(None) if pair.outcome.cells.r is None else pair.outcome.cells.r
-        is_new = not covered[chosen].all() if cells.size else not kept
+        is_new = not (kept and covered[chosen].all())
         kept += [pair] * (is_new or not pair.agrees)
         covered[chosen] = True
     return kept

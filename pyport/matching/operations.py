@@ -1,6 +1,7 @@
 """The kind of operation that gave a value, in terms that both languages share."""
 
 from pyport.adapters.multivariate import PARTITIONERS
+from pyport.comparison.forms import Model, Opaque
 from pyport.matching.dataflow import Graph
 from pyport.matching.traits import COMMON, FAMILY, spelled_traits, traits_of
 from pyport.trace.kinds import Kind, Role
@@ -41,6 +42,7 @@ _OPERATIONS = {
     "distribution": "ppf isf cdf sf pdf pmf pf qf pbinom qbinom dbinom ppois dpois",
     "distance": "dist pdist cdist pairwise_distances",
     "partition": " ".join(PARTITIONERS),
+    "coefficients": "coef coefficients params coef_",
     "count": "confusion_matrix",
 }
 _SPELLINGS = {call: kind for kind, calls in _OPERATIONS.items() for call in calls.split()}
@@ -62,12 +64,22 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
             returned = [s for s in graph.program.parents(step) if s.kind is Kind.RETURNED]
             if returned and step.name.partition("(")[0] in graph.program.functions:
                 return operations_of(returned[-1], graph)
-        for call in step.syntax.calls - _PASSING - graph.program.functions:
+        for call in (
+            (step.syntax.calls | _attributes(step, graph)) - _PASSING - graph.program.functions
+        ):
             if not call.startswith(_WRITERS):
                 site = step.site
                 traits = [_SPELLINGS[call]] if call in _SPELLINGS else spelled_traits(call)
                 found.update(map(_kind, traits or [call.casefold()[:_STEM]]))
     return frozenset(found)
+
+
+def _attributes(step: Observation, graph: Graph) -> frozenset[str]:
+    """What the port takes from a fit by an attribute, where R calls a function: `fit.resid`."""
+    sources = graph.program.data_parents(step)
+    is_of_fit = all(isinstance(source.value, Model | Opaque) for source in sources)
+    is_taken = step.syntax.is_python and sources and is_of_fit and not step.syntax.calls - _PASSING
+    return step.syntax.words if is_taken else frozenset()
 
 
 def manner_of(observation: Observation, graph: Graph) -> frozenset[str]:

@@ -304,3 +304,11 @@ test_fitted_values_go_by_position_if_their_rows_have_other_numbers = ports(
     FITTED.format("", ["4", "7", "9"]),
     {FITTED.format("", [7, 12, 30]): "ok", FITTED.format("[::-1]", [7, 12, 30]): "differ"},
 )
+
+test_robust_errors_apart_where_neither_library_says_which_it_has = ports(
+    "f = lm(y, x); show(f.std_errors * 1.3)",
+    {
+        "f = lm(y, x, 1, 1.3); show(f.std_errors)": "ok",
+        "f = lm(y, x, 1, 1.4); show(f.std_errors)": "differ differ",
+    },
+)

@@ -272,7 +272,7 @@ test_the_same_numbers_in_an_unknown_layout_are_no_difference = ports(
 )
 
 SUMMARY = (
-    "show(DataFrame({'mean': [mean(x), mean(y)], 'sd': [std(x), @(y)]}, ['x', 'y']), 'Summary')"
+    "show(DataFrame({'mean': [mean(x) / 7, mean(y)], 'sd': [std(x), @(y)]}, ['x', 'y']), 'Summary')"
 )
 test_what_a_function_of_rs_has_rounded_is_no_difference = ports(
     "show(DataFrame({'mean': [0.866, 2.057], 'sd': [1.796, 0.962]}, ['x', 'y']).clip(x[0] * 0), 'Summary')",
@@ -284,4 +284,15 @@ test_what_is_computed_from_literals_pairs_by_them = ports(
         "show(mean(x)); show(np.log(18.6 / 17))": "ok differ",
         "show(mean(x)); show(np.log(11.2 / 17))": "ok python-only r-only",
     },
+)
+test_tables_pair_by_a_column_that_both_programs_made = ports(
+    "show(d.assign(band=d.dose // 2).head(3)); show(sum(x))",
+    {
+        "t = d.assign(band=d.dose // 3); t = x; show(sum(t))": "ok differ",
+        "t = d.assign(half=d.dose // 3); t = x; show(sum(t))": "ok r-only",
+    },
+)
+test_a_column_whose_namesake_is_text_stands_for_no_other = ports(
+    "show(d[['site', 'dose']].assign(band=(d.dose // 2).astype(str)), 'Bands')",
+    {"show(d[['site']].assign(band=d.dose // 2), 'Bands')": "partial python-only"},
 )

@@ -213,10 +213,19 @@ class _Pairing:
             [r for r in self._places.r if r not in self._taken],
             [python for python in self._places.python if python not in self._used],
         )
-        for r, python in sorted((pair for pair in product(*free) if test(*pair)), key=self._rank):
+        pairs = sorted((pair for pair in product(*free) if test(*pair)), key=self._rank)
+        if reason in (Reason.WORDS, Reason.SOME_DATA):
+            pairs = self._without_contested(pairs)
+        for r, python in pairs:
             if r not in self._taken and python not in self._used:
                 self._taken[r] = python, reason
                 self._used.add(python)
+
+    def _without_contested(self, pairs: list[tuple[_Place, _Place]]) -> list[tuple[_Place, _Place]]:
+        """Drop pairs for which R has more panels with the same evidence than the port has."""
+        evidence = {pair: self._rank(pair)[:2] for pair in pairs}
+        rivals = Counter((place, own) for pair, own in evidence.items() for place in pair)
+        return [(r, p) for (r, p), own in evidence.items() if rivals[p, own] <= rivals[r, own]]
 
     def _rank(self, pair: tuple[_Place, _Place]) -> tuple[float, ...]:
         """A sort key, best first. Order only breaks ties between equal evidence."""

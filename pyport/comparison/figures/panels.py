@@ -176,7 +176,9 @@ def _compare_axes(tally: Tally, shared: list[Shared]) -> None:
     for at, (name, own) in enumerate(zip("xy", shared, strict=True)):
         r, python = (panel.axes[at] for panel in tally.panels)
         step = steps[at] if steps[at] >= 0 else max(steps)
-        if own.orders:
+        if own.orders and _is_alphabetical(own.orders.r) and not _are_joined(tally.panels):
+            tally.note("the order of the categories, which R only sorts by name")
+        elif own.orders:
             orders = (
                 ", ".join(o[:_MOST_NAMED]) + ", ..." * (len(o) > _MOST_NAMED) for o in own.orders
             )
@@ -190,6 +192,16 @@ def _compare_axes(tally: Tally, shared: list[Shared]) -> None:
         elif r.is_reversed != python.is_reversed and not has_tiles:
             said = f"the {name} axis is reversed only in {SIDES[python.is_reversed]}"
             tally.differ(said, step, kind="method")
+
+
+def _is_alphabetical(names: list[str]) -> bool:
+    """Whether words are in R's default order. Numbers and dates have an order of their own."""
+    are_words = not any(name[:1].isdecimal() for name in names)
+    return are_words and names == sorted(names, key=str.casefold)
+
+
+def _are_joined(panels: Sides[Panel]) -> bool:
+    return any(panel.of(Mark.LINE, Mark.RIBBON) for panel in panels)
 
 
 def _on_axes(tally: Tally, axes: list[Shared]) -> Tally:

@@ -9,7 +9,7 @@ from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.signs import HALF, Proposal, Signs, SignsOf, cell_words
 from pyport.matching.cells import PER_ROW, Cell, Cells
 from pyport.matching.judge import Columns, Whole
-from pyport.matching.vocabulary import meaning, overlap, statistic_named, words
+from pyport.matching.vocabulary import key, meaning, overlap, statistic_named, words
 
 _MOST_CELLS = 5000
 _MOST_MEETINGS = 2500
@@ -24,6 +24,11 @@ def leftover_columns(assignment: Assignment) -> Iterator[Proposal]:
             continue
         r, python = pair.sides.map(lambda cells: open_columns(assignment, cells))
         names = pair.sides.map(lambda cells: [column.name for column in cells.columns])
+        texts = {key(c.name) for own in pair.sides if own.table for c in own.table.labels if c.name}
+        r, python = (
+            [at for at in own if key(side[at]) not in texts]
+            for own, side in zip((r, python), names, strict=True)
+        )
         found = []
         for at in [*r]:
             alike = (

@@ -9,6 +9,7 @@ from pyport.comparison.forms import Table
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import Assignment, Evidence, Neighbours, PairedBy
 from pyport.matching.cells import PROBES, Cell, Cells
+from pyport.matching.columns import digits_of
 from pyport.matching.judge import Scope
 from pyport.matching.operations import manner_of, operations_of
 from pyport.matching.vocabulary import key, key_text, label_of, meaning, overlap, words
@@ -220,7 +221,27 @@ def shared_values(sides: Sides[Cells]) -> float:
         for value, margin in ((cell.value, cell.margin + rtol * abs(cell.value)) for cell in r)
         if any(abs(value - other) <= margin + own for other, own in python)
     }
-    return len(hits) / min(len(r), len(python)) if len(hits) > 1 else 0.0
+    # A test has two numbers, and one that is equal to many digits speaks for the other.
+    is_one_enough = sides.r.is_model and sides.python.is_model and len(r) <= 2
+    is_enough = len(hits) > 1 or (is_one_enough and any(digits_of(hit) > 6 for hit in hits))
+    return len(hits) / min(len(r), len(python)) if is_enough else 0.0
+
+
+def made_columns(cells: Cells) -> set[str]:
+    """The names that a program gave to a table's columns, other than those of common statistics."""
+    if not isinstance(cells.observation.value, Table):
+        return set()
+    program = cells.graph.program
+    read = program.data_columns | program.other.data_columns
+    names = {key(column.name) for column in cells.columns if not meaning(column.name)}
+    return {name for name in names if not name.isdecimal()} - read - {"NA"}
+
+
+def are_made_alike(sides: Sides[Cells]) -> bool:
+    """Whether two tables are as long, and most of their new columns have the same names."""
+    r, python = sides.map(made_columns)
+    lengths = {c.observation.rows or c.table.length for c in sides if c.table}
+    return len(lengths) == 1 and len(r & python) > HALF * len(r | python)
 
 
 def are_other_tables(sides: Sides[Cells]) -> bool:

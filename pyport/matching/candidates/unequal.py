@@ -18,14 +18,18 @@ from pyport.matching.candidates.signs import (
     SAME,
     Proposal,
     SignsOf,
+    are_made_alike,
     are_other_tables,
+    made_columns,
     shared_values,
 )
 from pyport.matching.cells import Cell, Cells
+from pyport.matching.dataflow import Graph
 from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.program import Reproduced, has_values
 from pyport.matching.row_order import is_cut
 from pyport.matching.vocabulary import bare, key, label_of, meaning, statistic_named
+from pyport.trace.kinds import Kind
 
 # With more candidates than this, each result meets only those at about its own place.
 _ALL_PAIRS, _WINDOW = 2500, 3
@@ -79,9 +83,20 @@ class UnequalValues:
             )
             if has_values(step) and graph.program.wholly_reproduced(step) is not Reproduced.YES
         ]
+        steps += self._made_alike(r, graph)
         steps += fits_among_steps(assignment, graph) if any(cells.is_model for cells in r) else []
         python = [*dict.fromkeys([*python, *(c for c in steps if not assignment.pairs_of(c))])]
         return Sides(r, sorted(python, key=lambda cells: cells.observation.index))
+
+    def _made_alike(self, in_r: list[Cells], graph: Graph) -> list[Cells]:
+        """For each table of R's that the port lacks, its last step with the same new columns."""
+        if not (lacking := [c for c in in_r if made_columns(c) and _has_own_column(c)]):
+            return []
+        steps = (s for s in graph.program.trace.of_kind(Kind.ASSIGNED) if not s.iteration)
+        tables = [self._assignment.step(Cells(step, graph)) for step in steps][::-1]
+        tables = [cells for cells in tables if made_columns(cells) and _has_own_column(cells)]
+        found = (next((p for p in tables if are_made_alike(Sides(r, p))), None) for r in lacking)
+        return [*filter(None, found)]
 
     def _pairs(self, proposals: Iterator[Proposal]) -> Iterator[Pair]:
         for sides, scope, signs, is_evident in proposals:
@@ -149,7 +164,8 @@ class UnequalValues:
             return
         is_namesake = bare(r.observation.name) == bare(python.observation.name)
         is_namesake = is_namesake and not are_other_tables(sides)
-        if not (r.table and python.table and (python.is_result or is_namesake)):
+        is_made_alike = are_made_alike(sides)
+        if not (r.table and python.table and (python.is_result or is_namesake or is_made_alike)):
             return
         if python.is_model and r.graph.program.wholly_reproduced(r.observation) is Reproduced.YES:
             return
@@ -169,7 +185,9 @@ class UnequalValues:
         is_placed = signs.is_in_place or (
             signs.is_near and signs.inputs >= HALF and min(shapes[0]) > 1
         )
-        if explained.python:
+        if is_made_alike and is_labelled and not any(explained):
+            is_evident = True
+        elif explained.python:
             is_alike = is_labelled or (is_same_shape and (rest or signs.operation >= HALF))
             is_evident = is_named or (is_alike and signs.is_in_place)
         elif explained.r or any(map(is_cut, sides)):
@@ -198,7 +216,7 @@ class UnequalValues:
     def _rest(self, sides: Sides[Cells]) -> Columns | None:
         """Pair a narrow table's columns with a wider one's unpaired columns, or a fit's first."""
         r, python = ({meaning(c.name) or key(c.name) for c in own.columns} for own in sides)
-        if len(r & python) > 1 and not any(cells.is_model for cells in sides):
+        if r & python - {"NA"} and not any(cells.is_model for cells in sides):
             return None  # their names say which columns belong together
         for side, (whole, part) in enumerate((sides, sides[::-1])):
             is_begun = bool(self._assignment.pairs_of(whole, True))
@@ -208,6 +226,11 @@ class UnequalValues:
             if not part.is_model and len(rest) == len(part.columns) < len(whole.columns):
                 return Columns(tuple(in_order(side, at, own) for own, at in enumerate(rest)))
         return None
+
+
+def _has_own_column(cells: Cells) -> bool:
+    program = cells.graph.program
+    return not all(map(program.equal_columns, program.defining_columns(cells.observation)))
 
 
 def _meetings(left: Sides[list[Cells]]) -> Iterator[Sides[Cells]]:

@@ -24,6 +24,9 @@ def with_robust_errors_apart(r: Trace, python: Trace) -> tuple[Trace, Trace]:
     in_r, in_python = dict[int, Observation](), dict[int, Observation]()
     for fit in robust:
         same = [other for other in classical if _same_estimates(fit, other)]
+        same = [
+            other for other in same if _says_which(other) or not _holds_errors(other.model, fit)
+        ]
         later = descendants(r, [other.observation.index for other in same])
         if any(_holds_errors(observation.value, fit) for observation in later):
             in_python[fit.observation.index] = replace(fit.observation, value=_apart(fit, "robust"))
@@ -35,7 +38,13 @@ def with_robust_errors_apart(r: Trace, python: Trace) -> tuple[Trace, Trace]:
 
 
 def _is(fit: Fit, kind: str) -> bool:
-    return fit.observation.value is fit.model and fit.model.method.get("covariance") == kind
+    """Whether its errors are of this kind, or may be, since its library does not say."""
+    is_own = fit.observation.value is fit.model and "std_errors" in fit.model.fields
+    return is_own and fit.model.method.get("covariance", kind) == kind
+
+
+def _says_which(fit: Fit) -> bool:
+    return "covariance" in fit.model.method
 
 
 def _same_estimates(python: Fit, r: Fit) -> bool:
@@ -61,8 +70,7 @@ def _apart(fit: Fit, kind: str) -> Form:
     method = {**model.method}
     if kind == "robust":
         # R's stays classical, so that another of the port's robust fits still differs from it.
-        del method["covariance"]
+        method.pop("covariance", None)
     definition = kind if kind == "robust" else model.definitions.get("std_errors", kind)
-    return replace(
-        model, method=method, definitions={**model.definitions, "std_errors": definition}
-    )
+    apart = dict.fromkeys(model.fields.keys() & {"std_errors", "p_value"}, definition)
+    return replace(model, method=method, definitions={**model.definitions, **apart})

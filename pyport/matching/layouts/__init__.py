@@ -188,7 +188,8 @@ def _layout(
 ) -> Layout:
     rows, tables = (in_python, in_r), (python, r)
     taken = [[column.taken(at) for column in s.values] for s, at in zip(tables, rows, strict=True)]
-    columns = paired_columns(taken[0], taken[1], options)
+    texts = {key(c.name) for table in tables for c in table.labels if c.name and not c.is_index}
+    columns = paired_columns(taken[0], taken[1], options, texts)
     cells = [np.zeros((len(table.values), table.length), bool) for table in tables]
     for side in (0, 1):
         paired = np.array([pair[side] for pair in columns], np.intp)

@@ -1,6 +1,7 @@
 """Pair the columns of two tables, by name, by their values, by meaning and by order."""
 
 import contextlib
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +18,9 @@ from pyport.values.vectors import Vector
 
 
 def paired_columns(
-    python: list[Column], r: list[Column], options: LayoutOptions
+    python: list[Column], r: list[Column], options: LayoutOptions, texts: Collection[str] = ()
 ) -> list[tuple[int, int]]:
+    """Pair columns of numbers. `texts` are the names of both tables' other columns."""
     pairs: dict[int, int] = {}
     free = dict(enumerate(r))
 
@@ -54,7 +56,9 @@ def paired_columns(
             if found is not None:
                 pairs[at] = found
                 del free[found]
-    rest = [at for at in range(len(python)) if at not in pairs]
+    # A column whose namesake holds text is not meant for another.
+    rest = [at for at, own in enumerate(python) if at not in pairs and key(own.name) not in texts]
+    free = {at: own for at, own in free.items() if key(own.name) not in texts}
     if len(rest) == len(free):
         for at, place in zip(rest, free, strict=True):
             if (

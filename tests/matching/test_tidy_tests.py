@@ -1,0 +1,48 @@
+"""pingouin's and rstatix's tables are tests. The numbers are R's, for `extra ~ group` in `sleep`."""
+
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from sketches import Fitted, step, verdicts
+
+from pyport.comparison.forms import TEST
+from pyport.trace.kinds import Kind, Role
+from pyport.trace.model import Trace
+
+T, P = -1.860813467486853, 0.07939414018735817
+PYTHON = {"is_python": True}
+HTEST = step(Fitted(TEST, statistic=T, p_value=P), "t.test", name="Welch", kind=Kind.SHOWN)
+
+
+def trace(*steps):
+    return Trace(tuple(replace(own, index=at) for at, own in enumerate(steps)), {})
+
+
+def port(library="pingouin", t=T, rows=1):
+    table = pd.DataFrame({"T": [t, 2.2][:rows], "p-val": [P, 0.04][:rows], "power": 0.421})
+    words = {"words": frozenset([library]), **PYTHON}
+    shown = step(table, "ttest", [0], "Welch", Kind.SHOWN, PYTHON)
+    return trace(step(None, name="pg", syntax=words, role=Role.IMPORT), shown)
+
+
+def rstatix(**others):
+    table = pd.DataFrame({"n1": [10], "statistic": T, "p": 0.0794, **others})
+    return step(table, "t_test", name="Welch", kind=Kind.SHOWN)
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        (HTEST, port(), "ok"),
+        (HTEST, port(rows=2), "ok python-only"),
+        (HTEST, port(t=-T), "differ"),
+        (rstatix(), port(), "ok"),
+    ],
+)
+def test_a_row_is_a_test(r, python, expected):
+    assert verdicts(trace(r), python) == expected
+
+
+def test_further_results_in_rs_table_are_not_lost():
+    assert "ok" not in verdicts(trace(rstatix(estimate=-1.58)), port())
