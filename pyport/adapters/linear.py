@@ -130,6 +130,15 @@ def _least_squares(fit: Any) -> Reading:
     return Reading(FIT, fields, partial(details, fit), {"covariance": covariance(fit)})
 
 
+def _line(fit: Any) -> Reading:
+    fields = {
+        "coefficients": np.array([fit.intercept, fit.slope]),
+        "std_errors": np.array([fit.intercept_stderr, fit.stderr]),
+    }
+    others = {"correlation": fit.rvalue, "r_squared": fit.rvalue**2, "f_p_value": fit.pvalue}
+    return Reading(FIT, fields, lambda: others, {"covariance": "classical"})
+
+
 def generalised(fit: Any) -> Reading:
     return _glm(fit) if hasattr(fit, "family") else _discrete(fit)
 
@@ -181,6 +190,7 @@ FAMILY = Family(
         Understood(
             "`glm.nb`", "`NegativeBinomial`, `GLM`", "The same, and `theta`, which is 1 / alpha"
         ),
+        Understood("`lm`", "scipy's `linregress`", "`coefficients`, `std_errors`"),
         Understood("`lm`, `glm`, `multinom`", "scikit-learn's linear models", "`coefficients`"),
         Understood(
             "Any other model with `coef` and `vcov`",
@@ -190,6 +200,7 @@ FAMILY = Family(
     ),
     {
         "statsmodels.RegressionResults": _least_squares,
+        "scipy.LinregressResult": _line,
         "statsmodels.GLMResults": _glm,
         "statsmodels.GEEResults": partial(any_fit, library="statsmodels"),
         "statsmodels.DiscreteResults": _discrete,

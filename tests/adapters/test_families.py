@@ -34,6 +34,11 @@ def lung(r):
     return r.eval("survival::lung[c('time', 'status', 'age', 'sex')]")
 
 
+def test_a_line_by_scipy(r, cars, check):
+    right, wrong = stats.linregress(cars.wt, cars.mpg), stats.linregress(cars.mpg, cars.wt)
+    check(r.eval("lm(mpg ~ wt, mtcars)"), right, wrong, ESTIMATES, "coefficients")
+
+
 def test_ordered_outcome(r, cars, check):
     gears = cars.gear.astype(pd.CategoricalDtype(ordered=True))
     right, wrong = (
