@@ -296,3 +296,16 @@ test_a_column_whose_namesake_is_text_stands_for_no_other = ports(
     "show(d[['site', 'dose']].assign(band=(d.dose // 2).astype(str)), 'Bands')",
     {"show(d[['site']].assign(band=d.dose // 2), 'Bands')": "partial python-only"},
 )
+
+SORTED = "t = d.assign(z=d.dose * 1.7).sort_values('dose'@); show(Opaque('a figure', t is t))"
+test_steps_may_have_their_rows_in_another_order = ports(
+    SORTED.replace("@", ""),
+    {
+        SORTED.replace("@", ", ascending=False"): "python-only uncompared",
+        SORTED.replace("@", "").replace("1.7", "1.8"): "differ python-only uncompared",
+    },
+)
+test_a_cell_of_any_table_does_not_stand_for_a_small_count = ports(
+    "show(mean(x)); show(int(x.min()))",
+    {"show(mean(x)); show(np.trunc(x[1:4]))": "ok python-only r-only"},
+)

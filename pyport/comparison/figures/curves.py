@@ -17,8 +17,8 @@ _LEAST_GRID = 20
 _MOST_INTERPOLATED = 0.01
 # Two curves on different grids must have this much of the shorter one's range in common.
 _LEAST_OVERLAP = 0.8
-# Each of R's lines that has no equal by its totals is tried against so many of the port's.
-_MOST_TRIED = 40
+# R's lines that have no equal by their totals share so many tries, with the nearest lines first.
+_MOST_TRIED, _PROBES = 150, 16
 _STRAIGHT = 1e-9
 
 
@@ -131,13 +131,24 @@ def _pairs(tally: Tally, left: Sides[list[Curve]]) -> Iterator[tuple[Sides[Curve
             own for own in left.python if group(own) == group(r) or not (group(own) and group(r))
         ]
 
+    ascending = {curve: _ascending(curve) for side in left for curve in side}
+    tries = max(_MOST_TRIED // (len(left.r) or 1), 2)
+
+    def nearest(r: Curve) -> list[Curve]:
+        every = max(r.x.size // _PROBES, 1)
+        x, y = r.x[::every], r.y[::every]
+        gaps = {
+            p: np.abs(np.interp(x, ascending[p].x, ascending[p].y) - y).sum() for p in rivals(r)
+        }
+        return sorted(gaps, key=gaps.__getitem__)[:tries]
+
     by_totals: dict[object, list[Curve]] = {}
     for curve in left.python:
         by_totals.setdefault(curve.totals, []).append(curve)
     for is_quick in (True, False):
         for r in [*left.r]:
             equal = by_totals.get(r.totals, [])
-            likely = [p for p in rivals(r) if p in equal] if is_quick else rivals(r)[:_MOST_TRIED]
+            likely = [p for p in rivals(r) if p in equal] if is_quick else nearest(r)
             for python in likely:
                 attempt = _compared(tally, Sides(r, python))
                 if not (attempt.differs or attempt.result.unchecked):

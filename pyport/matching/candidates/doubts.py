@@ -4,28 +4,34 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.comparison.forms import Table
 from pyport.comparison.sides import Sides
 from pyport.matching.assignment import Pair, PairedBy
 from pyport.matching.cells import Cells
-from pyport.matching.columns import close
-from pyport.matching.judge import Judge, Whole
+from pyport.matching.columns import close, digits_of
+from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.operations import operations_of
 from pyport.matching.program import Reproduced
 from pyport.matching.row_order import is_cut
 from pyport.matching.traits import FAMILY
+from pyport.matching.vocabulary import key
 from pyport.trace.kinds import Kind
 from pyport.trace.rounding import each_vector
 from pyport.values.vectors import Vector
 
 # Fewer numbers than this may all be short by chance.
 _FEWEST_ROUNDED = 4
-_DECIMALS = range(2, 7)
+_SHORT = 6  # significant digits
 _MOST_CELLS = 2000
 
 
 def doubted(pair: Pair, judge: Judge) -> Pair:
     """The pair, as a mere suggestion if its tables may differ only in how they are shown."""
-    if pair.agrees or pair.evidence.by is PairedBy.MAP or not isinstance(pair.scope, Whole):
+    if (
+        pair.agrees
+        or pair.evidence.by is PairedBy.MAP
+        or not isinstance(pair.scope, Whole | Columns)
+    ):
         return pair
     if not all(cells.table and 1 < cells.size <= _MOST_CELLS for cells in pair.sides):
         return pair
@@ -36,6 +42,8 @@ def doubted(pair: Pair, judge: Judge) -> Pair:
         reason = "they hold the same numbers, in layouts that could not be aligned"
     elif is_in_layout and "values" not in pair.outcome.kinds and _is_excerpt(pair.sides):
         reason = "R shows the first rows of a table whose numbers the port has in another layout"
+    elif pair.outcome.kinds == {"labels"} and _have_other_columns(pair.sides):
+        reason = "they have one name, but no column in common"
     elif _is_rounded_in_r(pair, judge):
         reason = "a function of R's seems to have rounded these numbers"
     else:
@@ -55,6 +63,12 @@ def _are_rearranged(sides: Sides[Cells]) -> bool:
     return sides.r.size != sides.python.size and close(python, r, sides.r.graph.program.rtol, error)
 
 
+def _have_other_columns(sides: Sides[Cells]) -> bool:
+    are_frames = all(isinstance(cells.observation.value, Table) for cells in sides)
+    r, python = ({key(column.name) for column in cells.columns} for cells in sides)
+    return are_frames and not r & python
+
+
 def _is_excerpt(sides: Sides[Cells]) -> bool:
     r = sides.r
     is_held = r.graph.program.wholly_reproduced(r.observation) is not Reproduced.NO
@@ -62,21 +76,28 @@ def _is_excerpt(sides: Sides[Cells]) -> bool:
 
 
 def _is_rounded_in_r(pair: Pair, judge: Judge) -> bool:
-    """Whether all of R's numbers stop at one decimal place, and the port's round to them."""
+    """Whether a function gave R short numbers, and the port's round to each of them."""
     r, python = pair.sides
-    if r.is_input or all(
-        FAMILY.get(own) == "arithmetic" for own in operations_of(r.observation, r.graph)
-    ):
+    operations = operations_of(r.observation, r.graph)
+    if r.is_input or all(FAMILY.get(own) == "arithmetic" for own in operations):
         return False
-    numbers = np.unique(_numbers(r))
-    decimals = next((k for k in _DECIMALS if np.array_equal(numbers.round(k), numbers)), 0)
-    if not decimals or (numbers.round(decimals - 1) != numbers).sum() < _FEWEST_ROUNDED:
+    short = {
+        n for column in r.columns if _is_short(column.vector) for n in column.numbers if n % 1 > 0
+    }
+    if len(short) < _FEWEST_ROUNDED:
         return False
+    rounded = replace(r.observation, value=each_vector(r.observation.value, _to_last_digits))
+    return not judge(Sides(replace(r, observation=rounded), python), pair.scope).result.differences
 
-    def marked(vector: Vector) -> Vector:
-        errors = np.full(vector.values.shape, 10.0**-decimals / 2)
-        return replace(vector, display_error=errors) if vector.kind == "double" else vector
 
-    rounded = replace(r.observation, value=each_vector(r.observation.value, marked))
-    again = judge(Sides(replace(r, observation=rounded), python), Whole.IN_ANY_LAYOUT)
-    return not again.result.differences
+def _is_short(vector: Vector) -> bool:
+    return vector.kind == "double" and max(map(digits_of, vector.values.flat), default=0) <= _SHORT
+
+
+def _to_last_digits(vector: Vector) -> Vector:
+    """Give each number the margin of its last decimal. A whole number is taken to be exact."""
+    if not _is_short(vector):
+        return vector
+    decimals = [np.format_float_positional(own).partition(".")[2] for own in vector.values.flat]
+    errors = np.array([0.5 * 10.0 ** -len(own) * bool(own) for own in decimals])
+    return replace(vector, display_error=errors.reshape(vector.values.shape))

@@ -23,6 +23,7 @@ from pyport.trace.model import Observation
 
 # Where thousands of numbers are searched, as in a program's steps, a match must be this unlikely.
 _CHANCE_AMONG_MANY = CHANCE**2
+_ONE_DIGIT = 0.1
 _MOST_HOLDERS, _MOST_EQUAL = 6, 200
 # A result with more open cells than this is compared as a table or not at all.
 _MOST_SINGLE = 60
@@ -193,6 +194,13 @@ class EqualValues:
         ):
             # Among so many cells, only a label or the rest of a line says which is meant.
             is_likely = max(found.labels, found.values) >= HALF
+        elif (
+            found
+            and cells.r.resolution > _ONE_DIGIT
+            and not all(c.is_single or c.is_model for c in sides)
+        ):
+            # Any small table may hold a 1.
+            is_likely = is_likely and max(found.labels, found.values, found.operation) >= HALF
         if (
             is_likely
             and (outcome := self._judge(sides, cells)).result.ok

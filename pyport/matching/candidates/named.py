@@ -92,6 +92,8 @@ class Names:
             return False
         if not all(cells.is_result for cells in pair.sides) and are_other_tables(pair.sides):
             return False
+        if _are_in_other_form(pair) and not any(map(self._feeds_a_difference, pair.sides)):
+            return False
         # Having had all of R's values on the way does not excuse ending with some, or other labels.
         are_ends = all(cells.is_result and not cells.is_model for cells in pair.sides)
         is_paired = any(p.sides == pair.sides for p in self._assignment.pairs_of(pair.sides.r))
@@ -120,12 +122,20 @@ class Names:
             columns = graph.program.columns(variable)
             own = [column for column in columns if key(column.name) in {*map(key, wrong)}]
             return graph.is_verified(own or columns)
-        later = {step.index for step in descendants(graph.program.trace, [variable.index])}
-        side = self._assignment.results[graph is self._options.graphs.python]
-        results = (own for own in side if own.observation.index in later and own is not cells)
-        pairs = [(own, pair) for own in results for pair in self._assignment.pairs_of(own)]
+        pairs = self._pairs_after(cells)
         differing = (own.observation for own, pair in pairs if not pair.agrees)
         return bool(pairs) and not graph.rest_on(differing, variable)
+
+    def _feeds_a_difference(self, cells: Cells) -> bool:
+        return not all(pair.agrees for _, pair in self._pairs_after(cells))
+
+    def _pairs_after(self, cells: Cells) -> list[tuple[Cells, Pair]]:
+        """The results that were computed from a variable, with each of their pairs."""
+        trace = cells.graph.program.trace
+        later = {step.index for step in descendants(trace, [cells.observation.index])}
+        side = self._assignment.results[cells.graph is self._options.graphs.python]
+        results = (own for own in side if own.observation.index in later and own is not cells)
+        return [(own, pair) for own in results for pair in self._assignment.pairs_of(own)]
 
     def _if_agreeing(self, sides: Sides[Cells], reason: str) -> Iterator[Pair]:
         pair = self._pair(sides, Evidence(PairedBy.NAME, reason))
@@ -224,6 +234,17 @@ def _share_more_than_a_name(sides: Sides[Cells]) -> bool:
     """Whether both are inputs, or they share inputs or values. Needed where the shapes differ."""
     are_inputs = all(cells.is_input for cells in sides)
     return are_inputs or shared_inputs(sides) > 0 or shared_values(sides) > 0
+
+
+def _are_in_other_form(pair: Pair) -> bool:
+    """Whether two steps are tables with the same numbers, which differ in order or in words."""
+    if any(c.is_result or not isinstance(c.observation.value, Table) for c in pair.sides):
+        return False
+    r, python = pair.sides
+    program = r.graph.program
+    held = (program.equal_columns(own) for own in program.defining_columns(r.observation))
+    is_held = [any(own.observation is python.observation for own in found) for found in held]
+    return "shape" not in pair.outcome.kinds and any(is_held) and not _differ_in_numbers(pair)
 
 
 def _count_from_other_ends(sides: Sides[Cells]) -> bool:
