@@ -44,6 +44,7 @@ class Counterpart:
 def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
     """Guess which of R's columns each of the port's should equal, likeliest first."""
     in_r, in_python = ([Step(side, column) for column in side.leading] for side in (r, python))
+    in_python = [own for own in in_python if not _is_last_count(own.column.observation, python)]
     found: dict[tuple[TracedColumn, TracedColumn], float] = {}
     for a, b in product(in_r, in_python):
         is_right = a.column in r.handed and r.program.reproduced(a.column)
@@ -82,6 +83,13 @@ def counterparts(r: Suspects, python: Suspects) -> list[Counterpart]:
             for own in _exchanged(g, r, python)
         ),
     ]
+
+
+def _is_last_count(step: Observation, python: Suspects) -> bool:
+    """Whether it is where the counter of an unwatched loop ended, which is one short of R's."""
+    program = python.program
+    is_unwatched = step.role is Role.COUNTER and step.site in program.trace.thinned
+    return is_unwatched and step is program.turns(step)[-1]
 
 
 def _by_descent(known: list[Counterpart], r: Suspects, python: Suspects) -> list[Counterpart]:
