@@ -134,6 +134,10 @@ class _Books:
             doubt = f"whether Python's {rival.observation.name}, which differs, is meant for it"
             result = replace(result, unchecked=(*result.unchecked, doubt))
             suggestion = self._as_suggestion(pair)
+        if not result.differences and (excused := self._assignment.excused.get(cells)):
+            doubt = f"how it stands to {excused.sides.python.observation.site}"
+            result = replace(result, unchecked=(*result.unchecked, doubt))
+            suggestion = self._as_suggestion(excused)
         is_computed = python.is_result and not python.is_input
         # A few equal cells don't make the port's statement the name for R's.
         is_slight = (

@@ -64,19 +64,20 @@ class Assignment:
         self.pairs: list[Pair] = []
         self.suggestions: dict[Cells, Pair] = {}
         self.rivals: dict[Cells, Cells] = {}  # a differing result of the port's with the same name
+        self.excused: dict[Cells, Pair] = {}  # R's results that can neither agree nor differ
         self._pairs_of: dict[Cells, list[Pair]] = {}
         self._closed: set[Cells] = set()  # wholly paired with a single result
-        self._excused: set[Cells] = set()  # R's, whose partner is found. No other may differ
         self._steps = {own.observation: own for side in cells for own in side}
 
     def assign(self, candidates: Iterable[Pair]) -> None:
         """Take each candidate that accounts for something new, strongest first."""
         for pair in sorted(candidates, key=lambda pair: -pair.evidence.strength):
+            if pair.is_excused and self._is_new(pair):
+                self.excused.setdefault(pair.sides.r, pair)
             if pair.evidence.is_doubtful:
                 if self._is_new(pair) and self.suggestions.keys().isdisjoint(pair.sides):
                     self.suggestions |= dict.fromkeys(pair.sides, pair)
-                    self._excused.update([pair.sides.r] * pair.is_excused)
-            elif self._is_new(pair) and (pair.agrees or pair.sides.r not in self._excused):
+            elif self._is_new(pair) and (pair.agrees or pair.sides.r not in self.excused):
                 self.pairs.append(pair)
                 for cells, chosen in zip(pair.sides, pair.outcome.cells, strict=True):
                     self._pairs_of.setdefault(cells, []).append(pair)

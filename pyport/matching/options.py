@@ -91,6 +91,10 @@ class Options:
         own = (n for n in plain if addressed(cells.graph.program, n) == [observation])
         return next(own, names[-1])
 
+    def speak_of(self, r: Observation, python: Observation) -> bool:
+        """Whether a tolerance or a known difference is given for either."""
+        return bool(self.rules("", self.all_names(r, python))[1])
+
     def leaves_out(self, r: Observation | None, python: Observation | None) -> bool:
         names = self.all_names(r, python)
         only, ignore = self.pairing.only, self.pairing.ignore

@@ -88,7 +88,7 @@ def match_traces(
         return not (is_mere_reading(pair) or is_parted) and (not again or again.admits(pair))
 
     for candidates in by_rank(assignment, judge, options, again):
-        assignment.assign(doubted(pair, judge) for pair in candidates if is_admitted(pair))
+        assignment.assign(doubted(p, judge, options) for p in candidates if is_admitted(p))
     findings = with_draws(account(assignment, judge, options), graphs, options)
     findings = [*map(_unless_noise, findings)] if assume_noise and doubt_noise else findings
     findings = with_acceptances(findings, graphs, pairing.not_ported)

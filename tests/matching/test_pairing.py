@@ -309,3 +309,13 @@ test_a_cell_of_any_table_does_not_stand_for_a_small_count = ports(
     "show(mean(x)); show(int(x.min()))",
     {"show(mean(x)); show(np.trunc(x[1:4]))": "ok python-only r-only"},
 )
+
+ROUNDED = "t = DataFrame({'mean': [0.866, 2.057], 'sd': [1.796, 0.962]}).clip(x[0] * 0)"
+test_a_doubted_difference_is_no_agreement = ports(
+    ROUNDED, {f"{ROUNDED}; t = t + 0.0004": "partial"}
+)
+test_a_tolerance_settles_what_seems_rounded = ports(
+    ROUNDED,
+    {"t = DataFrame({'mean': [mean(x) / 7, mean(y)], 'sd': [std(x), std(y)]})": "ok"},
+    tolerances={"t": {"atol": 5e-4}},
+)

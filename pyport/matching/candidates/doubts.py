@@ -11,6 +11,7 @@ from pyport.matching.cells import Cells
 from pyport.matching.columns import close, digits_of
 from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.operations import operations_of
+from pyport.matching.options import Options
 from pyport.matching.program import Reproduced
 from pyport.matching.row_order import is_cut
 from pyport.matching.traits import FAMILY
@@ -25,7 +26,7 @@ _SHORT = 6  # significant digits
 _MOST_CELLS = 2000
 
 
-def doubted(pair: Pair, judge: Judge) -> Pair:
+def doubted(pair: Pair, judge: Judge, options: Options) -> Pair:
     """The pair, as a mere suggestion if its tables may differ only in how they are shown."""
     if (
         pair.agrees
@@ -36,6 +37,8 @@ def doubted(pair: Pair, judge: Judge) -> Pair:
     if not all(cells.table and 1 < cells.size <= _MOST_CELLS for cells in pair.sides):
         return pair
     if any(cells.is_model or cells.observation.kind is Kind.WRITTEN for cells in pair.sides):
+        return pair
+    if options.speak_of(*(cells.observation for cells in pair.sides)):
         return pair
     is_in_layout = bool(pair.outcome.kinds & {"shape", "labels"})
     if is_in_layout and _are_rearranged(pair.sides):
