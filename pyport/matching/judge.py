@@ -20,7 +20,7 @@ from pyport.comparison.walk import Walk
 from pyport.matching import equivalence, row_order
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.layouts import layouts
-from pyport.matching.layouts.columns import in_one_unit, lone_columns
+from pyport.matching.layouts.columns import in_one_unit, lone_columns, lone_texts
 from pyport.matching.layouts.options import LayoutOptions
 from pyport.matching.tables import FlatTable, columns_of, flat_table
 from pyport.matching.vocabulary import name_of
@@ -227,6 +227,9 @@ class Judge:
                     ]
                 )
                 found = _with_lone_columns(found, lone, name, rules) if any(lone) else found
+            elif found.result.ok and not sides.python.is_model and (words := lone_texts(tables)):
+                parts = (*found.result.unchecked, f"the words in {', '.join(words)}")
+                found = replace(found, result=replace(found.result, unchecked=parts))
             if found.result.ok and layout.reordered and not own.unordered_rows:
                 return _in_another_order(found, sides, name)
             if not found.result.differences and (

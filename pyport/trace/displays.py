@@ -103,10 +103,28 @@ def as_numbers(form: Form, is_formatted: bool = False) -> Form:
     if len(form.shape) == 2 and strings and any(map(_SUMMARY_CELL.match, strings[: form.shape[1]])):
         return _summary_table(form)
     vector = parsed(strings)
+    if vector is None and len(form.shape) == 2 and form.labels[1] is not None:
+        return _by_columns(form)
     is_formatted |= any(re.search(r"\d[.,]\d|%", string) for string in strings)
     if vector is None or not (is_formatted or len(form.shape) == 2):
         return form
     return replace(form, vector=vector.rearranged(lambda array: array.reshape(form.shape)))
+
+
+def _by_columns(matrix: Grid) -> Form:
+    """Take apart a matrix in which cbind() has made text of whole columns of numbers."""
+    columns = [matrix.taken(np.array([at]), 1).vector for at in range(matrix.shape[1])]
+    words = [Grid(own.rearranged(np.ravel), (None,)) for own in columns]
+    found = [(parsed(strings_of(own)), own) for own in words]
+    if all(numbers is None for numbers, _ in found):
+        return matrix
+    grids = (own if numbers is None else Grid(_counted(numbers), (None,)) for numbers, own in found)
+    return Table([*grids], matrix.labels[1], matrix.labels[0], matrix.shape[0])
+
+
+def _counted(numbers: Vector) -> Vector:
+    """Take a column of whole numbers to be exact."""
+    return numbers if np.nan_to_num(numbers.values % 1).any() else Vector("double", numbers.values)
 
 
 def parsed(strings: list[str]) -> Vector | None:

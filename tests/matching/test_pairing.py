@@ -319,3 +319,7 @@ test_a_tolerance_settles_what_seems_rounded = ports(
     {"t = DataFrame({'mean': [mean(x) / 7, mean(y)], 'sd': [std(x), std(y)]})": "ok"},
     tolerances={"t": {"atol": 5e-4}},
 )
+BANDED = "d.assign(z=d.dose / 7, band=np.where(d.dose > 4, 'high', 'low'))"
+test_a_column_of_words_that_the_port_lacks_is_unchecked = ports(
+    f"show({BANDED})", {f"show({BANDED})": "ok", "show(d.assign(z=d.dose / 7))": "partial"}
+)

@@ -62,6 +62,12 @@ SHOWN = {
         "1",
         "0",
     ),
+    "numbers bound to text": (
+        "cbind(g, taxed = trunc(x * 7))",
+        "print(pd.DataFrame({'g': d.k, 'taxed': np.@(v * 7)}))",
+        "floor",
+        "ceil",
+    ),
     "tsv": (
         "write.table(data.frame(g, z = x^2), 'r.tsv', sep = '\\t', row.names = FALSE)",
         "pd.DataFrame({'g': d.k, 'z': v**@}).to_csv('py.tsv', sep='\\t', index=False)",

@@ -10,7 +10,7 @@ from pyport.comparison.labels import are_years
 from pyport.comparison.sides import Sides
 from pyport.matching.columns import close
 from pyport.matching.layouts.options import LayoutOptions
-from pyport.matching.layouts.rows import is_numbering
+from pyport.matching.layouts.rows import FEW_ROWS, is_numbering
 from pyport.matching.tables import Column, FlatTable
 from pyport.matching.vocabulary import key, meaning, says_percent
 from pyport.trace.text import numbers_in
@@ -163,6 +163,18 @@ def _same_moment(first: str, second: str) -> bool:
         text.replace("T", " ").removesuffix("Z").removesuffix("+00:00") for text in (first, second)
     ]
     return plain[0].removesuffix(" 00:00:00") == plain[1].removesuffix(" 00:00:00")
+
+
+def lone_texts(tables: Sides[FlatTable]) -> list[str]:
+    """Name R's columns of words that the port's table has nothing for."""
+    r, python = ([c for c in own.labels if not is_numbering(c)] for own in tables)
+    if len(r) <= len(python) or tables.r.length > FEW_ROWS:
+        return []
+    names = {key(column.name) for column in tables.python.columns}
+    known = names.union(*(column.keys for column in tables.python.columns))
+    # One that is all alike is a title, and the first may only name the rows.
+    rest = (c for c in r[not python :] if not c.is_index and len({*c.keys}) > 1)
+    return [c.name for c in rest if key(c.name) not in names and known.isdisjoint(c.keys)]
 
 
 def lone_columns(tables: Sides[FlatTable], compared: Sides[np.ndarray]) -> Sides[list[str]]:
