@@ -1,6 +1,5 @@
 """What one library gives as an object, the other may give in a plainer or a fuller form."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +7,8 @@ import numpy as np
 from pyport.comparison.forms import COMPONENTS, CURVE, CURVE_PART, TREE, Form, Grid, Model, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import table_as_grid
-from pyport.values.vectors import NUMBERS, Vector
+from pyport.values.vectors import NUMBERS
 
-# A leading zero is part of a code, and is lost in a number.
-_NUMERAL = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _BY_TIME = ("estimate", "conf_low", "conf_high")
 # The rows of R's summary of principal components, as fields and as it prints them.
 PER_COMPONENT = ("std_dev", "proportion", "cumulative")
@@ -27,8 +24,6 @@ def in_form_of(form: Form, other: Form) -> Form:
             return Model(TREE, {"heights": Grid(heights, (None,))})
         case Grid(shape=(rows, columns)), Grid(shape=(count,)) if rows == columns > 2:
             return _condensed(form) if 2 * count == rows * (rows - 1) else form
-        case Grid(vector=Vector(kind="text")), Grid(vector=Vector(kind="integer" | "double")):
-            return _numerals(form)
         case Model(), Model() if (form.family, other.family) == (CURVE, CURVE_PART):
             return _at_times_of(form, other)
         case Grid(labels=(names, _)), Model(family=family) if family == COMPONENTS:
@@ -38,14 +33,6 @@ def in_form_of(form: Form, other: Form) -> Form:
             if (matrix := table_as_grid(form)) and len((pairs := _condensed(matrix)).shape) == 1:
                 return pairs
     return form
-
-
-def _numerals(words: Grid) -> Grid:
-    """Whole numbers that are kept as text, as years are, as numbers."""
-    values = words.vector.values
-    if words.vector.is_missing().any() or not all(map(_NUMERAL.fullmatch, values.ravel())):
-        return words
-    return replace(words, vector=Vector("integer", values.astype(np.int64)))
 
 
 def _condensed(matrix: Grid) -> Grid:

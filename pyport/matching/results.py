@@ -105,10 +105,11 @@ def _is_banner(observation: Observation) -> bool:
 def _is_worked_out(observation: Observation, sources: list[Observation]) -> bool:
     """Whether it is worked out from literals, as `14 / 200` is. A port can get that wrong."""
     value, syntax = observation.value, observation.syntax
-    if sources or not isinstance(value, Grid) or is_text(value) or len(syntax.numbers) < 2:
+    if sources or not isinstance(value, Grid) or is_text(value) or not syntax.numbers:
         return False
-    # In a vector, a minus is a sign.
-    operators = {"+", "*", "/", "^", *["-"] * (value.vector.values.size == 1)}
+    # A minus is only a sign in a vector, and before a single number.
+    subtracts = value.vector.values.size == 1 and len(syntax.numbers) > 1
+    operators = {"+", "*", "/", "^", *["-"] * subtracts}
     return bool(operators & syntax.calls) and not reads_a_file(observation)
 
 

@@ -119,7 +119,7 @@ def test_summaries_in_python(shown):
     print(summary.as_latex()) # later
     print(smf.logit("z ~ x", d).fit(disp=0).get_margeff().summary()) # effects
     print(sm.stats.Table2x2([[1, 2], [3, 4]]).summary()) # no fit
-    first.summary() # unseen
+    kept = first.summary() # unseen
     """)
     assert python.names("# side by side") == ["first", "second"]
     assert python.names("# later") == ["first"]

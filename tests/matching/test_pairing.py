@@ -256,11 +256,12 @@ test_a_step_with_other_columns_is_not_the_result_of_that_name = ports(
         "did = DataFrame({'estimate': d.dose + 1, 'rain': d.gain + 1}); show(sum(did.rain))": "differ python-only",
     },
 )
-test_whole_numbers_may_be_kept_as_text = ports(
-    "year = Series(['1849', '1854'] * 3)[x > 4]",
+YEARS = "year = Series([@] * 3)[x > 4]; show(Opaque('a figure', year is year))"
+test_a_step_may_keep_whole_numbers_as_text = ports(
+    YEARS.replace("@", "'1849', '1854'"),
     {
-        "year = Series([1849, 1854] * 3)[x > 4]": "ok",
-        "year = Series([1849, 1855] * 3)[x > 4]": "differ",
+        YEARS.replace("@", "1849, 1854"): "python-only uncompared",
+        YEARS.replace("@", "1849, 1855"): "differ python-only uncompared",
     },
 )
 DIAGONAL = (

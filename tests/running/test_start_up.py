@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "migration"
-LATE_WRITER = "Sys.sleep(0.7)\nwriteLines('42', 'out.txt')\nresult <- 6 * 7"
+LATE_WRITER = "Sys.sleep(0.7)\nwriteLines('42', 'out.txt')\nresult <- sqrt(42)"
 READER = "value = float(open('out.txt').read())"
 
 
 def test_a_module_is_imported_after_r_has_ended(write, cli):
-    port = "import stage\nresult = stage.value"
+    port = "import stage\nresult = stage.value**0.5"
     write({"a.R": LATE_WRITER, "out.txt": "1", "stage.py": READER, "a.py": port})
     assert cli("compare", "a.R", "a.py").verdicts["result"] == "ok"
 

@@ -237,10 +237,15 @@ def _share_more_than_a_name(sides: Sides[Cells]) -> bool:
 
 
 def _are_in_other_form(pair: Pair) -> bool:
-    """Whether two steps are tables with the same numbers, which differ in order or in words."""
-    if any(c.is_result or not isinstance(c.observation.value, Table) for c in pair.sides):
-        return False
+    """Whether two steps hold the same numbers, but as text, in another order or by other words."""
     r, python = pair.sides
+    if r.is_result or python.is_result or not (r.table and python.table):
+        return False
+    if not all(isinstance(cells.observation.value, Table) for cells in pair.sides):
+        in_r, in_python = (
+            [c.keys for c in own.columns if not c.is_index] for own in (r.table, python.table)
+        )
+        return pair.outcome.kinds == {"type"} and in_r == in_python
     program = r.graph.program
     held = (program.equal_columns(own) for own in program.defining_columns(r.observation))
     is_held = [any(own.observation is python.observation for own in found) for found in held]

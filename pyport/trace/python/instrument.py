@@ -32,7 +32,7 @@ def compile_watched(source: bytes, path: str, name: str, tracer: Tracer) -> type
     code, _ = tracer.edited(importlib.util.decode_source(source), name)
     try:
         tree = ast.parse(code if tracer.edits else source, path)
-        return compile_tree(tree, code, path, name, tracer, top_level_await=False)
+        return compile_tree(tree, code, path, name, tracer, is_script=True)
     except (RecursionError, SyntaxError):
         # Python's own compiler says what is wrong with the code, if anything is.
         plain = compile(source, path, "exec", dont_inherit=True)
@@ -47,7 +47,7 @@ def compile_tree(
     name: str,
     tracer: Tracer,
     cell: int | None = None,
-    top_level_await: bool = True,
+    is_script: bool = False,
 ) -> types.CodeType:
     """Instrument and compile a tree. `code` is the text that its line numbers refer to."""
     unit = Site(name, 0, 0, cell)
@@ -55,8 +55,9 @@ def compile_tree(
         tracer.probe(tree, code, unit, ast.Constant(_PLACEHOLDER))
     else:
         instrumenter = _Instrumenter(code, path, unit, tracer, tree)
+        instrumenter.bare = {s for s in tree.body if is_script and isinstance(s, ast.Expr)}
         tree.body = instrumenter.block(ast.fix_missing_locations(tree).body, _Setting())
-    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * top_level_await
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * (not is_script)
     compiled = compile(ast.fix_missing_locations(tree), path, "exec", flags, dont_inherit=True)
     return _with_tracer(compiled, tracer)
 
@@ -81,7 +82,7 @@ class _Instrumenter:
     def __init__(self, code: str, path: str, unit: Site, tracer: Tracer, tree: ast.Module) -> None:
         self._lines = code.split("\n")
         self._path, self._unit, self._tracer = path, unit, tracer
-        self._bare = {node for node in tree.body if isinstance(node, ast.Expr)}
+        self.bare: set[ast.Expr] = set()  # the statements whose value a console would show
         imported = {
             (getattr(node, "module", None) or alias.name).partition(".")[0]
             for node in ast.walk(tree)
@@ -157,7 +158,7 @@ class _Instrumenter:
             expressions = self._expressions(setting)
             unpacks = any(isinstance(target, ast.Tuple | ast.List) for target in stored)
             is_step = unpacks or _is_dropped_copy(node)
-            if node in self._bare and not (is_step or echoed or is_output(node.value)):
+            if node in self.bare and not (is_step or is_output(node.value)):
                 # The statement is described without the tap: it may be there for its effect.
                 node.value = expressions.dropped(node.value)
             else:
