@@ -49,7 +49,8 @@ def needs(case, language):
 
 
 def packages():
-    return sorted({*LIGHT_PACKAGES}.union(*(needs(case, "r") for case in CASES)))
+    # tests/draws splits with rsample.
+    return sorted({*LIGHT_PACKAGES, "rsample"}.union(*(needs(case, "r") for case in CASES)))
 
 
 def is_light(case):

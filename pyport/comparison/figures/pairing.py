@@ -38,6 +38,8 @@ _COMMON |= {
 _LANGUAGES = {"r", "py", "python", "port"}
 # Panels with no column in common are tried for agreement only this near in their programs' order.
 _NEAR = 12
+# Panels are a pair by their points alone if they have this many, and this share in common.
+_FEWEST_POINTS, _MOST_POINTS = 10, 0.8
 
 
 class Reason(IntEnum):
@@ -99,6 +101,12 @@ class _Place:
                     # The counts of any two histograms of one table have the same plain sum.
                     found.add(f"{np.square(sizes).sum() * np.pi:.7g}")
         return found - {frozenset()}
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """The panel's distinct points, as complex numbers."""
+        layers = self.panel.of(Mark.POINT)
+        return np.unique(joined([own.columns["x"] + 1j * own.columns["y"] for own in layers]))
 
     def is_titled(self, facet: tuple[str, ...]) -> bool:
         title = " ".join(self.panel.facet) or self.panel.title
@@ -171,6 +179,7 @@ class _Pairing:
         self._take(Reason.SOME_DATA, self._is_its_facet)
         self._take(Reason.SOME_DATA, self._share_data)
         self._take(Reason.WORDS, self._are_worded_alike)
+        self._take(Reason.SOME_DATA, _share_most_points)
         self._take(Reason.SOME_DATA, self._is_the_rest)
         # R may draw one thing twice, where the port draws it once.
         self._used.clear()
@@ -288,6 +297,14 @@ class _Pairing:
 
 def _have_one_file(r: _Place, python: _Place) -> bool:
     return bool(r.stems & python.stems)
+
+
+def _share_most_points(r: _Place, python: _Place) -> bool:
+    """Whether two panels have the same marks, and the same points but for a few."""
+    if r.marks != python.marks or min(r.points.size, python.points.size) < _FEWEST_POINTS:
+        return False
+    shared = np.intersect1d(r.points, python.points, assume_unique=True).size
+    return shared >= _MOST_POINTS * max(r.points.size, python.points.size)
 
 
 def _have_as_many(r: _Place, python: _Place) -> bool:
