@@ -86,6 +86,11 @@ def key(label: str) -> str:
     return re.sub(r"(?<!\d)\.|\.(?!\d)|[\s_]", "", plain.casefold().removesuffix(".0")) or plain
 
 
+def meaning_or_key(label: str) -> str:
+    """A label in a form that is equal for its spellings, and for a statistic's other names."""
+    return meaning(label) or key(label)
+
+
 @lru_cache(maxsize=100_000)
 def words(text: str) -> frozenset[str]:
     """The word stems of a text, with each well-known statistic under one name."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -131,14 +132,14 @@ def _pairs(tally: Tally, left: Sides[list[Curve]]) -> Iterator[tuple[Sides[Curve
             own for own in left.python if group(own) == group(r) or not (group(own) and group(r))
         ]
 
-    ascending = {curve: _ascending(curve) for side in left for curve in side}
+    ascending = cache(_ascending)
     tries = max(_MOST_TRIED // (len(left.r) or 1), 2)
 
     def nearest(r: Curve) -> list[Curve]:
         every = max(r.x.size // _PROBES, 1)
         x, y = r.x[::every], r.y[::every]
         gaps = {
-            p: np.abs(np.interp(x, ascending[p].x, ascending[p].y) - y).sum() for p in rivals(r)
+            p: np.abs(np.interp(x, ascending(p).x, ascending(p).y) - y).sum() for p in rivals(r)
         }
         return sorted(gaps, key=gaps.__getitem__)[:tries]
 

@@ -52,7 +52,7 @@ class Layer:
     step: int = -1  # the observation of the statement that drew it
     given: Columns | None = None
     choices: Mapping[str, float | str] = field(default_factory=dict)
-    line: int = 0  # that statement's, which all turns of a loop share
+    line: int = 0  # of the statement that drew it, which all turns of a loop share
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))

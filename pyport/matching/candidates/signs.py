@@ -12,7 +12,15 @@ from pyport.matching.cells import PROBES, Cell, Cells
 from pyport.matching.columns import digits_of
 from pyport.matching.judge import Scope
 from pyport.matching.operations import manner_of, operations_of
-from pyport.matching.vocabulary import key, key_text, label_of, meaning, overlap, words
+from pyport.matching.vocabulary import (
+    key,
+    key_text,
+    label_of,
+    meaning,
+    meaning_or_key,
+    overlap,
+    words,
+)
 from pyport.trace.kinds import Kind
 
 # Each sign runs from 0 to 1. It holds from HALF on, and two names are one from SAME on.
@@ -132,9 +140,7 @@ class SignsOf:
         if cells not in self._labels:
             labels, values = (cells.table.labels, cells.table.values) if cells.table else ((), ())
             rows = (text for column in labels for text in column.taken(slice(_MOST_LABELS)).strings)
-            found = (
-                meaning(text) or key(text) for text in (*rows, *(c.name for c in values)) if text
-            )
+            found = (meaning_or_key(text) for text in (*rows, *(c.name for c in values)) if text)
             self._labels[cells] = frozenset(label for label in found if not label.isdecimal())
         return self._labels[cells]
 
@@ -246,10 +252,13 @@ def are_made_alike(sides: Sides[Cells]) -> bool:
 
 def are_other_tables(sides: Sides[Cells]) -> bool:
     """Whether two data frames have no column in common, by name or by values."""
-    if not all(isinstance(cells.observation.value, Table) for cells in sides):
-        return False
-    r, python = ({meaning(c.name) or key(c.name) for c in own.columns} for own in sides)
-    return not (r & python) - {"NA"} and not shared_values(sides)
+    are_frames = all(isinstance(cells.observation.value, Table) for cells in sides)
+    return are_frames and not share_a_column_name(sides) and not shared_values(sides)
+
+
+def share_a_column_name(sides: Sides[Cells]) -> bool:
+    r, python = ({meaning_or_key(c.name) for c in own.columns} for own in sides)
+    return bool(r & python - {"NA"})
 
 
 def _source(cells: Cells) -> object:

@@ -21,6 +21,7 @@ from pyport.matching.candidates.signs import (
     are_made_alike,
     are_other_tables,
     made_columns,
+    share_a_column_name,
     shared_values,
 )
 from pyport.matching.cells import Cell, Cells
@@ -28,7 +29,7 @@ from pyport.matching.dataflow import Graph
 from pyport.matching.judge import Columns, Judge, Whole
 from pyport.matching.program import Reproduced, has_values
 from pyport.matching.row_order import is_cut
-from pyport.matching.vocabulary import bare, key, label_of, meaning, statistic_named
+from pyport.matching.vocabulary import bare, label_of, meaning, statistic_named
 from pyport.trace.kinds import Kind
 
 # With more candidates than this, each result meets only those at about its own place.
@@ -215,8 +216,7 @@ class UnequalValues:
 
     def _rest(self, sides: Sides[Cells]) -> Columns | None:
         """Pair a narrow table's columns with a wider one's unpaired columns, or a fit's first."""
-        r, python = ({meaning(c.name) or key(c.name) for c in own.columns} for own in sides)
-        if r & python - {"NA"} and not any(cells.is_model for cells in sides):
+        if share_a_column_name(sides) and not any(cells.is_model for cells in sides):
             return None  # their names say which columns belong together
         for side, (whole, part) in enumerate((sides, sides[::-1])):
             is_begun = bool(self._assignment.pairs_of(whole, True))

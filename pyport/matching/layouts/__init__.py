@@ -26,7 +26,7 @@ from pyport.matching.layouts.rows import (
     rows_by_size,
 )
 from pyport.matching.tables import Column, FlatTable
-from pyport.matching.vocabulary import key, meaning
+from pyport.matching.vocabulary import key, meaning_or_key
 from pyport.values import lazy_pandas as pd
 
 _MOST_TURNED, _MOST_ROWS_TURNED = 20_000, 300
@@ -103,7 +103,7 @@ def _melted(python: FlatTable, r: FlatTable, options: LayoutOptions) -> Iterator
 
 def _fit(python: FlatTable, r: FlatTable) -> tuple[int, int]:
     """Score how well two tables match untransposed: by their labels, and then by their shape."""
-    names = [{_column_key(c.name) for c in table.values if c.name} for table in (python, r)]
+    names = [{meaning_or_key(c.name) for c in table.values if c.name} for table in (python, r)]
     small = max(python.length, r.length) <= FEW_ROWS
     rows = (
         {k for k in row_vocabulary(python) & row_vocabulary(r) if not k.isdecimal()}
@@ -112,10 +112,6 @@ def _fit(python: FlatTable, r: FlatTable) -> tuple[int, int]:
     )
     shape = 2 * (python.length == r.length) + (len(python.values) == len(r.values))
     return len(rows) + len(names[0] & names[1]), shape if python.length == r.length else 0
-
-
-def _column_key(name: str) -> str:
-    return meaning(name) or key(name)
 
 
 def _with_keys_of(table: FlatTable, other: FlatTable) -> FlatTable:
