@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from itertools import pairwise
 
@@ -107,6 +107,10 @@ def key_text(text: str) -> str:
 
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     return len(first & second) / (min(len(first), len(second)) or 1)
+
+
+def jaccard(first: Set[object], second: Set[object]) -> float:
+    return len(first & second) / (len(first | second) or 1)
 
 
 def label_of(observation: Observation) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from pyport.comparison.forms import Model
 from pyport.diagnosis.locating.suspects import Suspects
 from pyport.matching.columns import TracedColumn
-from pyport.matching.vocabulary import bare, meaning, words
+from pyport.matching.vocabulary import bare, jaccard, meaning, words
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -133,9 +133,9 @@ def likeness_of(r: Step, python: Step) -> float:
     sizes = sorted(step.value.size for step in both)
     turns = [step.column.observation.iteration for step in both]
     alike = [
-        bool({*map(bare, r.names)} & {*map(bare, python.names)}) or _jaccard(r.words, python.words),
-        _jaccard(r.tokens, python.tokens) ** 0.5,
-        _jaccard(r.nearest, python.nearest),
+        bool({*map(bare, r.names)} & {*map(bare, python.names)}) or jaccard(r.words, python.words),
+        jaccard(r.tokens, python.tokens) ** 0.5,
+        jaccard(r.nearest, python.nearest),
         near if r.value.content.is_number else shared_share,
         max(correlated**4, shared_share * is_varied, near**8 * (sizes[1] == 1)),
         sizes[0] / sizes[1],
@@ -151,10 +151,6 @@ def likeness_of(r: Step, python: Step) -> float:
         bool(python.side.program.reproduced(python.column)),
     ]
     return float(sum(alike) - 0.5 * sum(unlike))
-
-
-def _jaccard(first: frozenset[object], second: frozenset[object]) -> float:
-    return len(first & second) / (len(first | second) or 1)
 
 
 def closeness(r: TracedColumn, python: TracedColumn) -> tuple[float, float]:

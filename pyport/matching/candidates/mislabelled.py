@@ -9,7 +9,7 @@ from pyport.matching.candidates.in_tables import labelled_cell, shown_cells
 from pyport.matching.candidates.signs import Proposal, Signs, cell_words, own_words, shared_inputs
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Whole
-from pyport.matching.vocabulary import label_of, words
+from pyport.matching.vocabulary import jaccard, label_of, words
 from pyport.trace.kinds import Kind
 
 Words = frozenset[str]
@@ -65,7 +65,7 @@ def _numbered(side: list[Cells], label: Callable[[Cells], Words]) -> Iterator[tu
 
 def _likeness(sides: Sides[Cells], labels: dict[Cells, Words]) -> float:
     r, python = (labels.get(cells, frozenset()) for cells in sides)
-    return len(r & python) / (len(r | python) or 1)
+    return jaccard(r, python)
 
 
 def _most_alike(shown: Sides[list[Cells]], labels: dict[Cells, Words]) -> dict[Cells, Cells]:

@@ -13,6 +13,7 @@ from pyport.matching.columns import digits_of
 from pyport.matching.judge import Scope
 from pyport.matching.operations import manner_of, operations_of
 from pyport.matching.vocabulary import (
+    jaccard,
     key,
     key_text,
     label_of,
@@ -180,7 +181,7 @@ def shared_inputs(sides: Sides[Cells]) -> float:
     are_few = all(cells.is_model or cells.size <= 2 for cells in sides)
     if are_few and not (in_r or in_python or r.all or python.all):
         return _shared_literals(sides)
-    return len(in_r & in_python) / (len(in_r | in_python) or 1)
+    return jaccard(in_r, in_python)
 
 
 def _shared_literals(sides: Sides[Cells]) -> float:
@@ -189,7 +190,7 @@ def _shared_literals(sides: Sides[Cells]) -> float:
     r, python = (
         {n for step in own for n in step.syntax.numbers} - _COMMON_NUMBERS for own in steps
     )
-    return len(r & python) / (len(r | python) or 1)
+    return jaccard(r, python)
 
 
 def _called_alike(sides: Sides[Cells]) -> float:
