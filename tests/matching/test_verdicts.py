@@ -19,11 +19,14 @@ test_tools_and_imports_are_no_results = ports(
     "f = lambda: 1; g = imported(len); p = Opaque('an R gg'); nothing = None; n = len(x)",
     {"f = lambda: 2; g = imported(max); q = Opaque('a Python Axes'); n = len(x)": "ok"},
 )
+# In a script of nothing but literals all are results anyway, so this one also has data.
+SD = "show(std(x), 'SD'); "
 test_what_is_worked_out_from_literals_is_a_result = ports(
-    "show((14 / 200) / (30 / 210), 'Risk ratio'); gap = 100 * (200 / 23739 - 182 / 22588)",
+    SD + "show((14 / 200) / (30 / 210), 'Risk ratio'); gap = 100 * (200 / 23739 - 182 / 22588)",
     {
-        "show(14 * 210 / 6000, 'Risk ratio'); show(100 * (200 / 23739 - 182 / 22588))": "ok ok",
-        "show(14 * 201 / 6000, 'Risk ratio')": "differ r-only",
+        SD
+        + "show(14 * 210 / 6000, 'Risk ratio'); show(100 * (200 / 23739 - 182 / 22588))": "ok ok ok",
+        SD + "show(14 * 201 / 6000, 'Risk ratio')": "ok differ r-only",
     },
 )
 test_imported_data_is_compared = ports("z = sqrt(x)", {"z = imported(log(x))": "differ"})
