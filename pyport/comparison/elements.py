@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pyport.comparison.closeness import near
 from pyport.comparison.noise import is_noise
 from pyport.comparison.paths import Path
 from pyport.comparison.reshaping import plain_values
@@ -176,9 +177,7 @@ def _check_numbers(
                     side.rearranged(lambda a, b=block: a[b]).is_true_nan() for side in (python, r)
                 ]
                 same &= kinds[0] == kinds[1]
-            # Nothing is near an infinite value, though any part of that is infinite too.
-            allowed = np.where(gap < np.inf, atol + rtol * size, np.nan)
-            close = gap <= allowed
+            close, margin = near(in_python, in_r, rtol, atol), np.full(gap.shape, float(atol))
             noise = np.zeros(gap.shape, bool)
             if scales is not None:
                 columns = np.arange(start, start + gap.size) % scales.size
@@ -195,11 +194,11 @@ def _check_numbers(
                 close, noise = close & loose, noise & loose
             failed = ~(same | close | noise)
             if r.slack is not None and tolerance.to_convergence and not tolerance.exact:
-                allowed = allowed + r.slack[block]
-                converged += int((stopped := failed & (gap <= allowed)).sum())
+                margin += r.slack[block]
+                converged += int((stopped := failed & near(in_python, in_r, rtol, margin)).sum())
                 failed &= ~stopped
             if (error := _display_error(python, r, block)) is not None and not tolerance.exact:
-                as_shown = failed & (gap <= error + allowed) & (error > 0)
+                as_shown = failed & near(in_python, in_r, rtol, margin + error) & (error > 0)
                 rounding = max(rounding, float(error[as_shown].max(initial=0)))
                 failed &= ~as_shown
             wrong.append(start + np.flatnonzero(failed))

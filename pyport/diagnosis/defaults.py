@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from pyport.comparison.vocabulary import bare
 from pyport.diagnosis.search.code import literal
 from pyport.diagnosis.search.task import UNTRIED, Hit, Variant, Way
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding
-from pyport.matching.vocabulary import bare
 from pyport.settings import Script
 from pyport.sources.edits import Edit
 from pyport.sources.notebooks import cells_of

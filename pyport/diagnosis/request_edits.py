@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import Table
 from pyport.diagnosis.requests import relation
 from pyport.diagnosis.search.code import Code
-from pyport.matching.columns import TracedColumn, close
+from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Program
 from pyport.sources.edits import Edit
 from pyport.sources.site import Site

@@ -9,10 +9,10 @@ import numpy as np
 
 from pyport.comparison.forms import Grid, Items, Table
 from pyport.comparison.reshaping import plain_values
+from pyport.comparison.tables import Column
+from pyport.comparison.vocabulary import key
 from pyport.matching.columns import TracedColumn
 from pyport.matching.program import Program
-from pyport.matching.tables import Column
-from pyport.matching.vocabulary import key
 from pyport.trace.interventions import Substitute
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation

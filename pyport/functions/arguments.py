@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.comparison.vocabulary import bare
 from pyport.errors import ConfigError
 from pyport.functions.inference import choices_of, inferred_kind
 from pyport.functions.kinds import Kind, choice_of, parse_kind
 from pyport.functions.observed import container_of, kinds_seen
 from pyport.functions.spelling import Polars
-from pyport.matching.vocabulary import bare
 from pyport.sources.r_syntax import Call, Expression, deparse, parse_r
 
 

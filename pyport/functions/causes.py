@@ -7,10 +7,10 @@ from typing import Any
 
 from pyport.comparison.forms import Form
 from pyport.comparison.result import Cause, Difference, KnownDifference, Result, merged
+from pyport.comparison.tables import columns_of
 from pyport.diagnosis import Context, explain
 from pyport.functions.constants import python_words
 from pyport.functions.outcomes import Judged
-from pyport.matching.tables import columns_of
 
 # On a long input, counting a missing value makes a gap as small as convergence does, and on any
 # the same ratio as another divisor.

@@ -13,10 +13,10 @@ from pyport.comparison.forms import Form, Grid, Items, Opaque, Table
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, Verdict
 from pyport.comparison.rules import Rules
+from pyport.comparison.tables import columns_of
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.matching.findings import Finding
-from pyport.matching.tables import columns_of
 
 
 class Ending(StrEnum):

@@ -9,18 +9,19 @@ import numpy as np
 from pyport.comparison.figures.model import is_read
 from pyport.comparison.forms import Opaque
 from pyport.comparison.result import Result, Verdict, count_of, merged
+from pyport.comparison.vocabulary import key, meaning
 from pyport.errors import ConfigError
 from pyport.matching import row_order
 from pyport.matching.assignment import Assignment, Pair, PairedBy
 from pyport.matching.beside import shown_otherwise
 from pyport.matching.borrowed import is_borrowed, is_copied
 from pyport.matching.candidates.drawn import at_the_layer
+from pyport.matching.captions import name_of
 from pyport.matching.cells import SMALL_TABLE, Cells
 from pyport.matching.findings import Finding, Suggestion
 from pyport.matching.judge import Assembled, Judge, Outcome, Whole
 from pyport.matching.options import Options, any_match
 from pyport.matching.quoted import with_quoted
-from pyport.matching.vocabulary import key, meaning, name_of
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import FIT, Form, Grid, Model
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import meaning
 from pyport.matching.cells import Cells
-from pyport.matching.columns import close
-from pyport.matching.vocabulary import meaning
 from pyport.trace.kinds import Kind, Role
 from pyport.values.vectors import Vector
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyport.matching.assignment import Pair
-from pyport.matching.columns import CellIndex
+from pyport.matching.indexes import NumberIndex
 from pyport.matching.operations import only_passes_on
 from pyport.matching.program import Program, has_values
 from pyport.matching.results import is_path
@@ -42,7 +42,9 @@ def is_copied(pair: Pair) -> bool:
     files = [file for file in program.trace.of_kind(Kind.WRITTEN) if is_borrowed(file, program)]
     if not files or not all(map(has_values, files)):
         return True
-    index = CellIndex((c for file in files for c in program.columns(file)), program.rtol)
+    index = NumberIndex(
+        ((c, c.content) for file in files for c in program.columns(file)), program.rtol
+    )
     columns = (column.content for column in python.graph.program.columns(python.observation))
     return all(
         any(index.holding(column.numbers[row], column.errors[row]))

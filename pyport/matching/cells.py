@@ -12,12 +12,12 @@ from pyport.comparison.essentials import essential_fields
 from pyport.comparison.forms import TEST, Form, Grid, Items, Model
 from pyport.comparison.labels import texts
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column, FlatTable, columns_of, flat_table, is_scalar
 from pyport.matching.columns import digits_of
 from pyport.matching.dataflow import Graph
 from pyport.matching.operations import operations_of
 from pyport.matching.program import has_values
 from pyport.matching.results import results_of
-from pyport.matching.tables import Column, FlatTable, columns_of, flat_table, is_scalar
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation

@@ -1,23 +1,20 @@
-"""The single columns of observations, and finding those that the other program has too."""
+"""The single columns of observations, by which steps are compared."""
 
 import math
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from pyport.comparison.closeness import NOISE_FLOOR, close
 from pyport.comparison.forms import Grid
-from pyport.matching.tables import Column, FlatTable, columns_of
-from pyport.trace.kinds import MOST_ROWS, Role
+from pyport.comparison.tables import Column, FlatTable, columns_of
+from pyport.trace.kinds import MOST_ROWS, Role, sampled_rows
 from pyport.trace.model import Observation
 from pyport.values.vectors import Vector
 
 # Two values that share fewer significant digits than this may well do so by chance.
 DISTINCTIVE_DIGITS = 3
-_MOST_HITS = 40
-_NOISE = 1e-13  # against the largest number of a column
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,27 +90,13 @@ class TracedColumn:
         """How far the weight of an equal column may lie from this one's."""
         if not self.content.is_number:
             return 0.0
-        return error * self.size + 2 * (rtol + _NOISE * self.size) * self._scale
+        return error * self.size + 2 * (rtol + NOISE_FLOOR * self.size) * self._scale
 
     @cached_property
     def _scale(self) -> float:
         if not self.is_sample:
             return self.weight
         return float(np.abs(self.ordered).sum() * self.size / 500)
-
-
-def close(first: np.ndarray, second: np.ndarray, rtol: float, error: float = 0.0) -> bool:
-    """Whether two arrays are close enough to be the same step. This gives no verdict."""
-    if first.shape != second.shape:
-        return False
-    with np.errstate(invalid="ignore"):
-        # Nothing is near an infinite value but itself.
-        sizes = np.where(np.isfinite(second), np.abs(second), 0)
-        floor = error + _NOISE * sizes.max(initial=0)
-        near = np.abs(first - second) <= rtol * sizes + floor
-    return bool(
-        near.all() or (near | (first == second) | (np.isnan(first) & np.isnan(second))).all()
-    )
 
 
 def digits_of(value: float, error: float = 0.0) -> int:
@@ -141,72 +124,10 @@ def traced_columns(observation: Observation) -> list[TracedColumn]:
         columns.append(
             TracedColumn(
                 observation,
-                FlatTable([column], size).sampled().columns[0] if is_whole else column,
+                FlatTable([column], size).sampled(sampled_rows(size)).columns[0]
+                if is_whole
+                else column,
                 size,
             )
         )
     return columns
-
-
-class ColumnIndex:
-    def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
-        self._rtol = rtol
-        # Columns with an error are kept apart, so that they don't widen every search.
-        self._groups: dict[tuple[int, bool], dict[float, list[TracedColumn]]] = {}
-        for column in columns:
-            by_error = self._groups.setdefault((column.size, column.content.is_number), {})
-            by_error.setdefault(_error_class(column.error), []).append(column)
-        for by_error in self._groups.values():
-            for group in by_error.values():
-                group.sort(key=_weight)
-
-    def equal_to(self, column: TracedColumn) -> Iterator[TracedColumn]:
-        for error, group in self._groups.get((column.size, column.content.is_number), {}).items():
-            margin = column.reach(self._rtol, error + column.error)
-            first = bisect_left(group, column.weight - margin, key=_weight)
-            last = bisect_right(group, column.weight + margin, key=_weight)
-            found = group[first:last]
-            ends = (
-                found
-                if len(found) <= _MOST_HITS
-                else found[: _MOST_HITS // 2] + found[-_MOST_HITS // 2 :]
-            )
-            yield from (other for other in ends if column.equals(other, self._rtol))
-
-
-class CellIndex:
-    """An index of every number in some columns, by value."""
-
-    def __init__(self, columns: Iterable[TracedColumn], rtol: float) -> None:
-        self._rtol = rtol
-        grouped: dict[float, list[TracedColumn]] = {}
-        for column in columns:
-            if column.content.is_number:
-                grouped.setdefault(_error_class(column.error), []).append(column)
-        self._groups = []
-        for error, group in grouped.items():
-            sizes = [column.content.numbers.size for column in group]
-            values = np.concatenate([column.content.numbers for column in group])
-            order = np.argsort(values, kind="stable")
-            owners = np.repeat(np.arange(len(group)), sizes)[order]
-            rows = order - (np.cumsum(sizes) - sizes)[owners]
-            self._groups.append((error, group, values[order], owners, rows))
-
-    def holding(self, value: float, error: float) -> Iterator[tuple[TracedColumn, int]]:
-        """Yield each column that holds the value, with the row."""
-        for widest, group, values, owners, rows in self._groups:
-            slack = error + (self._rtol * abs(value) if np.isfinite(value) else 0)
-            first = values.searchsorted(value - slack - widest)
-            last = values.searchsorted(value + slack + widest, "right")
-            for at in range(first, min(last, first + 5 * _MOST_HITS)):
-                column, row = group[owners[at]], int(rows[at])
-                if not widest or not abs(values[at] - value) > slack + column.content.errors[row]:
-                    yield column, row
-
-
-def _weight(column: TracedColumn) -> float:
-    return column.weight
-
-
-def _error_class(error: float) -> float:
-    return float(10 ** np.ceil(np.log10(error))) if error else 0.0

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import key
 from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn
 from pyport.matching.program import Program, Reproduced, has_values
-from pyport.matching.vocabulary import key
 from pyport.sources.site import Syntax
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace

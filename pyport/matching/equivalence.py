@@ -8,12 +8,12 @@ import numpy as np
 from pyport.comparison.counterparts import in_form_of
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table
 from pyport.comparison.labels import canonical, match_labels, texts
+from pyport.comparison.layouts.rows import is_numbering
 from pyport.comparison.paths import Path
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column, FlatTable, row_names
 from pyport.matching.cells import Cells
-from pyport.matching.layouts.rows import is_numbering
-from pyport.matching.tables import Column, FlatTable, row_names
 from pyport.trace.kinds import Kind
 from pyport.trace.rounding import each_vector
 from pyport.values import lazy_pandas as pd

@@ -8,6 +8,9 @@ import numpy as np
 
 from pyport.comparison.elements import digits_agreed
 from pyport.comparison.forms import Form, Grid, Model, Opaque, Table, describe
+from pyport.comparison.layouts import layouts
+from pyport.comparison.layouts.columns import in_one_unit, lone_columns, lone_texts
+from pyport.comparison.layouts.options import LayoutOptions
 from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.models import as_model
 from pyport.comparison.paths import Path
@@ -15,17 +18,14 @@ from pyport.comparison.reshaping import same_container
 from pyport.comparison.result import Difference, Result
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import FlatTable, columns_of, flat_table
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.matching import equivalence, row_order
+from pyport.matching.captions import name_of
 from pyport.matching.cells import Cell, Cells
-from pyport.matching.layouts import layouts
-from pyport.matching.layouts.columns import in_one_unit, lone_columns, lone_texts
-from pyport.matching.layouts.options import LayoutOptions
-from pyport.matching.tables import FlatTable, columns_of, flat_table
-from pyport.matching.vocabulary import name_of
 from pyport.matching.wording import with_wording
-from pyport.trace.kinds import Kind
+from pyport.trace.kinds import Kind, sampled_rows
 from pyport.trace.model import Observation
 
 NO_RULES = Rules({}, {})
@@ -129,8 +129,7 @@ class Judge:
             (own.unrounded_columns if unrounded else own.columns)[column].taken([row])
             for own, column, row in cells
         )
-        python, r = in_one_unit(python, r)
-        scalars: Sides[Form] = Sides(r, python).map(
+        scalars: Sides[Form] = in_one_unit(Sides(r, python)).map(
             lambda column: Grid(column.vector.rearranged(lambda array: array.reshape(())), ())
         )
         name = name_of(cells.r.cells.observation, cells.python.cells.observation)
@@ -206,21 +205,22 @@ class Judge:
                 message = f"Python has {python:,} rows, R has {r:,}"
                 return Outcome(Result((Difference(name, "shape", message),), digits=0))
             sampled = zip(sides, tables, strict=True)
-            tables = Sides(*(t if c.observation.rows else t.sampled() for c, t in sampled))
+            tables = Sides(
+                *(t if c.observation.rows else t.sampled(sampled_rows(r)) for c, t in sampled)
+            )
             notes = (f"compared by {tables.r.length - 1} of {r:,} rows, and by totals",)
         own = rules.tolerance(Path(name), tolerance or self.tolerance)
         options = LayoutOptions(
             # A tighter tolerance must not part the columns that were paired.
             max(own.rtol, self.tolerance.rtol),
             is_file=all(cells.observation.kind is Kind.WRITTEN for cells in sides),
-            r_spare_rows=row_order.may_have_more_rows(sides.r, sides.python),
-            python_spare_rows=row_order.may_have_more_rows(sides.python, sides.r),
+            spare_rows=Sides(*map(row_order.may_have_more_rows, sides, sides[::-1])),
             any_order=own.unordered_rows,
         )
         first = None
-        for layout in layouts(tables.python, tables.r, options):
-            found = self._forms(Sides(layout.r, layout.python), name, rules, tolerance)
-            masks = Sides(layout.r_cells, layout.python_cells)
+        for layout in layouts(tables, options):
+            found = self._forms(layout.forms, name, rules, tolerance)
+            masks = layout.cells
             in_r = tuple(layout.r_names.get(column, column) for column in found.wrong.python)
             found = replace(
                 found,
@@ -249,7 +249,7 @@ class Judge:
                 found = replace(found, result=replace(found.result, unchecked=parts))
             if first and _is_better_founded(first, found):
                 continue
-            if found.result.ok and layout.reordered and not own.unordered_rows:
+            if found.result.ok and layout.is_reordered and not own.unordered_rows:
                 return _in_another_order(found, sides, name)
             if not found.result.differences and (
                 found.result.ok or (found.result.known and not first)

@@ -10,10 +10,10 @@ from pyport.comparison.forms import Model
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
 from pyport.errors import ConfigError
+from pyport.matching.captions import name_of
 from pyport.matching.cells import Cells
 from pyport.matching.dataflow import Graph
 from pyport.matching.program import Program
-from pyport.matching.vocabulary import name_of
 from pyport.settings import Pairing
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation

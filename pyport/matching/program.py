@@ -8,20 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from pyport.comparison.forms import Grid, Model, Opaque, Table
-from pyport.matching.columns import (
-    DISTINCTIVE_DIGITS,
-    CellIndex,
-    ColumnIndex,
-    TracedColumn,
-    digits_of,
-    traced_columns,
-)
-from pyport.matching.tables import Column, FlatTable, flat_table
-from pyport.matching.vocabulary import key
+from pyport.comparison.tables import Column, FlatTable, flat_table
+from pyport.comparison.vocabulary import key
+from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn, digits_of, traced_columns
+from pyport.matching.indexes import MOST_INDEXED, ColumnIndex, NumberIndex
 from pyport.sources.site import Site
 from pyport.trace.kinds import MOST_ROWS, Kind, Role
 from pyport.trace.model import Observation, Trace
-from pyport.trace.text import numbers_in
+from pyport.values.text import numbers_in
 from pyport.values.vectors import Vector
 
 # Code that calls only these reads a file, or spells out a value.
@@ -74,7 +68,6 @@ _CLOCKS = {
 }
 _DEFINING_FIELDS = ("coefficients", "p_value", "estimate", "std_dev", "within_ss")
 _SMALL = 12
-_MOST_SEARCHED = 2000
 
 
 class Reproduced(IntEnum):
@@ -245,14 +238,14 @@ class Program:
         )
 
     @cached_property
-    def cell_index(self) -> CellIndex:
+    def cell_index(self) -> NumberIndex[TracedColumn]:
         columns = (
             column
             for observation in self.trace.observations
             for column in self.columns(observation)
         )
-        distinct = {(p.size, p.weight, p.error): p for p in columns if 1 < p.size <= _MOST_SEARCHED}
-        return CellIndex(distinct.values(), self.rtol)
+        distinct = {(p.size, p.weight, p.error): p for p in columns if 1 < p.size <= MOST_INDEXED}
+        return NumberIndex(((own, own.content) for own in distinct.values()), self.rtol)
 
     def equal_columns(self, column: TracedColumn) -> list[TracedColumn]:
         """The other program's columns with the same values, in any order."""

@@ -6,9 +6,9 @@ from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import key
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.program import Program
-from pyport.matching.vocabulary import key
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import Table
 from pyport.comparison.labels import INTERCEPT
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column
+from pyport.comparison.vocabulary import key
 from pyport.matching.cells import Cells
-from pyport.matching.columns import close
 from pyport.matching.dataflow import mentions
-from pyport.matching.tables import Column
-from pyport.matching.vocabulary import key
 from pyport.trace.kinds import Kind
 
 _SORTS = {"arrange", "order", "sort", "sort_values", "sorted", "argsort", "setorder", "rev"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.comparison.forms import Form, Grid, describe
 from pyport.comparison.result import printable
-from pyport.matching.tables import Column, FlatTable, columns_of, flat_table
+from pyport.comparison.tables import Column, FlatTable, columns_of, flat_table
 
 DIGITS = 7
 _MOST_ROWS, _MOST_COLUMNS, _WIDEST_CELL = 8, 8, 60

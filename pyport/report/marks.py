@@ -10,11 +10,11 @@ from enum import StrEnum
 
 from pyport.comparison.forms import Form, Model
 from pyport.comparison.result import DIFFERING, Verdict
+from pyport.matching.captions import name_of
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding
 from pyport.matching.program import Reproduced
-from pyport.matching.vocabulary import name_of
 from pyport.report.excerpts import excerpt
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role

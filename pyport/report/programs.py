@@ -8,8 +8,8 @@ from pyport.comparison.forms import Form, Grid
 from pyport.comparison.result import DIFFERING, Difference, Result, Verdict, count_of
 from pyport.diagnosis.findings import Diagnosis, roots_of
 from pyport.diagnosis.fixes import Fix, NoFix
+from pyport.matching.captions import name_of
 from pyport.matching.findings import Finding
-from pyport.matching.vocabulary import name_of
 from pyport.report.model import Coverage, FirstDifference, Report, Row
 from pyport.report.other_data import OtherData
 from pyport.sources.site import Site

@@ -12,8 +12,8 @@ from pyport.comparison.forms import Form, Grid, Model, Table, describe
 from pyport.comparison.labels import match_labels, texts
 from pyport.comparison.mismatch import Alignment, Mismatch
 from pyport.comparison.result import count_of
+from pyport.comparison.tables import Column
 from pyport.matching.findings import Finding
-from pyport.matching.tables import Column
 from pyport.report.excerpts import DIGITS, excerpt, spelled
 from pyport.values.vectors import Vector, is_default_index
 

@@ -11,8 +11,8 @@ from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
 from pyport.sources.site import Syntax
 from pyport.trace.kinds import Role
-from pyport.trace.text import numbers_in
 from pyport.values import lazy_pandas as pd
+from pyport.values.text import numbers_in
 from pyport.values.vectors import Vector
 
 # These describe how data is stored, which is each language's own affair.

@@ -18,7 +18,7 @@ from pyport.trace.displays import UPKEEP, displayed_parts, is_text, strings_of
 from pyport.trace.kinds import MOST_SHOWN, Kind, Role
 from pyport.trace.model import Caption, Observation
 from pyport.trace.rounding import as_rounded
-from pyport.trace.text import Number, gaps_in, numbers_in
+from pyport.values.text import Number, gaps_in, numbers_in
 from pyport.values.vectors import Vector
 
 GLUES = frozenset({"glue", "glue_data", "str_glue", "str_interp", "substitute", "safe_substitute"})

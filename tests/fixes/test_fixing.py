@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pyport.matching.columns import close
+from pyport.comparison.closeness import close
 
 SEARCH = "--search", "120"
 DATA = "x <- c(4.1, 2.5, 9.75, 6.2, 2.5, 7.3, 1.9, 5.5)\n"

@@ -8,7 +8,9 @@ import pytest
 from numpy import inf, nan
 from sketches import give_or_take, step
 
-from pyport.matching.columns import CellIndex, ColumnIndex, close, digits_of, traced_columns
+from pyport.comparison.closeness import close
+from pyport.matching.columns import digits_of, traced_columns
+from pyport.matching.indexes import ColumnIndex, NumberIndex
 from pyport.trace.kinds import MOST_ROWS, SAMPLED_ROWS, Role
 
 LONG = np.sqrt(np.arange(1.0, MOST_ROWS + 2))
@@ -230,10 +232,10 @@ HOLDERS = [
 )
 def test_a_number_is_found_in_each_row_that_has_it_within_both_errors(value, error, places):
     pieces = [*map(piece, HOLDERS)]
-    found = CellIndex(pieces, 1e-8).holding(value, error)
+    found = NumberIndex(((own, own.content) for own in pieces), 1e-8).holding(value, error)
     assert [(pieces.index(holder), row) for holder, row in found] == places
 
 
 def test_a_common_number_is_found_in_its_first_two_hundred_rows():
-    found = CellIndex([piece([2.5, 1.5] * 300)], 1e-8).holding(2.5, 0)
+    found = NumberIndex([("x", piece([2.5, 1.5] * 300).content)], 1e-8).holding(2.5, 0)
     assert [row for _, row in found] == [*range(0, 400, 2)]

@@ -5,9 +5,9 @@ import pytest
 from sketches import traced, verdicts
 
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import columns_of
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical import canonical
-from pyport.matching.tables import columns_of
 
 DETAILS = "details={'p_value': array([0.0455, 0.8]), 'conf_low': array([1.02, -7.1]), 'conf_high': array([2.98, 8.1])}"
 FIELDS = {

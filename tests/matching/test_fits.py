@@ -8,13 +8,13 @@ from sketches import ports, traced, verdicts
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Items
+from pyport.comparison.tables import flat_table
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical.methods import with_methods_handed_on
 from pyport.matching.canonical.p_values import with_p_value_errors
 from pyport.matching.canonical.pairs import agreeing_fits, fits_in, with_observations
 from pyport.matching.canonical.robust import with_robust_errors_apart
 from pyport.matching.canonical.terms import without_own_terms
-from pyport.matching.tables import flat_table
 
 
 def with_errors(kind, factor=1):

@@ -9,7 +9,8 @@ from sketches import Fitted, library, ports
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import TEST, Grid, Items, Opaque, Table
-from pyport.matching.tables import Column, columns_of, flat_table, is_scalar
+from pyport.comparison.tables import Column, columns_of, flat_table, is_scalar
+from pyport.trace.kinds import sampled_rows
 from pyport.values.vectors import Vector, as_vector
 
 
@@ -245,7 +246,9 @@ def test_a_sample_ends_with_the_total_and_the_last_word():
     numbers = np.arange(999.0)
     numbers[1] = np.nan
     words = [f"w{at}" for at in range(999)]
-    assert contents(sheet(pd.DataFrame({"u": numbers, "k": words}, words)).sampled()) == [
+    assert contents(
+        sheet(pd.DataFrame({"u": numbers, "k": words}, words)).sampled(sampled_rows(len(words)))
+    ) == [
         ("u", [*range(0, 999, 2), 998 * 999 / 2 - 1]),
         ("k", [*words[::2], "w998"]),
     ]

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from pyport.matching.layouts.columns import in_one_unit, paired_columns, text_columns
-from pyport.matching.layouts.options import LayoutOptions
-from pyport.matching.tables import Column, FlatTable
+from pyport.comparison.layouts.columns import in_one_unit, paired_columns, text_columns
+from pyport.comparison.layouts.options import LayoutOptions
+from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column, FlatTable
 from pyport.values.vectors import Vector, as_vector
 
 
@@ -52,11 +53,12 @@ def columns(text):
     ],
 )
 def test_columns_pair_by_name_value_meaning_and_order(python, r, expected):
-    assert paired_columns(columns(python), columns(r), LayoutOptions(1e-8)) == [*expected.items()]
+    found = paired_columns(Sides(r, python).map(columns), LayoutOptions(1e-8))
+    assert [(at.python, at.r) for at in found] == [*expected.items()]
 
 
 def test_a_file_pairs_its_columns_whatever_they_mean():
-    assert paired_columns(columns("mean=1"), columns("sd=2"), LayoutOptions(0, is_file=True)) == [
+    assert paired_columns(Sides("sd=2", "mean=1").map(columns), LayoutOptions(0, is_file=True)) == [
         (0, 0)
     ]
 
@@ -72,7 +74,9 @@ def test_a_file_pairs_its_columns_whatever_they_mean():
     ],
 )
 def test_values_pair_two_columns_within_the_tolerance_and_their_errors(python, r, expected):
-    assert bool(paired_columns([python], [column("v", 9), r], LayoutOptions(0.01))) is expected
+    assert (
+        bool(paired_columns(Sides([column("v", 9), r], [python]), LayoutOptions(0.01))) is expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -89,20 +93,20 @@ def test_values_pair_two_columns_within_the_tolerance_and_their_errors(python, r
     ],
 )
 def test_a_share_is_scaled_only_beside_what_says_it_is_a_percentage(one, other, expected):
-    assert [c.numbers[0] for c in in_one_unit(one, other)] == expected
-    assert [c.numbers[0] for c in in_one_unit(other, one)] == expected[::-1]
+    assert [c.numbers[0] for c in in_one_unit(Sides(one, other))] == expected
+    assert [c.numbers[0] for c in in_one_unit(Sides(other, one))] == expected[::-1]
 
 
 def test_the_errors_of_a_share_are_scaled_with_it():
     def scaled(**margins):
-        return in_one_unit(column("a", 0.5, **margins), column("pct", 50))[0].vector
+        return in_one_unit(Sides(column("a", 0.5, **margins), column("pct", 50))).r.vector
 
     assert scaled(display_error=0.25).display_error == scaled(slack=0.25).slack == 25
     assert scaled().display_error is scaled().slack is None
 
 
 def test_logicals_are_compared_as_numbers():
-    pair = in_one_unit(Column("a", as_vector([True])), column("a", 1))
+    pair = in_one_unit(Sides(Column("a", as_vector([True])), column("a", 1)))
     assert [c.vector.kind for c in pair] == ["double", "double"]
 
 
@@ -118,9 +122,11 @@ def compared(python, r, is_file=False, numbers=(True, True), rows=None):
         for side, has in zip((python, r), numbers, strict=True)
     ]
     rows = [np.array(side) for side in rows or [range(length)] * 2]
-    pairs = text_columns(*sheets, rows, LayoutOptions(0, is_file), all(numbers))
+    pairs = text_columns(
+        Sides(*sheets[::-1]), Sides(*rows[::-1]), LayoutOptions(0, is_file), all(numbers)
+    )
     assert all(c.vector.kind == "text" for pair in pairs for c in pair)
-    return [[f"{c.name}: {','.join(c.strings)}" for c in pair] for pair in pairs]
+    return [[f"{c.name}: {','.join(c.strings)}" for c in pair[::-1]] for pair in pairs]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ import pytest
 from sketches import ports
 
 from pyport.adapters.reading import observed_form
-from pyport.matching.layouts.options import LayoutOptions
-from pyport.matching.layouts.rows import (
+from pyport.comparison.layouts.rows import (
     extra_rows,
     has_row_names,
     is_numbering,
@@ -16,7 +15,8 @@ from pyport.matching.layouts.rows import (
     row_signatures,
     rows_by_size,
 )
-from pyport.matching.tables import Column, flat_table
+from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column, flat_table
 from pyport.values.vectors import as_vector
 
 
@@ -75,7 +75,8 @@ def test_rows_are_ranked_by_the_first_column_and_ties_keep_their_order():
     ],
 )
 def test_rows_are_known_by_the_labels_that_both_sides_have(python, r, expected):
-    assert row_signatures(sheet(pd.Index(python)), sheet(pd.Index(r))) == expected
+    found = row_signatures(Sides(r, python).map(pd.Index).map(sheet))
+    assert (found and (found.python, found.r)) == expected
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_rows_are_known_by_the_labels_that_both_sides_have(python, r, expected):
     [((10_000, 10_000), True), ((10_001, 10_001), False), ((2, 10_001), True)],
 )
 def test_very_long_tables_of_one_length_pair_row_by_row(lengths, expected):
-    assert bool(row_signatures(*(sheet(["aa"] * length) for length in lengths))) is expected
+    assert bool(row_signatures(Sides(*(sheet(["aa"] * length) for length in lengths)))) is expected
 
 
 @pytest.mark.parametrize(
@@ -100,9 +101,9 @@ def test_very_long_tables_of_one_length_pair_row_by_row(lengths, expected):
     ],
 )
 def test_rows_pair_by_their_labels_and_then_in_turn(python, r, expected):
-    signatures = [[tuple(label.strip("-")) for label in side] for side in (python, r)]
-    ours, theirs = paired_rows(signatures, (np.arange(len(python)), np.arange(len(r))))
-    assert [*zip(ours.tolist(), theirs.tolist(), strict=True)] == [*expected.items()]
+    signatures = Sides(r, python).map(lambda side: [tuple(label.strip("-")) for label in side])
+    rows = paired_rows(signatures, signatures.map(len).map(np.arange))
+    assert [*zip(rows.python.tolist(), rows.r.tolist(), strict=True)] == [*expected.items()]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_rows_pair_by_their_labels_and_then_in_turn(python, r, expected):
     ],
 )
 def test_the_rows_that_may_not_be_left_out(table, paired, is_file, expected):
-    assert extra_rows(table, np.array(paired, int), False, LayoutOptions(0, is_file)) == expected
+    assert extra_rows(table, np.array(paired, int), False, is_file) == expected
 
 
 CHOSEN = "d.site[d.dose > {}].to_numpy()"

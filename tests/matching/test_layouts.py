@@ -6,11 +6,12 @@ import pytest
 from sketches import ports, verdicts
 
 from pyport.adapters.reading import observed_form
+from pyport.comparison.layouts import layouts
+from pyport.comparison.layouts.options import LayoutOptions
+from pyport.comparison.sides import Sides
+from pyport.comparison.tables import flat_table
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical.pairs import agree
-from pyport.matching.layouts import layouts
-from pyport.matching.layouts.options import LayoutOptions
-from pyport.matching.tables import flat_table
 
 ROOTS, LOGS = "sqrt(x[:3])", "log(x[:3])"
 TWO = f"array([{ROOTS}, {LOGS}]).T"
@@ -151,13 +152,18 @@ def frame(rows=None, **columns):
     return pd.DataFrame(columns, rows.split() if isinstance(rows, str) else rows)
 
 
-def laid(python, r, **options):
-    sheets = (flat_table(observed_form(value)) for value in (python, r))
-    return [*layouts(*sheets, LayoutOptions(1e-8, **options))]
+def laid(python, r, r_spare_rows=False, python_spare_rows=False, **options):
+    tables = Sides(r, python).map(observed_form).map(flat_table)
+    spare_rows = Sides(r_spare_rows, python_spare_rows)
+    return [*layouts(tables, LayoutOptions(1e-8, spare_rows=spare_rows, **options))]
 
 
 def agreeing(python, r, **options):
-    found = (one for one in laid(python, r, **options) if agree(one.python, one.r, Tolerance()))
+    found = (
+        one
+        for one in laid(python, r, **options)
+        if agree(one.forms.python, one.forms.r, Tolerance())
+    )
     return next(found, None)
 
 
@@ -268,8 +274,7 @@ def test_no_other_layout_is_tried_without_a_sign_of_it(python, r):
 )
 def test_a_large_table_is_not_turned(shape, expected):
     matrix = np.zeros(shape)
-    sheets = (flat_table(observed_form(value)) for value in (matrix, pd.DataFrame(matrix.T)))
-    assert next(layouts(*sheets, LayoutOptions(0))).python_cells.all() == expected
+    assert laid(matrix, pd.DataFrame(matrix.T))[0].cells.python.all() == expected
 
 
 def test_a_row_may_be_one_of_rs_columns():
@@ -277,7 +282,7 @@ def test_a_row_may_be_one_of_rs_columns():
 
 
 def test_a_long_table_is_held_against_all_of_rs_zeros():
-    assert laid(WIDE.stack(), WIDE * 0)[0].r_cells.all()
+    assert laid(WIDE.stack(), WIDE * 0)[0].cells.r.all()
 
 
 @pytest.mark.parametrize(("rows", "expected"), [(10_000, True), (10_001, False)])
@@ -315,15 +320,15 @@ def test_only_the_cells_that_were_compared_have_a_partner(one, other, own, other
         return " ".join("".join(str(int(cell)) for cell in column) for column in cells)
 
     forth, back = agreeing(one, other), agreeing(other, one)
-    assert (marks(forth.python_cells), marks(forth.r_cells)) == (own, others)
-    assert (marks(back.r_cells), marks(back.python_cells)) == (own, others)
+    assert (marks(forth.cells.python), marks(forth.cells.r)) == (own, others)
+    assert (marks(back.cells.r), marks(back.cells.python)) == (own, others)
 
 
 def test_the_cells_of_a_long_excerpt_are_found_again_by_rows_and_by_columns():
     wide, long = np.array([[0, 1], [2, 3], [0, 0]]), [0, 1, 2, 3]
     by_rows, by_columns = [[1, 1, 0], [1, 1, 0]], [[1, 1, 1], [1, 0, 0]]
-    assert [one.python_cells.tolist() for one in laid(wide, long)[:2]] == [by_rows, by_columns]
-    assert [one.r_cells.tolist() for one in laid(long, wide)[:2]] == [by_rows, by_columns]
+    assert [one.cells.python.tolist() for one in laid(wide, long)[:2]] == [by_rows, by_columns]
+    assert [one.cells.r.tolist() for one in laid(long, wide)[:2]] == [by_rows, by_columns]
 
 
 @pytest.mark.parametrize(
@@ -347,7 +352,7 @@ def test_the_share_of_labels_that_two_tables_have_in_common(python, r, expected)
 
 @pytest.mark.parametrize(("rows", "expected"), [([0, 1, 2], False), ([0, 2, 1], True)])
 def test_a_layout_says_whether_it_moved_rows(rows, expected):
-    assert agreeing(WIDE.iloc[rows], WIDE).reordered is expected
+    assert agreeing(WIDE.iloc[rows], WIDE).is_reordered is expected
 
 
 @pytest.mark.parametrize(
@@ -362,7 +367,7 @@ def test_a_layout_says_whether_it_moved_rows(rows, expected):
 def test_columns_go_by_pythons_names_or_else_by_rs(python, r, expected):
     layout = agreeing(*(pd.DataFrame(SQUARE, columns=side) for side in (python, r)))
     assert layout.r_names == expected
-    assert [*layout.python.names] == [*layout.r.names] == [*expected]
+    assert [*layout.forms.python.names] == [*layout.forms.r.names] == [*expected]
 
 
 @pytest.mark.parametrize(
@@ -379,15 +384,17 @@ def test_columns_go_by_pythons_names_or_else_by_rs(python, r, expected):
 )
 def test_rows_go_by_pythons_labels_or_else_by_rs(python, r, expected):
     layout = laid(python, r)[0]
-    assert [None if f.rows is None else [*f.rows] for f in (layout.python, layout.r)] == expected
+    assert [
+        None if f.rows is None else [*f.rows] for f in (layout.forms.python, layout.forms.r)
+    ] == expected
 
 
 def test_a_report_can_name_a_row_by_its_keys():
     table = frame("aa", site="north", g=1)
-    ((name, key),) = agreeing(table, table).r.keys
+    ((name, key),) = agreeing(table, table).forms.r.keys
     assert (name, key.values.tolist()) == ("site", ["north"])
 
 
 @pytest.mark.parametrize(("value", "shape"), [(1.5, ()), ([1.5, 2.5], (2,))])
 def test_a_number_or_a_vector_is_not_reported_as_a_table(value, shape):
-    assert agreeing(value, value).python.shape == shape
+    assert agreeing(value, value).forms.python.shape == shape

@@ -9,10 +9,10 @@ from sketches import Fitted
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Grid, Items, Table
+from pyport.comparison.tables import columns_of, flat_table
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical.orientation import with_clusters_of, with_same_signs
 from pyport.matching.canonical.pairs import agree
-from pyport.matching.tables import columns_of, flat_table
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace

@@ -3,18 +3,17 @@
 import pytest
 from sketches import step
 
-from pyport.matching.vocabulary import (
+from pyport.comparison.vocabulary import (
     bare,
     key,
     key_text,
-    label_of,
-    likeness,
     meaning,
     overlap,
     says_percent,
     statistics_among,
     words,
 )
+from pyport.matching.captions import label_of, likeness
 from pyport.trace.model import Caption
 
 WRITTEN_AS = {

@@ -9,7 +9,7 @@ import pytest
 
 from pyport import R
 from pyport.comparison.forms import Opaque
-from pyport.matching.tables import flat_table
+from pyport.comparison.tables import flat_table
 from pyport.runtime.outputs import content_of
 from pyport.trace.written import WrittenFile, read_written
 from pyport.trace.written.prose import read_prose

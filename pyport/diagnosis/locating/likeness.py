@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from pyport.comparison.forms import Model
+from pyport.comparison.vocabulary import bare, jaccard, meaning, words
 from pyport.diagnosis.locating.suspects import Suspects
 from pyport.matching.columns import TracedColumn
-from pyport.matching.vocabulary import bare, jaccard, meaning, words
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 

@@ -8,6 +8,7 @@ import numpy as np
 from pyport.comparison.forms import Model, Opaque
 from pyport.comparison.result import Verdict
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import key
 from pyport.diagnosis.locating.blame import find_origins
 from pyport.diagnosis.locating.bounding import Trial
 from pyport.diagnosis.locating.suspects import Suspects
@@ -16,7 +17,6 @@ from pyport.matching.dataflow import Graph
 from pyport.matching.findings import Finding, Origin
 from pyport.matching.program import Reproduced
 from pyport.matching.stages import Matching
-from pyport.matching.vocabulary import key
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation

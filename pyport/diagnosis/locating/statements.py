@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pyport.comparison.vocabulary import words
 from pyport.diagnosis.locating.traits import traits_of
 from pyport.matching.dataflow import mentions
 from pyport.matching.program import Program
-from pyport.matching.vocabulary import words
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation

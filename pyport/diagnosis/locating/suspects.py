@@ -11,12 +11,12 @@ from itertools import islice
 import numpy as np
 
 from pyport.comparison.forms import Table
+from pyport.comparison.vocabulary import key
 from pyport.diagnosis.locating.statements import Statement, statements_of
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import Graph, mentions
 from pyport.matching.findings import Finding
 from pyport.matching.program import Reproduced
-from pyport.matching.vocabulary import key
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 

@@ -11,13 +11,13 @@ from itertools import islice, product
 from types import ModuleType
 from typing import Any
 
+from pyport.comparison.vocabulary import bare
 from pyport.diagnosis.recipes import COLUMNS, FORMULAS, LIBRARIES, Recipe
 from pyport.diagnosis.search.checking import wrapped
 from pyport.diagnosis.search.code import Code, literal
 from pyport.diagnosis.search.patterns import Match, matches
 from pyport.diagnosis.search.task import Names
 from pyport.diagnosis.search.tidying import StringLiteral, tidied
-from pyport.matching.vocabulary import bare
 from pyport.sources.r_syntax import Call, Constant, Expression, Symbol, deparse
 
 OPERATORS = {name: name for name in "+ - * / < <= > >= == != & |".split()}  # noqa: SIM905

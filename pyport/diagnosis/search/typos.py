@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
+from pyport.comparison.vocabulary import key
 from pyport.diagnosis.search.checking import conditions_of
 from pyport.diagnosis.search.code import Code, called, literal
 from pyport.diagnosis.search.task import RStatement, Variant, Way
 from pyport.diagnosis.search.translation import OPERATORS, Python, Translator
-from pyport.matching.vocabulary import key
 from pyport.sources.r_syntax import (
     COMPARISONS,
     Call,

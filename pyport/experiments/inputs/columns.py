@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pyport.matching.vocabulary import key
+from pyport.comparison.vocabulary import key
 
 MOST_LEVELS = 12  # a number that takes no more values, and each often, stands for a group
 _MOST_DECIMALS = 9

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pyport.comparison.vocabulary import bare as _bare
 from pyport.errors import ConversionError
 from pyport.functions.arguments import spelled_annotation
 from pyport.functions.package.calls import (
@@ -23,7 +24,6 @@ from pyport.functions.package.conventions import Conventions
 from pyport.functions.package.conversion import Container, Taste, python_value
 from pyport.functions.package.invocation import Invocation
 from pyport.functions.package.ports import Parameters, Port, Ports, Way, names_in, python_name
-from pyport.matching.vocabulary import bare as _bare
 from pyport.values.tree import NULL, Node
 
 bare = cache(_bare)

@@ -14,13 +14,13 @@ import pandas as pd
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form, Items, Opaque
+from pyport.comparison.vocabulary import bare
 from pyport.errors import ConversionError
 from pyport.functions.guard import failure_of, outcome_of
 from pyport.functions.outcomes import Outcome
 from pyport.functions.package.ports import Port, Ports, Way
 from pyport.functions.rerunning import SUMMABLE, summable
 from pyport.functions.spelling import Polars, python_code
-from pyport.matching.vocabulary import bare
 
 
 @dataclass(frozen=True)

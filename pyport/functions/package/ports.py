@@ -13,10 +13,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pyport.comparison.vocabulary import bare
 from pyport.errors import ConfigError
 from pyport.functions.named import Named, load, module_named, python_named
 from pyport.functions.package.calls import Export
-from pyport.matching.vocabulary import bare
 
 _NO_PORTS = ("_", "test", "conftest", "setup", "cli")
 _SPECIAL_METHODS = {"length": "__len__", "format": "__str__", "as.character": "__str__"}

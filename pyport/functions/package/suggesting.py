@@ -6,6 +6,7 @@ import inspect
 from collections import Counter
 from collections.abc import Sequence
 
+from pyport.comparison.vocabulary import bare
 from pyport.functions.outcomes import Ending, Outcome, Standard
 from pyport.functions.package.binding import Binder, Manner, Unbound
 from pyport.functions.package.calls import Call
@@ -14,7 +15,6 @@ from pyport.functions.package.ports import Port
 from pyport.functions.package.replaying import Pair
 from pyport.functions.rerunning import Side
 from pyport.matching.columns import digits_of
-from pyport.matching.vocabulary import bare
 
 MOST_CALLS = 3
 # The candidates whose names are most alike are tried: fewer for each, where many lack a port.

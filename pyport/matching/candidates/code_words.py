@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import cache, cached_property
 
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import words
 from pyport.matching.cells import Cells
-from pyport.matching.vocabulary import words
 from pyport.sources.site import Site
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation

@@ -9,6 +9,7 @@ from pyport.comparison.figures.pairing import Reason, partners
 from pyport.comparison.figures.tally import MarkDifference
 from pyport.comparison.forms import Grid
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import jaccard, key
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.code_words import CodeWords
 from pyport.matching.candidates.earlier import Again
@@ -18,7 +19,6 @@ from pyport.matching.dataflow import mentions
 from pyport.matching.findings import Finding
 from pyport.matching.judge import Assembled, Judge, Outcome
 from pyport.matching.options import Options, addressed
-from pyport.matching.vocabulary import jaccard, key
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Trace
 

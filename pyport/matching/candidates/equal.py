@@ -8,6 +8,7 @@ from math import log10, prod, sqrt
 
 import numpy as np
 
+from pyport.comparison.closeness import near
 from pyport.comparison.counterparts import in_form_of
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
@@ -15,17 +16,17 @@ from pyport.matching.candidates.code_words import CodeWords
 from pyport.matching.candidates.likeness import SignsOf
 from pyport.matching.candidates.ported import is_another_test, is_ported, is_unasked, is_unselected
 from pyport.matching.candidates.signs import CHANCE, HALF
-from pyport.matching.cells import PROBES, Cell, Cells, chance_of, split_fits
+from pyport.matching.captions import likeness
+from pyport.matching.cells import PER_ROW, PROBES, Cell, Cells, chance_of, split_fits
+from pyport.matching.indexes import NumberIndex
 from pyport.matching.judge import Judge, Outcome, Scope, Whole
 from pyport.matching.program import has_values
-from pyport.matching.value_index import ValueIndex
-from pyport.matching.vocabulary import likeness
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
 # Where thousands of numbers are searched, as in a program's steps, a match must be this unlikely.
 _CHANCE_AMONG_MANY = CHANCE**2
-_MOST_HOLDERS, _MOST_EQUAL = 6, 200
+_MOST_HOLDERS = 6
 # A result with more open cells than this is compared as a table or not at all.
 _MOST_SINGLE = 60
 
@@ -36,10 +37,28 @@ class EqualValues:
         self._outcomes: dict[Sides[Cells], Outcome] = {}
 
     @cached_property
-    def _indexes(self) -> Sides[ValueIndex]:
+    def _indexes(self) -> Sides[NumberIndex[tuple[Cells, int]]]:
         return self._assignment.results.map(
-            lambda side: ValueIndex(side, self._judge.tolerance.rtol)
+            lambda side: _index_of(side, self._judge.tolerance.rtol)
         )
+
+    @cached_property
+    def _has_percentages(self) -> bool:
+        tables = (
+            cells for side in self._assignment.results for cells in side if cells.exact is None
+        )
+        return any(column.vector.percent for cells in tables for column in cells.columns)
+
+    def _equal_to(self, side: int, cell: Cell) -> list[Cell]:
+        """The other side's equal cells. Either may show a proportion as a percentage."""
+
+        def holding(factor: float) -> list[Cell]:
+            found = self._indexes[not side].holding(cell.value * factor, cell.margin * factor)
+            return [Cell(*column, row) for column, row in found]
+
+        percent = cell.is_percent
+        scaled = holding(0.01 if percent else 100) if cell.value and self._has_percentages else []
+        return holding(1) + [other for other in scaled if other.is_percent != percent]
 
     def distinctive(self) -> Iterator[Pair]:
         """Pair results whose equal values are evidence enough by themselves."""
@@ -108,11 +127,10 @@ class EqualValues:
         if cells.is_number:
             yield from self._cell_in_results(side, Cell(cells), signs, direct)
             return
-        index = self._indexes[not side]
         hits = Counter(
             other
             for probe in cells.first(PROBES)
-            for other in dict.fromkeys(cell.cells for cell in index.equal_to(probe, _MOST_EQUAL))
+            for other in dict.fromkeys(cell.cells for cell in self._equal_to(side, probe))
             if not other.is_number
         )
         ranked = sorted(hits, key=lambda o: (-hits[o], not self._assignment.is_open(o, True)))
@@ -167,8 +185,7 @@ class EqualValues:
     def _cell_in_results(
         self, side: int, cell: Cell, signs: SignsOf | None, direct: bool
     ) -> Iterator[Pair]:
-        index = self._indexes[not side]
-        equal = index.equal_to(cell, _MOST_EQUAL)
+        index, equal = self._indexes[not side], self._equal_to(side, cell)
         # Two single numbers have met already, when R's was looked for.
         equal = [c for c in equal if not (side and direct and c.cells.is_number)]
         if direct and len(equal) > 1:
@@ -237,6 +254,17 @@ class EqualValues:
                     )
 
 
+def _index_of(results: list[Cells], rtol: float) -> NumberIndex[tuple[Cells, int]]:
+    columns = (
+        ((cells, at), part.column)
+        for cells in results
+        for at, part in enumerate(cells.parts if cells.exact is None else ())
+        if part.field not in PER_ROW
+    )
+    singles = [((cells, 0), cells.exact) for cells in results if cells.exact is not None]
+    return NumberIndex(columns, max(rtol, 1e-9), singles)
+
+
 def _pair(sides: Sides[Cells], scope: Scope, outcome: Outcome, strength: float) -> Pair:
     evidence = Evidence(PairedBy.VALUE, "their values are equal", strength + _closeness(sides))
     return Pair(sides, scope, outcome, evidence)
@@ -293,8 +321,7 @@ def _is_in_another_row(*cells: Cell) -> bool:
 
 
 def _cells_like(cell: Cell, holder: Cells) -> Iterator[Cell]:
-    reach = cell.margin + holder.graph.program.rtol * abs(cell.value)
     for at, column in enumerate(holder.columns):
-        with np.errstate(invalid="ignore"):
-            rows = np.flatnonzero(np.abs(column.numbers - cell.value) - column.errors <= reach)
+        margins = cell.margin + column.errors
+        rows = np.flatnonzero(near(column.numbers, cell.value, holder.graph.program.rtol, margins))
         yield from (Cell(holder, at, row) for row in rows[:1].tolist())

@@ -7,13 +7,13 @@ from itertools import product
 from pyport.comparison.forms import Grid, Model
 from pyport.comparison.labels import INTERCEPT, canonical, texts
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import key, key_text
 from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.likeness import shared_values
 from pyport.matching.candidates.signs import HALF, Signs
 from pyport.matching.cells import Cells, split_fits
 from pyport.matching.dataflow import Graph
 from pyport.matching.program import Reproduced
-from pyport.matching.vocabulary import key, key_text
 
 _MOST_FITS = 100
 _FEW_TURNS = 6

@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import islice
 
 from pyport.comparison.sides import Sides, in_order
+from pyport.comparison.vocabulary import key, meaning, overlap, words
 from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.likeness import SignsOf, cell_words
 from pyport.matching.candidates.signs import HALF, Proposal, Signs
+from pyport.matching.captions import label_of, statistic_named
 from pyport.matching.cells import PER_ROW, Cell, Cells
 from pyport.matching.judge import Columns, Whole
-from pyport.matching.vocabulary import key, label_of, meaning, overlap, statistic_named, words
 
 _MOST_CELLS = 5000
 _MOST_MEETINGS = 2500

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import words
 from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.likeness import shared_inputs
 from pyport.matching.candidates.signs import Proposal, Signs
 from pyport.matching.cells import Cell, Cells
-from pyport.matching.vocabulary import words
 from pyport.trace.kinds import Kind
 
 _NAMES = words("ci confint confidence interval")

@@ -6,10 +6,10 @@ import numpy as np
 
 from pyport.comparison.result import count_of
 from pyport.comparison.sides import Sides, in_order
+from pyport.comparison.vocabulary import statistics_among
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Judge, Lacking
-from pyport.matching.vocabulary import statistics_among
 
 _LANGUAGES = ("R", "Python")
 _MOST_ROWS, _MOST_NAMED = 500, 5

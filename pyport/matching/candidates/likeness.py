@@ -9,22 +9,22 @@ from math import sqrt
 from pyport.comparison.figures.model import Figure
 from pyport.comparison.forms import Model, Table
 from pyport.comparison.sides import Sides
-from pyport.matching.assignment import Assignment, Neighbours
-from pyport.matching.candidates.code_words import CodeWords
-from pyport.matching.candidates.signs import CHANCE, HALF, SAME, Signs
-from pyport.matching.cells import PROBES, Cell, Cells
-from pyport.matching.columns import digits_of
-from pyport.matching.vocabulary import (
+from pyport.comparison.vocabulary import (
     bare,
     jaccard,
     key,
     key_text,
-    label_of,
     meaning,
     meaning_or_key,
     overlap,
     words,
 )
+from pyport.matching.assignment import Assignment, Neighbours
+from pyport.matching.candidates.code_words import CodeWords
+from pyport.matching.candidates.signs import CHANCE, HALF, SAME, Signs
+from pyport.matching.captions import label_of
+from pyport.matching.cells import PROBES, Cell, Cells
+from pyport.matching.columns import digits_of
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 

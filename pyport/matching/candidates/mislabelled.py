@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from pyport.comparison.sides import Sides, in_order
+from pyport.comparison.vocabulary import jaccard, words
 from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.candidates.in_tables import labelled_cell, shown_cells
 from pyport.matching.candidates.likeness import cell_words, own_words, shared_inputs
 from pyport.matching.candidates.signs import HALF, Proposal, Signs
+from pyport.matching.captions import label_of
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Whole
-from pyport.matching.vocabulary import jaccard, label_of, words
 from pyport.trace.kinds import Kind
 
 Words = frozenset[str]

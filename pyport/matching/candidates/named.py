@@ -8,17 +8,18 @@ from pathlib import PurePosixPath
 from pyport.comparison.figures.model import Figure
 from pyport.comparison.forms import Table
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import bare, key, key_text
 from pyport.errors import ConfigError
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.likeness import are_other_tables, shared_inputs, shared_values
 from pyport.matching.candidates.ported import is_unasked
 from pyport.matching.candidates.signs import HALF
 from pyport.matching.canonical.pairs import descendants
+from pyport.matching.captions import label_of
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Judge, Outcome, Whole
 from pyport.matching.options import Options, addressed, any_match
 from pyport.matching.results import is_path
-from pyport.matching.vocabulary import bare, key, key_text, label_of
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 

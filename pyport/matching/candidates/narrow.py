@@ -2,12 +2,12 @@
 
 from pyport.comparison.forms import Grid, Table
 from pyport.comparison.sides import Sides, in_order
+from pyport.comparison.vocabulary import meaning, words
 from pyport.matching.assignment import Assignment
 from pyport.matching.candidates.in_tables import open_columns
 from pyport.matching.candidates.likeness import own_words, share_a_column_name
 from pyport.matching.cells import Cells
 from pyport.matching.judge import Columns
-from pyport.matching.vocabulary import meaning, words
 from pyport.trace.model import Observation
 
 _OWN_STEPS = 8

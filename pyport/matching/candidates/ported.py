@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import meaning
 from pyport.matching import row_order
 from pyport.matching.assignment import Assignment, Pair
 from pyport.matching.candidates.in_tables import open_columns
 from pyport.matching.candidates.likeness import SignsOf
 from pyport.matching.candidates.signs import CHANCE, HALF
 from pyport.matching.cells import PROBES, SMALL_TABLE, Cell, Cells
-from pyport.matching.columns import close
 from pyport.matching.judge import Outcome
-from pyport.matching.vocabulary import meaning
 from pyport.trace.kinds import Kind, Role
 
 # What these give may be among the values that they were given.

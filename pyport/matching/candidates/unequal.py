@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import bare, words
 from pyport.matching.assignment import Assignment, Pair, PairedBy
 from pyport.matching.candidates.code_words import CodeWords
 from pyport.matching.candidates.fits import fit_signs, fits_among_steps, may_be_one_fit
@@ -22,13 +23,13 @@ from pyport.matching.candidates.likeness import (
 from pyport.matching.candidates.mislabelled import mislabelled
 from pyport.matching.candidates.narrow import columns_meant, completes
 from pyport.matching.candidates.signs import HALF, SAME, Proposal, Signs
+from pyport.matching.captions import label_of, statistic_named
 from pyport.matching.cells import PROBES, Cell, Cells
 from pyport.matching.dataflow import Graph
 from pyport.matching.equivalence import in_one_form
 from pyport.matching.judge import Judge, Outcome, Scope, Whole
 from pyport.matching.program import Reproduced, has_values
 from pyport.matching.row_order import is_cut
-from pyport.matching.vocabulary import bare, label_of, statistic_named, words
 from pyport.trace.kinds import Kind
 
 # With more candidates than this, each result meets only those at about its own place.

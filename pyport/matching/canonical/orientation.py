@@ -10,11 +10,11 @@ from itertools import islice
 import numpy as np
 
 from pyport.adapters.multivariate import PARTITIONERS
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Form, Grid, Items, Model, Table
 from pyport.comparison.reshaping import table_rows
+from pyport.comparison.tables import columns_of
 from pyport.matching.canonical.pairs import descendants, with_observations
-from pyport.matching.columns import close
-from pyport.matching.tables import columns_of
 from pyport.trace.kinds import Role
 from pyport.trace.model import Observation, Trace
 from pyport.trace.rounding import each_vector

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import Form, Grid
 from pyport.comparison.models import MOST_RELATIVE
+from pyport.comparison.tables import columns_of
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical.pairs import Fit, agree, descendants, fits_in, with_observations
-from pyport.matching.columns import close
-from pyport.matching.tables import columns_of
 from pyport.trace.model import Observation, Trace
 
 _MOST_FITS = 200

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.forms import Grid, Items, Model, Table
+from pyport.comparison.tables import flat_table
 from pyport.matching.canonical.pairs import fits_in, with_observations
-from pyport.matching.tables import flat_table
 from pyport.trace.model import Observation, Trace
 from pyport.values.vectors import Vector
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from pyport.comparison.forms import Form, Grid, Table
 from pyport.comparison.reshaping import table_rows
+from pyport.comparison.tables import row_names
 from pyport.matching.canonical.pairs import Fit, descendants, fits_in, with_observations
-from pyport.matching.tables import row_names
 from pyport.trace.model import Trace
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.forms import TEST, Form, Grid, Items, Model
+from pyport.comparison.tables import Column, flat_table
+from pyport.comparison.vocabulary import bare
 from pyport.matching.canonical.pairs import with_observations
-from pyport.matching.tables import Column, flat_table
-from pyport.matching.vocabulary import bare
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.values import lazy_pandas as pd

@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import Model, Table
 from pyport.comparison.labels import INTERCEPT
+from pyport.comparison.layouts.rows import has_row_names, row_vocabulary
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column
+from pyport.comparison.vocabulary import key, meaning_or_key
 from pyport.matching.assignment import Pair
 from pyport.matching.cells import SMALL_TABLE, Cells
-from pyport.matching.columns import close
 from pyport.matching.judge import Columns, Whole
-from pyport.matching.layouts.rows import has_row_names, row_vocabulary
 from pyport.matching.program import Reproduced
 from pyport.matching.row_order import is_cut
-from pyport.matching.tables import Column
-from pyport.matching.vocabulary import key, meaning_or_key
 from pyport.trace.kinds import Kind
 
 _FIT_DEPTH = 40  # steps from a table back to the fit that it shows

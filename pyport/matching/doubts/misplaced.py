@@ -8,14 +8,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.forms import CLUSTERING, TREE
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import meaning_or_key
 from pyport.matching.assignment import Pair
 from pyport.matching.candidates.likeness import cell_words, own_words
 from pyport.matching.candidates.signs import CHANCE
 from pyport.matching.cells import SMALL_TABLE, Cell, Cells
-from pyport.matching.columns import close
-from pyport.matching.vocabulary import meaning_or_key
 from pyport.trace.kinds import Kind
 
 _DEPTH = 8

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyport.comparison.closeness import close
 from pyport.comparison.figures.model import Mark, column_name
 from pyport.comparison.forms import Model, Table
 from pyport.comparison.models import MOST_RELATIVE
 from pyport.comparison.sides import Sides
+from pyport.comparison.tables import columns_of
 from pyport.matching.assignment import Pair
 from pyport.matching.cells import SMALL_TABLE
-from pyport.matching.columns import TracedColumn, close, digits_of
+from pyport.matching.columns import TracedColumn, digits_of
 from pyport.matching.dataflow import mentions
 from pyport.matching.doubts.layout import are_small_tables
 from pyport.matching.judge import Assembled, Judge
 from pyport.matching.program import reads_a_file
-from pyport.matching.tables import columns_of
 from pyport.matching.traits import FAMILY
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pyport.comparison.forms import Grid, Table
 from pyport.comparison.result import Difference, Element, Result, Verdict
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import key
 from pyport.matching.assignment import PairedBy
 from pyport.matching.draws.flow import Flow
 from pyport.matching.draws.wording import described
 from pyport.matching.findings import Finding, Origin
 from pyport.matching.options import Options
 from pyport.matching.program import has_values
-from pyport.matching.vocabulary import key
 from pyport.trace.draws import CALLS, SEED, SIZE, Disparity, Request
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation

@@ -7,12 +7,12 @@ import numpy as np
 from pyport.comparison.forms import Grid
 from pyport.comparison.result import Result, Verdict
 from pyport.comparison.sides import Sides
+from pyport.comparison.vocabulary import key
 from pyport.matching.columns import TracedColumn
 from pyport.matching.draws.flow import UNSEEN, Flow
 from pyport.matching.draws.ties import is_from_ties
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
-from pyport.matching.vocabulary import key
 from pyport.trace.draws import OTHER_FORM
 from pyport.trace.model import Observation
 

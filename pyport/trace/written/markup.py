@@ -7,10 +7,10 @@ from html.parser import HTMLParser
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import Form, Opaque, Table
 from pyport.trace.displays import as_numbers, parsed
-from pyport.trace.text import numbers_in
 from pyport.trace.written.delimited import with_row_names
 from pyport.trace.written.prose import Part, read_prose
 from pyport.values import lazy_pandas as pd
+from pyport.values.text import numbers_in
 
 Rows = list[list[str]]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.comparison.forms import Form, Grid
-from pyport.trace.text import numbers_in
+from pyport.values.text import numbers_in
 from pyport.values.vectors import Vector
 
 NUMBER = "#"

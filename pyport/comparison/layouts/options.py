@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pyport.comparison.sides import Sides
+
 
 @dataclass(frozen=True)
 class LayoutOptions:
@@ -9,6 +11,5 @@ class LayoutOptions:
 
     rtol: float
     is_file: bool = False
-    r_spare_rows: bool = False
-    python_spare_rows: bool = False
+    spare_rows: Sides[bool] = Sides(False, False)  # noqa: RUF009
     any_order: bool = False

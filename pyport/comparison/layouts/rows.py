@@ -3,9 +3,9 @@
 import numpy as np
 
 from pyport.comparison.labels import INTERCEPT, are_years
-from pyport.matching.layouts.options import LayoutOptions
-from pyport.matching.tables import Column, FlatTable
-from pyport.matching.vocabulary import meaning, statistics_among
+from pyport.comparison.sides import Sides
+from pyport.comparison.tables import Column, FlatTable
+from pyport.comparison.vocabulary import meaning, statistics_among
 
 FEW_ROWS = 1000
 
@@ -35,38 +35,29 @@ def is_numbering(column: Column) -> bool:
     return column.vector.kind == "integer" or all(map(str.isdecimal, column.strings))
 
 
-Signatures = tuple[list[tuple[str, ...]], list[tuple[str, ...]]]
+Signatures = Sides[list[tuple[str, ...]]]
 
 
-def row_signatures(python: FlatTable, r: FlatTable) -> Signatures | None:
+def row_signatures(tables: Sides[FlatTable]) -> Signatures | None:
     """For each row, its labels that the other table has too. None if rows can't pair by label."""
-    if python.length == r.length > FEW_ROWS * 10:
+    if tables.r.length == tables.python.length > FEW_ROWS * 10:
         return None
-    labels = [table.labels for table in (python, r)]
-    if any(is_numbering(column) for side in labels for column in side):
-        sets = [[set(column.keys) for column in side] for side in labels]
-        labels = [
-            [
-                column
-                for column, own in zip(labels[side], sets[side], strict=True)
-                if not is_numbering(column) or own in sets[1 - side] or are_years(own)
-            ]
-            for side in (0, 1)
-        ]
+
+    def is_label(column: Column, other: FlatTable) -> bool:
+        own = {*column.keys} if is_numbering(column) else None
+        return own is None or are_years(own) or any(own == {*c.keys} for c in other.labels)
+
     # A table may have its labels twice, as its index and as a column.
-    tokens = [[*dict.fromkeys((*row_keys(column),) for column in side)] for side in labels]
-    tokens[0] = [counted_as(column, tokens[1]) for column in tokens[0]]
-    shared = set.intersection(*({token for column in side for token in column} for side in tokens))
-    if not shared:
-        return None
-    in_python, in_r = (
-        [
-            tuple(sorted(token for token in row if token in shared))
-            for row in zip(*side, strict=True)
-        ]
-        for side in tokens
+    r, python = (
+        [*dict.fromkeys((*row_keys(c),) for c in table.labels if is_label(c, other))]
+        for table, other in (tables, tables[::-1])
     )
-    return in_python, in_r
+    tokens = Sides(r, [counted_as(column, r) for column in python])
+    shared = set.intersection(*({token for column in side for token in column} for side in tokens))
+    signatures = tokens.map(
+        lambda side: [(*sorted(t for t in row if t in shared),) for row in zip(*side, strict=True)]
+    )
+    return signatures if shared else None
 
 
 def counted_as(python: tuple[str, ...], r: list[tuple[str, ...]]) -> tuple[str, ...]:
@@ -77,37 +68,32 @@ def counted_as(python: tuple[str, ...], r: list[tuple[str, ...]]) -> tuple[str, 
     return shifted if any({*shifted} == {*column} for column in r) else python
 
 
-def paired_rows(
-    signatures: Signatures, orders: tuple[np.ndarray, np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
+def paired_rows(signatures: Signatures, orders: Sides[np.ndarray]) -> Sides[np.ndarray]:
+    """Pair the rows that have one signature, each side's in the given order."""
     waiting: dict[tuple[str, ...], list[int]] = {}
-    for row in orders[1][::-1].tolist():
-        waiting.setdefault(signatures[1][row], []).append(row)
-    unnamed = [sum(not signature for signature in side) for side in signatures]
-    if unnamed[0] != unnamed[1]:
+    for row in orders.r[::-1].tolist():
+        waiting.setdefault(signatures.r[row], []).append(row)
+    if signatures.r.count(()) != signatures.python.count(()):
         waiting.pop((), None)
     pairs = {
-        row: waiting[signatures[0][row]].pop()
-        for row in orders[0].tolist()
-        if waiting.get(signatures[0][row])
+        row: waiting[signatures.python[row]].pop()
+        for row in orders.python.tolist()
+        if waiting.get(signatures.python[row])
     }
-    python = sorted(set(range(len(signatures[0]))) - pairs.keys())
-    r = sorted(set(range(len(signatures[1]))) - set(pairs.values()))
     # A label that was computed may be what differs.
-    if len(python) == len(r):
-        pairs |= dict(zip(python, r, strict=True))
+    if len(orders.r) == len(orders.python):
+        r = sorted({*orders.r.tolist()} - {*pairs.values()})
+        pairs |= dict(zip(sorted({*orders.python.tolist()} - pairs.keys()), r, strict=True))
     rows = sorted(pairs)
-    return np.array(rows, dtype=np.intp), np.array([pairs[row] for row in rows], dtype=np.intp)
+    return Sides(np.array([pairs[row] for row in rows], np.intp), np.array(rows, np.intp))
 
 
-def extra_rows(
-    table: FlatTable, paired: np.ndarray, spare: bool, options: LayoutOptions
-) -> list[int]:
+def extra_rows(table: FlatTable, paired: np.ndarray, spare: bool, is_file: bool) -> list[int]:
     """The unpaired rows that count as a difference."""
     if spare or len(paired) == table.length:
         return []
     rest = np.setdiff1d(np.arange(table.length), paired).tolist()
-    if options.is_file or not table.labels or len(rest) > FEW_ROWS or not len(paired):
+    if is_file or not table.labels or len(rest) > FEW_ROWS or not len(paired):
         return rest
     if any(INTERCEPT in (column.keys[row] for column in table.labels) for row in rest):
         return []  # some of a model's terms were picked

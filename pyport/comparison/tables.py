@@ -11,8 +11,7 @@ from pyport.comparison.figures.model import Figure, as_form
 from pyport.comparison.forms import TEST, Form, Grid, Items, Labels, Model, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
-from pyport.matching.vocabulary import key
-from pyport.trace.kinds import sampled_rows
+from pyport.comparison.vocabulary import key
 from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import MARGINS, Vector, is_default_index, label_text
 
@@ -37,6 +36,7 @@ class Column:
     name: str
     vector: Vector
     is_index: bool = False
+    cells: np.ndarray | None = None  # where each number lay, before its table was rearranged
 
     def __len__(self) -> int:
         return self.vector.values.size
@@ -73,7 +73,10 @@ class Column:
         return [*map(key, self.strings)]
 
     def taken(self, rows: Any) -> "Column":
-        return replace(self, vector=self.vector.rearranged(lambda array: array[rows]))
+        vector = self.vector.rearranged(lambda array: array[rows])
+        return Column(
+            self.name, vector, self.is_index, None if self.cells is None else self.cells[rows]
+        )
 
     def as_numbers(self) -> Vector:
         """The column as a numeric vector, with logicals and durations converted."""
@@ -102,12 +105,18 @@ class FlatTable:
     def row_label(self, row: int) -> str:
         return " ".join(column.strings[row] for column in self.labels)
 
+    def numbered(self) -> "FlatTable":
+        """The table with its `cells` counted from 0, column after column."""
+        places = iter(np.arange(self.size, dtype=np.int32).reshape(len(self.values), self.length))
+        columns = [replace(c, cells=next(places)) if c.is_number else c for c in self.columns]
+        return FlatTable(columns, self.length)
+
     def transposed(self) -> "FlatTable":
-        names = _text_column("", [column.name for column in self.values])
-        rows = [
-            _joined([column.taken([row]) for column in self.values]) for row in range(self.length)
+        names, whole = _text_column("", [c.name for c in self.values]), _stacked(self.values)
+        columns = [
+            replace(whole.taken(slice(row, None, self.length)), name=self.row_label(row))
+            for row in range(self.length)
         ]
-        columns = [Column(self.row_label(row), vector) for row, vector in enumerate(rows)]
         return FlatTable([*[names] * any(names.strings), *columns], len(self.values))
 
     def melted(self, by_row: bool) -> "FlatTable":
@@ -118,11 +127,11 @@ class FlatTable:
         labels = [column.taken(order % self.length) for column in self.labels]
         if count > 1 and any(column.name for column in self.values):
             labels.append(_text_column("", [self.values[at].name for at in order // self.length]))
-        return FlatTable([*labels, Column("", _joined(self.values)).taken(order)], self.size)
+        return FlatTable([*labels, _stacked(self.values).taken(order)], self.size)
 
-    def sampled(self) -> "FlatTable":
+    def sampled(self, rows: list[int]) -> "FlatTable":
         """The table as a tracer keeps a large one: some of its rows, and then its totals."""
-        rows, columns = [*sampled_rows(self.length), self.length - 1], []
+        rows, columns = [*rows, self.length - 1], []
         for column in (column for column in self.columns if not column.is_index):
             sample = column.taken(rows)
             if column.is_number:
@@ -284,6 +293,11 @@ def _in_order_of(headers: list[str], record: Items) -> list[Form]:
     children = dict(zip(_names(record.names, len(headers)), record.children, strict=True))
     is_same = sorted(children) == sorted(headers)
     return [children[name] for name in headers] if is_same else record.children
+
+
+def _stacked(columns: Sequence[Column]) -> Column:
+    cells = [column.cells for column in columns if column.cells is not None]
+    return Column("", _joined(columns), cells=np.concatenate(cells) if cells else None)
 
 
 def _joined(columns: Sequence[Column]) -> Vector:
