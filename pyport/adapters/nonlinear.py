@@ -8,7 +8,8 @@ import numpy as np
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.adapters.linear import EXPECTED, OBSERVED, covariance, details, link_name
-from pyport.comparison.forms import FIT
+from pyport.comparison.forms import FIT, Form, Grid, Items, Model
+from pyport.comparison.models import fit_of
 from pyport.values import lazy_pandas as pd
 
 # These give a fit as plain arrays: the estimates, and then their covariance matrix.
@@ -73,6 +74,17 @@ def _arima(fit: Any) -> Reading:
         iterative=True,
         own_terms=("sigma2",),
     )
+
+
+def optimised(value: Form, following: Form = None) -> Model | None:
+    """An optimiser's estimates as a fit, with their covariance if that comes with or after them."""
+    parts = value.children if isinstance(value, Items) else [value, following]
+    if not (parts and isinstance(estimates := parts[0], Grid) and len(estimates.shape) == 1):
+        return None
+    squares = (
+        part for part in parts if isinstance(part, Grid) and part.shape == estimates.shape * 2
+    )
+    return fit_of(estimates, next(squares, None))
 
 
 FAMILY = Family(

@@ -1,5 +1,6 @@
 """The handful of forms that every value is reduced to before it is compared."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -94,6 +95,17 @@ class Opaque:
 
 
 Form = Grid | Items | Table | Model | Opaque | None
+
+
+def each_vector(form: Form, change: Callable[[Vector], Vector]) -> Form:
+    match form:
+        case Grid():
+            return replace(form, vector=change(form.vector))
+        case Items():
+            return replace(form, children=[each_vector(child, change) for child in form.children])
+        case Table():
+            return replace(form, columns=[each_vector(column, change) for column in form.columns])  # type: ignore[misc]
+    return form
 
 
 def describe(form: Form) -> str:

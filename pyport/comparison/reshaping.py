@@ -48,6 +48,10 @@ def table_rows(table: Table, positions: np.ndarray) -> Table:
     return Table(columns, table.names, rows, len(positions), keys)
 
 
+def rows_taken(form: Grid | Table, rows: np.ndarray) -> Grid | Table:
+    return table_rows(form, rows) if isinstance(form, Table) else form.taken(rows, 0)
+
+
 def plain_values(vector: Vector) -> np.ndarray:
     """A factor's labels in place of its codes, and NaN or None for what is missing."""
     if vector.kind == "factor":

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.counterparts import in_form_of
-from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table
+from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, each_vector
 from pyport.comparison.labels import canonical, match_labels, texts
 from pyport.comparison.layouts.rows import is_numbering
 from pyport.comparison.paths import Path
@@ -15,7 +15,6 @@ from pyport.comparison.sides import Sides
 from pyport.comparison.tables import Column, FlatTable, row_names
 from pyport.matching.cells import Cells
 from pyport.trace.kinds import Kind
-from pyport.trace.rounding import each_vector
 from pyport.values import lazy_pandas as pd
 
 _NUMBERED = re.compile(r"(\D+)(\d+)")

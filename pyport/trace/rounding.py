@@ -4,12 +4,12 @@ That a number has few digits proves nothing: 2.5 may be exact. So the code must 
 and the numbers must bear that out.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from pyport.comparison.forms import Form, Grid, Items, Table
+from pyport.comparison.forms import Form, each_vector
 from pyport.sources.site import Syntax
 from pyport.trace.model import Observation
 from pyport.values.vectors import Vector
@@ -24,17 +24,6 @@ _TO_THREE = (
 _MOST_DECIMALS = 12
 _DEPTH = 4
 _MOST_SOURCES = 60
-
-
-def each_vector(form: Form, change: Callable[[Vector], Vector]) -> Form:
-    match form:
-        case Grid():
-            return replace(form, vector=change(form.vector))
-        case Items():
-            return replace(form, children=[each_vector(child, change) for child in form.children])
-        case Table():
-            return replace(form, columns=[each_vector(column, change) for column in form.columns])  # type: ignore[misc]
-    return form
 
 
 def as_rounded(observation: Observation, observations: Sequence[Observation]) -> Form:

@@ -8,10 +8,10 @@ from sketches import ports, traced, verdicts
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Items
+from pyport.comparison.sides import Sides
 from pyport.comparison.tables import flat_table
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.canonical.methods import with_methods_handed_on
-from pyport.matching.canonical.p_values import with_p_value_errors
+from pyport.matching.canonical.handing_on import with_methods_handed_on, with_p_value_errors
 from pyport.matching.canonical.pairs import agreeing_fits, fits_in, with_observations
 from pyport.matching.canonical.robust import with_robust_errors_apart
 from pyport.matching.canonical.terms import without_own_terms
@@ -196,7 +196,7 @@ def test_fits_in_lists_are_found():
 
 def test_the_ports_fit_is_found_among_many():
     python = traced("; ".join(estimated([at + 0.5], iterative=True) for at in range(9)))
-    ((_, ours),) = agreeing_fits(traced(estimated([6.5])), python, Tolerance())
+    ((_, ours),) = agreeing_fits(Sides(traced(estimated([6.5])), python), Tolerance())
     assert ours.size == 6.5
 
 
@@ -217,7 +217,7 @@ POPT, PCOV = "array([1.5, 2.5])", "np.diag([4.0, 9.0])"
 )
 def test_the_estimates_of_an_optimiser_are_a_fit_with_the_covariance_that_comes_next(code, errors):
     python = traced(f"curve_fit = lambda value: value; {code}")
-    pairs = agreeing_fits(traced(estimated([1.5, 2.5])), python, Tolerance())
+    pairs = agreeing_fits(Sides(traced(estimated([1.5, 2.5])), python), Tolerance())
     assert all("curve_fit" in ours.observation.syntax.calls for _, ours in pairs)
     found = [ours.model.fields.get("std_errors") for _, ours in pairs]
     assert [grid and grid.vector.values.tolist() for grid in found] == errors
@@ -238,7 +238,7 @@ def covariance(kind, estimates=(1.5, 2.5), errors="array([0.5, 0.25])", **about)
 )
 def test_only_the_same_estimates_with_rs_robust_errors_are_set_apart(python, are_apart):
     r = traced(f"f = {covariance('classical')}; f.std_errors * 2")
-    theirs, ours = (trace[0].value for trace in with_robust_errors_apart(r, traced(python)))
+    theirs, ours = (trace[0].value for trace in with_robust_errors_apart(Sides(r, traced(python))))
     assert theirs.method == {"covariance": "classical"}
     assert ours.method == ({} if are_apart else {"covariance": "robust"})
     assert theirs.definitions == ({"std_errors": "classical"} if are_apart else {})
@@ -251,7 +251,7 @@ def test_each_of_rs_fits_is_set_apart_and_keeps_its_own_kind_of_errors():
     python = f"{covariance('robust', (3.5, 4.5))}; {covariance('robust', **own)}"
     kinds = [
         [seen.value.definitions["std_errors"] for seen in trace.observations]
-        for trace in with_robust_errors_apart(traced(r), traced(python))
+        for trace in with_robust_errors_apart(Sides(r, python).map(traced))
     ]
     assert kinds == [["observed", "classical"], ["robust", "robust"]]
 
@@ -264,7 +264,9 @@ def without_scale(one, other=""):
     """The last observation of `one`, as R's program and as the port."""
     traces = traced(one), traced(f"{estimated([1.5])}; {other}")
     for side, (r, python) in enumerate([traces, traces[::-1]]):
-        yield without_own_terms(r, python, [(fits_in(r)[0], fits_in(python)[0])])[side][-1]
+        yield without_own_terms(Sides(r, python), [Sides(fits_in(r)[0], fits_in(python)[0])])[side][
+            -1
+        ]
 
 
 @pytest.mark.parametrize(
@@ -287,7 +289,7 @@ def test_a_librarys_own_term_goes_from_either_program_unless_both_have_it(value,
 def test_a_value_that_was_rounded_from_other_rows_keeps_those():
     trace, before = traced(f"{OWN}; {ROWS}"), observed_form([1.25, 2.25])
     trace = with_observations(trace, {1: replace(trace[1], unrounded=before)})
-    r, _ = without_own_terms(trace, traced(OWN), [(fits_in(trace)[0],) * 2])
+    r, _ = without_own_terms(Sides(trace, traced(OWN)), [Sides(*fits_in(trace)[:1] * 2)])
     assert r[1].unrounded is before
 
 

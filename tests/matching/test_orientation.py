@@ -9,9 +9,10 @@ from sketches import Fitted
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Grid, Items, Table
+from pyport.comparison.sides import Sides
 from pyport.comparison.tables import columns_of, flat_table
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.canonical.orientation import with_clusters_of, with_same_signs
+from pyport.matching.canonical.orientation import with_same_clusters, with_same_signs
 from pyport.matching.canonical.pairs import agree
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind
@@ -46,7 +47,7 @@ SCORES = np.array([[2.0], [-3.0], [5.0], [-4.0]])
 
 def signed(value, *fits):
     r = chain(*fits or [pca(LOADINGS, scores=SCORES)])
-    return with_same_signs(r, chain(value))[1][0].value.vector.values
+    return with_same_signs(Sides(r, chain(value)))[1][0].value.vector.values
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_the_components_of_each_fit_count_as_it_first_gave_them():
 )
 def test_signs_stay_only_where_both_programs_choose_them(r_call, python_call, expected):
     r, python = chain(pca(LOADINGS), -0.7, call=r_call), chain(-0.7, call=python_call)
-    assert [t[-1].value.vector.values for t in with_same_signs(r, python)] == [expected] * 2
+    assert [t[-1].value.vector.values for t in with_same_signs(Sides(r, python))] == [expected] * 2
 
 
 def test_what_r_chose_is_told_from_what_the_port_chose():
@@ -131,14 +132,14 @@ def test_what_r_chose_is_told_from_what_the_port_chose():
     r = replace(
         r, observations=(r[0], r[1], replace(r[2], syntax=Syntax(calls=frozenset(["sign"]))))
     )
-    r, _ = with_same_signs(r, chain(0, call="sign"))
+    r, _ = with_same_signs(Sides(r, chain(0, call="sign")))
     assert [r[at].value.vector.values for at in (1, 2)] == [0.7, -0.7]
 
 
 def test_a_value_is_turned_as_it_was_before_rounding_too():
     python = chain(rounded([-0.6, -0.7], 0.05))
     python = Trace((replace(python[0], unrounded=observed_form([-0.6, -0.7])),), {})
-    _, python = with_same_signs(chain(pca(LOADINGS)), python)
+    _, python = with_same_signs(Sides(chain(pca(LOADINGS)), python))
     assert python[0].unrounded.vector.values.tolist() == [0.6, 0.7]
 
 
@@ -148,7 +149,7 @@ OURS, THEIRS = np.array([0, 1, 2, 0, 1, 2]), np.array([2, 3, 1, 2, 3, 1])
 
 def renumbered(ours, theirs, *later, call="fit_predict", r_call="cutree", in_r=()):
     python = chain(ours, *later, call=call)
-    return with_clusters_of(python, chain(theirs, *in_r, call=r_call))[-1].value
+    return with_same_clusters(Sides(chain(theirs, *in_r, call=r_call), python)).python[-1].value
 
 
 @pytest.mark.parametrize(
@@ -274,12 +275,12 @@ def test_a_square_with_a_component_in_each_row_is_turned_upright():
 
 @pytest.mark.parametrize(("call", "signs"), [("eigen", 1), ("svd", 1), ("solve", [1, -1, 1])])
 def test_eigenvectors_have_either_sign(call, signs):
-    python = with_same_signs(chain(TURN, call=call), chain(TURN * [1, -1, 1]))[1]
+    python = with_same_signs(Sides(chain(TURN, call=call), chain(TURN * [1, -1, 1])))[1]
     assert np.array_equal(python[0].value.vector.values, TURN * signs)
 
 
 def test_of_two_signs_in_r_the_first_counts_for_both_programs():
     r = chain(pca(TURN), -TURN, call="eigen")
     r = replace(r, observations=(r[0], replace(r[1], syntax=r[0].syntax)))
-    r, python = with_same_signs(r, chain(TURN))
+    r, python = with_same_signs(Sides(r, chain(TURN)))
     assert np.array_equal(r[1].value.vector.values, python[0].value.vector.values)

@@ -1,21 +1,21 @@
 """The fits that two programs have in common, and what each program made of them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyport.adapters.nonlinear import OPTIMISERS
+from pyport.adapters.nonlinear import OPTIMISERS, optimised
 from pyport.comparison.forms import Form, Grid, Items, Model
-from pyport.comparison.models import fit_of
 from pyport.comparison.paths import Path
 from pyport.comparison.rules import Rules
+from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import Walk
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace
 
-_NEAREST = 3
+MOST_FITS, _NEAREST = 200, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +41,18 @@ def fits_in(trace: Trace) -> list[Fit]:
     return [fit for fit in found if "coefficients" in fit.model.fields]
 
 
-def agreeing_fits(r: Trace, python: Trace, tolerance: Tolerance) -> list[tuple[Fit, Fit]]:
+def agreeing_fits(traces: Sides[Trace], tolerance: Tolerance) -> list[Sides[Fit]]:
     """Pair R's fits with agreeing fits of the port's, if either is iterative or has own terms."""
-    in_python, pairs = [*fits_in(python), *_optimised(python)], []
+    in_python, pairs = [*fits_in(traces.python), *_optimised(traces.python)], []
     sizes = np.array([fit.size for fit in in_python])
-    for fit in fits_in(r) if in_python else ():
+    for fit in fits_in(traces.r) if in_python else ():
         gaps = np.abs(sizes - fit.size)
         # A fit is observed each time that it is handed on, and those repeats are equally near.
         places = [np.flatnonzero(gaps == gap) for gap in np.unique(gaps)[:_NEAREST]]
         for other in (in_python[at] for equal in places for at in equal[:_NEAREST]):
             is_open = any(m.iterative or m.own_terms for m in (fit.model, other.model))
             if is_open and agree(other.model, fit.model, tolerance):
-                pairs.append((fit, other))
+                pairs.append(Sides(fit, other))
                 break
     return pairs
 
@@ -79,11 +79,19 @@ def with_observations(trace: Trace, changed: Mapping[int, Observation]) -> Trace
     return replace(trace, observations=observations) if changed else trace
 
 
+def with_values(
+    trace: Trace, steps: Iterable[Observation], change: Callable[[Form], Form]
+) -> Trace:
+    """Change the values of some steps, as shown and as they were before any rounding."""
+    changed = (replace(s, value=change(s.value), unrounded=change(s.unrounded)) for s in steps)
+    return with_observations(trace, {step.index: step for step in changed})
+
+
 def _models(form: Form) -> Iterator[Model]:
     if isinstance(form, Model):
         yield form
     elif isinstance(form, Items):
-        yield from (model for child in form.children[:200] for model in _models(child))
+        yield from (model for child in form.children[:MOST_FITS] for model in _models(child))
 
 
 def _optimised(trace: Trace) -> Iterator[Fit]:
@@ -91,14 +99,6 @@ def _optimised(trace: Trace) -> Iterator[Fit]:
     for observation in trace.observations:
         if observation.kind is Kind.SHOWN or OPTIMISERS.isdisjoint(observation.syntax.calls):
             continue
-        following = [
-            step.value for step in trace.observations[observation.index + 1 : observation.index + 2]
-        ]
-        parts = (
-            observation.value.children
-            if isinstance(observation.value, Items)
-            else [observation.value, *following]
-        )
-        if isinstance(estimates := parts[0], Grid) and len(estimates.shape) == 1:
-            squares = (p for p in parts if isinstance(p, Grid) and p.shape == estimates.shape * 2)
-            yield Fit(observation, fit_of(estimates, next(squares, None)))
+        following = [step.value for step in trace.observations[observation.index + 1 :][:1]]
+        if fit := optimised(observation.value, *following):
+            yield Fit(observation, fit)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.comparison.closeness import close
 from pyport.comparison.figures.model import Mark, column_name
-from pyport.comparison.forms import Model, Table
+from pyport.comparison.forms import Model, Table, each_vector
 from pyport.comparison.models import MOST_RELATIVE
 from pyport.comparison.sides import Sides
 from pyport.comparison.tables import columns_of
@@ -20,7 +20,6 @@ from pyport.matching.program import reads_a_file
 from pyport.matching.traits import FAMILY
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
-from pyport.trace.rounding import each_vector
 from pyport.values.vectors import Vector
 
 # Fewer numbers than this may all be short by chance.

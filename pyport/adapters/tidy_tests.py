@@ -1,5 +1,6 @@
 """Read the tables that pingouin and rstatix give for a test as tests, one for each row."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,16 +8,13 @@ import numpy as np
 from pyport.comparison.forms import TEST, Form, Grid, Items, Model
 from pyport.comparison.tables import Column, flat_table
 from pyport.comparison.vocabulary import bare
-from pyport.matching.canonical.pairs import with_observations
-from pyport.trace.kinds import Kind, Role
-from pyport.trace.model import Observation, Trace
+from pyport.sources.site import Syntax
 from pyport.values import lazy_pandas as pd
 
 _PINGOUIN = {"ttest", "mwu", "wilcoxon", "kruskal", "anova", "welch_anova", "normality"}
 _PINGOUIN |= {"homoscedasticity", "corr"}
 _RSTATIX = {"t_test", "wilcox_test", "kruskal_test", "welch_anova_test", "shapiro_test"}
 _RSTATIX |= {"levene_test", "chisq_test"}
-_PASSING = {"round", "transpose", "print", "<-", "=", "(", "%>%", "|>"}
 _FIELDS = dict.fromkeys(["statistic", "t", "w", "h", "f", "uval", "wval", "r"], "statistic")
 _FIELDS |= dict.fromkeys(["p", "pval", "punc"], "p_value")
 # R's other columns are results, and its table then stays a table.
@@ -25,39 +23,24 @@ _RSTATIX_DIGITS = 3  # of a p-value
 _MOST_ROWS = 50
 
 
-def with_tests_of_tables(trace: Trace) -> Trace:
-    changed: dict[int, Observation] = {}
-    for step in trace.observations:
-        is_passed = step.syntax.calls <= _PASSING and step.kind is not Kind.WRITTEN
-        given = [changed[at].value for at in step.reads if at in changed] if is_passed else []
-        if given or _calls_a_test(step, trace):
-            # A table that was transposed for display has lost its types.
-            is_turned = given and {"transpose", "T"} & step.syntax.words
-            if tests := given[0] if is_turned else _tests_in(step):
-                changed[step.index] = replace(step, value=tests, unrounded=None)
-    return with_observations(trace, changed)
+def gives_tests(syntax: Syntax, imports: Iterable[str]) -> bool:
+    """Whether the code calls such a test. `imports` are the words of the imports that it uses."""
+    if syntax.is_python:
+        return not _PINGOUIN.isdisjoint(syntax.calls) and "pingouin" in imports
+    return not _RSTATIX.isdisjoint(syntax.calls)
 
 
-def _calls_a_test(step: Observation, trace: Trace) -> bool:
-    if not step.syntax.is_python:
-        return not _RSTATIX.isdisjoint(step.syntax.calls)
-    imports = (trace[at] for at in step.reads if trace[at].role is Role.IMPORT)
-    return bool(_PINGOUIN & step.syntax.calls) and any(
-        "pingouin" in i.syntax.words for i in imports
-    )
-
-
-def _tests_in(step: Observation) -> Form:
-    table = None if isinstance(step.value, Model) else flat_table(step.value)
+def tests_in(value: Form, is_python: bool) -> Form:
+    table = None if isinstance(value, Model) else flat_table(value)
     if not table or not 0 < table.length <= _MOST_ROWS:
         return None
     columns = {bare(column.name).replace("-", ""): column for column in table.values}
     fields = {_FIELDS[name]: column for name, column in columns.items() if name in _FIELDS}
     details = {name: column for name, column in columns.items() if name not in _FIELDS}
     is_anova_table = "ss" in details
-    if len(fields) < 2 or is_anova_table or not (step.syntax.is_python or details.keys() <= _SIZES):
+    if len(fields) < 2 or is_anova_table or not (is_python or details.keys() <= _SIZES):
         return None
-    if not step.syntax.is_python:
+    if not is_python:
         fields["p_value"] = _as_rounded(fields["p_value"])
     tests: list[Form] = [
         Model(TEST, _row(fields, row), _row(details, row)) for row in range(table.length)

@@ -1,0 +1,1 @@
+"""What each family of fits leaves to its library, so that two right results may differ in it."""
