@@ -405,3 +405,9 @@ class Walk:
             if len(self._known) > accepted:
                 wrong.pop()
         return np.sort(np.concatenate(wrong))
+
+
+def agree(python: Form, r: Form, tolerance: Tolerance) -> bool:
+    walk = Walk(Rules({}, {}))
+    walk.visit(python, r, Path(), tolerance)
+    return walk.result().ok

@@ -12,8 +12,8 @@ from pyport.comparison.forms import CLUSTERING, COMPONENTS, Grid, Items, Table
 from pyport.comparison.sides import Sides
 from pyport.comparison.tables import columns_of, flat_table
 from pyport.comparison.tolerance import Tolerance
+from pyport.comparison.walk import agree
 from pyport.matching.canonical.orientation import with_same_clusters, with_same_signs
-from pyport.matching.canonical.pairs import agree
 from pyport.sources.site import Site, Syntax
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace

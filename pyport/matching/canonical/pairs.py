@@ -7,11 +7,9 @@ import numpy as np
 
 from pyport.adapters.nonlinear import OPTIMISERS, optimised
 from pyport.comparison.forms import Form, Grid, Items, Model
-from pyport.comparison.paths import Path
-from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
-from pyport.comparison.walk import Walk
+from pyport.comparison.walk import agree
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation, Trace
 
@@ -55,12 +53,6 @@ def agreeing_fits(traces: Sides[Trace], tolerance: Tolerance) -> list[Sides[Fit]
                 pairs.append(Sides(fit, other))
                 break
     return pairs
-
-
-def agree(python: Form, r: Form, tolerance: Tolerance) -> bool:
-    walk = Walk(Rules({}, {}))
-    walk.visit(python, r, Path(), tolerance)
-    return walk.result().ok
 
 
 def descendants(trace: Trace, sources: Collection[int]) -> list[Observation]:

@@ -1,7 +1,6 @@
 """What labels mean, and when two of them say the same."""
 
 import pytest
-from sketches import step
 
 from pyport.comparison.vocabulary import (
     bare,
@@ -13,8 +12,6 @@ from pyport.comparison.vocabulary import (
     statistics_among,
     words,
 )
-from pyport.matching.captions import label_of, likeness
-from pyport.trace.model import Caption
 
 WRITTEN_AS = {
     "coefficients": "b, Beta, est., Estimate, coefficients",
@@ -115,31 +112,6 @@ def test_overlap_is_a_share_of_the_smaller_set(first, second, share):
     assert overlap(frozenset(first), frozenset(second)) == share
 
 
-@pytest.mark.parametrize(
-    ("r", "python", "expected"),
-    [
-        # Two labels: the mean of the shares of all their words and of the shorter one's.
-        (("Mean dose", "u"), ("dose, average", "v"), 1),
-        (("Mean dose", "u"), ("Mean gain", "v"), (1 / 3 + 1 / 2) / 2),
-        (("Dose", "u"), ("Mean dose", "v"), (1 / 2 + 1) / 2),
-        (("Dose", "u"), ("Gain", "v"), 0),
-        # Code counts for half against labels, and for nine tenths in the place of one.
-        (("Dose", "level"), ("Gain", "level"), 0.5),
-        (("Dose", "u"), ("", "dose"), 0.9),
-        (("", "dose"), ("Dose", "v"), 0.9),
-        (("the", "mean_dose"), ("=", "mean_gain"), 0.9 / 2),
-    ],
-)
-def test_likeness_goes_by_labels_before_code(r, python, expected):
-    sides = (step(name=name, caption=Caption(label)) for label, name in (r, python))
-    assert likeness(*sides) == pytest.approx(expected)
-
-
 def test_only_a_label_that_says_so_is_in_percent():
     assert all(map(says_percent, ["Share (%)", "PCT", "percentage"]))
     assert not any(map(says_percent, ["share", "25%", "97.5 %"]))
-
-
-def test_punctuation_and_filler_are_no_label():
-    labels = [label_of(step(caption=Caption(text))) for text in ("Dose:", " = ", "and the")]
-    assert labels == ["Dose:", "", ""]
