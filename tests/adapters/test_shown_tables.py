@@ -183,3 +183,14 @@ def test_tables_and_fits_of_further_packages(shown):
     shown_f = table.columns[table.names.get_loc("F")].vector
     assert (np.abs(shown_f.values - exact) <= shown_f.display_error).all()
     assert shown_f.display_error.max() == 0.0005
+
+
+@heavy
+def test_a_table_that_adds_rows_of_its_own_is_not_read_as_its_data(shown):
+    code = """
+        table <- gt::gt(aggregate(mpg ~ cyl, mtcars, mean))
+        gt::grand_summary_rows(table, columns = mpg, fns = list(average ~ mean(.))) # summed
+    """
+    with R(packages=["gt"]) as r:
+        (summed,) = shown(code, r).values("# summed")
+    assert summed.library_object == "an R gt_tbl"

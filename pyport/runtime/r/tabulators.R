@@ -66,8 +66,9 @@ content_of <- function(value) {
   if (is.data.frame(value) && holds_effects(value)) deferred(adapted(value)) else styled_table(value)
 }
 
-# The data behind a table that is formatted for a document.
+# The data behind a table that is formatted for a document. Rows that gt adds are in no data.
 styled_table <- function(value) {
-  data <- if (inherits(value, "gt_tbl")) value[["_data"]] else if (inherits(value, "flextable")) value$body$dataset
+  is_plain_gt <- inherits(value, "gt_tbl") && !length(value[["_summary"]])
+  data <- if (is_plain_gt) value[["_data"]] else if (inherits(value, "flextable")) value$body$dataset
   if (is.data.frame(data)) data
 }

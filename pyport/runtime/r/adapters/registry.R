@@ -36,8 +36,6 @@ adapted_object <- function(x) {
   classes <- if (isS4(x)) attempt(methods::is(x)) else class(x)
   for (class in intersect(classes, names(users_adapters))) return(adapted_by_user(x, users_adapters[[class]]))
   found <- attempt(adapter_of(classes)(x))
-  # A package may call its fit a glm, and give it none of the parts of one.
-  if ("glm" %in% classes && !"lm" %in% classes) found <- attempt(any_fit(x))
   if (length(found$family) && is.null(found$outcome)) found$outcome <- attempt(outcome_of(x))
   found
 }
@@ -55,6 +53,8 @@ deferred <- function(work) structure(environment(), class = "pyport_deferred")
 adapt_pyport_deferred <- function(x) x$work
 
 adapter_of <- function(classes) {
+  # A package may call its fit a glm, and give it none of the parts of one.
+  if ("glm" %in% classes && !"lm" %in% classes) return(any_fit)
   for (class in classes) if (is.function(adapter <- own_adapters[[paste0("adapt_", class)]])) return(adapter)
   if (startsWith(classes[1L], "summary.")) any_summary else any_fit
 }
