@@ -44,10 +44,10 @@ def test_what_a_cell_shows_is_a_result_whatever_was_stored(shown, write, cli):
     assert place == {"file": "a.ipynb", "cell": 3, "line": 3}
 
 
-def test_a_semicolon_and_an_earlier_expression_show_nothing(write, cli):
-    write({"a.R": R_SCRIPT, "a.ipynb": [DATA, "x.var()\nx.mean()", "x.var();"]})
-    coverage = cli("compare", "a.R", "a.ipynb").json["coverage"]
-    assert (coverage["agree"], coverage["differ"], coverage["unmatched"]) == (1, 0, 1)
+def test_an_expression_that_no_cell_shows_may_stand_for_a_result(write, cli):
+    write({"a.R": R_SCRIPT, "a.ipynb": [DATA, "x.var()\nx.mean()", "x.max();"]})
+    run = cli("compare", "a.R", "a.ipynb")
+    assert [row["verdict"] for row in run.json["results"]] == ["ok", "differ"], run.text
 
 
 def test_r_notebook(write, cli):

@@ -55,7 +55,7 @@ def compile_tree(
         tracer.probe(tree, code, unit, ast.Constant(_PLACEHOLDER))
     else:
         instrumenter = _Instrumenter(code, path, unit, tracer, tree)
-        instrumenter.bare = {s for s in tree.body if is_script and isinstance(s, ast.Expr)}
+        instrumenter.bare = {s for s in tree.body if isinstance(s, ast.Expr)}
         tree.body = instrumenter.block(ast.fix_missing_locations(tree).body, _Setting())
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * (not is_script)
     compiled = compile(ast.fix_missing_locations(tree), path, "exec", flags, dont_inherit=True)
