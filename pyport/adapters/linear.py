@@ -190,6 +190,7 @@ FAMILY = Family(
         Understood(
             "`glm.nb`", "`NegativeBinomial`, `GLM`", "The same, and `theta`, which is 1 / alpha"
         ),
+        Understood("`geeglm`, its summary", "`GEE`", "`coefficients`, `std_errors`"),
         Understood("`lm`", "scipy's `linregress`", "`coefficients`, `std_errors`"),
         Understood("`lm`, `glm`, `multinom`", "scikit-learn's linear models", "`coefficients`"),
         Understood(

@@ -7,13 +7,19 @@ from typing import Any
 import numpy as np
 
 from pyport.adapters.family import Family, Reading, Understood
-from pyport.comparison.forms import PAIRWISE, Grid
+from pyport.comparison.forms import MANOVA, PAIRWISE, Grid
 from pyport.values import lazy_pandas as pd
 from pyport.values.vectors import Vector, label_text
 
 # R's help page gives this as the accuracy of ptukey().
 _INTEGRATION_ERROR = 1e-8
 _NESTED_MODELS = {"df_resid": "Res.Df", "ssr": "RSS", "df_diff": "Df", "ss_diff": "Sum of Sq"}
+_MULTIVARIATE = {
+    "Pillai's trace": "pillai",
+    "Wilks' lambda": "wilks",
+    "Hotelling-Lawley trace": "hotelling",
+    "Roy's greatest root": "roy",
+}
 
 
 def as_in_r(table: pd.DataFrame) -> pd.DataFrame:
@@ -46,6 +52,17 @@ def _scipy_tukey(test: Any) -> Reading:
     return _comparisons(None, *(part[pairs] for part in parts))
 
 
+def _manova(tests: Any) -> Reading:
+    table = tests.summary_frame.drop("Intercept", level="Effect", errors="ignore").astype(float)
+    fields = {
+        _MULTIVARIATE[statistic] + ending: rows[column].droplevel("Statistic")
+        for statistic, rows in table.groupby(level="Statistic")
+        for ending, column in (("", "Value"), ("_f", "F Value"), ("_p_value", "Pr > F"))
+    }
+    approximated = dict.fromkeys(["hotelling_f", "hotelling_p_value"], "by McKeon's approximation")
+    return Reading(MANOVA, fields, definitions={**approximated})
+
+
 FAMILY = Family(
     "Tables of variance",
     (
@@ -53,6 +70,12 @@ FAMILY = Family(
             "`anova`, `summary` of `aov`, `car::Anova`",
             "`anova_lm`",
             "Every cell, with columns paired by meaning",
+        ),
+        Understood(
+            "`summary` of `manova`",
+            "`mv_test`",
+            "For each term, R's statistic with its F and p-value, as `pillai`, `pillai_f` and "
+            "`pillai_p_value`",
         ),
         Understood(
             "`pairwise.t.test`, `pairwise.wilcox.test`",
@@ -65,6 +88,12 @@ FAMILY = Family(
             "`coefficients` (the differences), `conf_low`, `conf_high`, `p_value`",
         ),
     ),
-    {"statsmodels.TukeyHSDResults": _statsmodels_tukey, "scipy.TukeyHSDResult": _scipy_tukey},
-    "Tukey's limits and p-values come from numerical integration, so they count as iterative.",
+    {
+        "statsmodels.MultivariateTestResults": _manova,
+        "statsmodels.TukeyHSDResults": _statsmodels_tukey,
+        "scipy.TukeyHSDResult": _scipy_tukey,
+    },
+    "Tukey's limits and p-values come from numerical integration, so they count as iterative. "
+    "The two libraries approximate the F of Hotelling and Lawley's trace otherwise, so that and "
+    "its p-value are listed as not compared.",
 )

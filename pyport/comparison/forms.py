@@ -15,7 +15,7 @@ Labels: TypeAlias = "pd.Index | None"
 FIT, TEST, CURVE = "fitted model", "test result", "survival curve"
 PAIRWISE, COMPONENTS = "set of pairwise comparisons", "set of principal components"
 CLUSTERING, TREE = "clustering", "tree of clusters"
-DISCRIMINANTS = "discriminant analysis"
+DISCRIMINANTS, MANOVA = "discriminant analysis", "multivariate analysis of variance"
 EFFECTS, CURVE_PART = "set of marginal effects", "part of a survival curve"
 # The `library_object` of a summary or a regression table, whose children are its fits or tables.
 RENDERING = "a printed table"

@@ -15,6 +15,7 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis as QDA
 from statsmodels.miscmodels.ordinal_model import OrderedModel
+from statsmodels.multivariate.manova import MANOVA
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
 from pyport import assert_parity, compare
@@ -100,6 +101,17 @@ def test_tukey(r, check):
     groups = [rows.breaks for _, rows in breaks.groupby("tension")]
     right, wrong = stats.tukey_hsd(*groups), stats.tukey_hsd(*groups[::-1])
     check(in_r, right, wrong, "coefficients conf_low p_value", "coefficients")
+
+
+@pytest.mark.parametrize("test", ["Pillai", "Wilks", "Roy", "Hotelling-Lawley"])
+def test_manova(r, cars, check, test):
+    in_r = r.eval(f"summary(manova(cbind(mpg, hp, wt) ~ factor(cyl), mtcars), test = '{test}')")
+    right, wrong = (
+        MANOVA.from_formula(f"{outcomes} ~ C(cyl)", cars).mv_test()
+        for outcomes in ("mpg + hp + wt", "mpg + hp")
+    )
+    name = test.partition("-")[0].lower()
+    check(in_r, right, wrong, name if "-" in test else f"{name} {name}_f {name}_p_value", name)
 
 
 def test_pairwise_tests(r):

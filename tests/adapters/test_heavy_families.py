@@ -217,3 +217,10 @@ def test_log_rank(r, lung, check):
     right, wrong = test(lung.time, lung.sex, lung.died), test(lung.time, lung.sex)
     in_r = r.eval("survival::survdiff(survival::Surv(time, died) ~ sex, d)", d=lung)
     check(in_r, right, wrong, "statistic p_value df", "statistic")
+
+
+@pytest.mark.parametrize("shown", ["identity", "summary"])
+def test_estimating_equations(r, firms, check, shown):
+    in_r = r.eval(f"{shown}(geepack::geeglm(inv ~ value, data = Grunfeld, id = firm))")
+    right, wrong = (smf.gee("inv ~ value", group, firms).fit() for group in ("firm", "year"))
+    check(in_r, right, wrong, "coefficients std_errors", "std_errors")

@@ -19,7 +19,10 @@ adapt_lm <- function(fit) {
         method = list(covariance = "classical"))
 }
 
-adapt_mlm <- adapt_summary.manova <- function(fit) NULL
+adapt_mlm <- function(fit) NULL
+
+# It extends glm, but its errors are robust, and it has no likelihood.
+adapt_geeglm <- function(fit) model(NULL, table_tests(stats::coef(summary(fit))), iterative = TRUE)
 
 adapt_aov <- function(fit) model(NULL, c(summary_details(stats::summary.lm(fit)), list(residuals = fit$residuals)))
 

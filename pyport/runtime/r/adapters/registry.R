@@ -105,7 +105,7 @@ likelihood_details <- function(fit) {
 column_of <- function(table, column) stats::setNames(table[, column], rownames(table))
 
 table_estimates <- function(table) {
-  errors <- grep("^(Std\\. ?Err|se\\(coef\\)|robust se)", colnames(table))
+  errors <- grep("^(Std\\. ?Err|se\\(coef\\)|robust se)", colnames(table), ignore.case = TRUE)
   list(coefficients = column_of(table, 1L), std_errors = if (length(errors)) column_of(table, max(errors)))
 }
 

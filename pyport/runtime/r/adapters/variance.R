@@ -6,6 +6,16 @@ adapt_summary.aov <- function(summary) {
   list(table = data.frame(unclass(table), row.names = trimws(rownames(table)), check.names = FALSE))
 }
 
+adapt_summary.manova <- function(summary) {
+  table <- summary$stats[!rownames(summary$stats) %in% c("(Intercept)", "Residuals"), , drop = FALSE]
+  statistic <- tolower(sub("-.*", "", colnames(table)[2L]))
+  fields <- lapply(c(2L, 3L, 6L), column_of, table = table)
+  names(fields) <- paste0(statistic, c("", "_f", "_p_value"))
+  approximation <- if (statistic == "hotelling") "by Pillai and Samson's approximation"
+  model(fields, family = "multivariate analysis of variance",
+        definitions = list(hotelling_f = approximation, hotelling_p_value = approximation))
+}
+
 # Each pair once, in the order of a vector of distances.
 adapt_pairwise.htest <- function(test) {
   p <- test$p.value
