@@ -1,4 +1,4 @@
-"""Run the two programs of a pair, and again with other rounding if a difference may be noise."""
+"""Run the two programs of a pair, and again if a difference may come of draws or of noise."""
 
 import contextlib
 import time
@@ -12,6 +12,7 @@ from pyport.comparison.sides import Sides
 from pyport.errors import PyportError
 from pyport.experiments.draws import with_rs_draws
 from pyport.experiments.rounding import could_be_noise, is_about_zero, with_measured_noise
+from pyport.experiments.seeds import other_seeds, with_steady
 from pyport.matching.stages import Matching
 from pyport.runtime.worker import DIRECTIONS
 from pyport.settings import ScriptPair, Settings
@@ -109,7 +110,7 @@ def running(pair: ScriptPair, settings: Settings, match: Match, files: Files) ->
             seconds=spent,
         )
         runs = _with_draws(runs, settings)
-        yield runs if is_off else with_noise(runs)
+        yield runs if is_off else with_noise(_with_other_seeds(runs))
 
 
 def _with_draws(runs: Runs, settings: Settings) -> Runs:
@@ -124,6 +125,22 @@ def _with_draws(runs: Runs, settings: Settings) -> Runs:
         programs=Sides(runs.programs.r, shared.port),
         notes=(*runs.notes, *shared.notes),
     )
+
+
+def _with_other_seeds(runs: Runs) -> Runs:
+    """Run R again with other seeds, if its draws may be all that excuses a difference."""
+    program, why = runs.programs.r, "to see which results depend on its random draws"
+    if program.obstacle or not (seeds := other_seeds(runs.matching)):
+        return runs
+    if runs.r_side.is_live:
+        progress.announce(f"running {program.name} again, {why} (--no-rerun turns this off)")
+        progress.doing(f"running {program.name} with other seeds")
+    try:
+        r = with_steady(runs.matching, runs.r, run(program, seeds))
+    except PyportError:  # they stay unchecked
+        return runs
+    notes = [f"{program.name} was run 1 more time, {why}."] * runs.r_side.is_live
+    return replace(runs, r=r, matching=runs.match(r, runs.python), notes=(*runs.notes, *notes))
 
 
 def with_edit(runs: Runs, edit: Edit) -> Runs:

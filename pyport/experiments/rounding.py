@@ -3,8 +3,7 @@
 Noise moves by about its own size when the processor rounds up or down, and a real value stays.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -48,9 +47,9 @@ def is_about_zero(finding: Finding) -> bool:
 
 
 def with_measured_noise(trace: Trace, reruns: Sequence[Trace]) -> Trace:
-    again = [_with_the_same_draws(trace, dict(_keyed(rerun))) for rerun in reruns]
+    again = [_with_the_same_draws(trace, dict(rerun.keyed())) for rerun in reruns]
     limits, observations = _limits(trace), list(trace.observations)
-    for name, observation in _keyed(trace):
+    for name, observation in trace.keyed():
         others = [found[name] for found in again if name in found]
         value = _measured(
             observation.value, [other.value for other in others], limits[observation.index]
@@ -68,25 +67,12 @@ def with_noise(value: Form, others: list[Form], inputs: Sequence[Form]) -> Form:
     return _measured(value, others, min(_LARGEST, _LARGEST_SHARE * scale))
 
 
-def _keyed(trace: Trace) -> Iterator[tuple[object, Observation]]:
-    """Yield each observation with a key that is the same in another run."""
-    finals, counts = set(trace.variables.values()), Counter[object]()
-    for observation in trace.observations:
-        place = (
-            observation.name
-            if observation.index in finals
-            else (observation.kind, observation.site, observation.name)
-        )
-        counts[place] += 1
-        yield (place, counts[place]), observation
-
-
 def _with_the_same_draws(
     trace: Trace, rerun: dict[object, Observation]
 ) -> dict[object, Observation]:
     """A rerun's observations, without those that moved because its random numbers differ."""
     drawn, kept = set[int](), {}
-    for name, observation in _keyed(trace):
+    for name, observation in trace.keyed():
         other = rerun.get(name, observation)
         is_other = observation.random and not np.isclose(
             _magnitude(observation.value), _magnitude(other.value)

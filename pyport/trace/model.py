@@ -1,6 +1,7 @@
 """What was seen of one program."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pyport.comparison.forms import Form
@@ -72,9 +73,18 @@ class Trace:
     only_variables: bool = False  # whether nothing was kept of what it showed or wrote
     sources: tuple[Source, ...] = ()  # R's random draws
     sharing: Sharing = Sharing()  # what the port got of those  # noqa: RUF009
+    steady: frozenset[int] = frozenset()  # R's values that other seeds leave as they are
 
     def __getitem__(self, index: int) -> Observation:
         return self.observations[index]
 
     def of_kind(self, kind: Kind) -> list[Observation]:
         return [observation for observation in self.observations if observation.kind is kind]
+
+    def keyed(self) -> Iterator[tuple[object, Observation]]:
+        """Yield each observation with a key that is the same in another run."""
+        finals, counts = set(self.variables.values()), Counter[object]()
+        for step in self.observations:
+            place = step.name if step.index in finals else (step.kind, step.site, step.name)
+            counts[place] += 1
+            yield (place, counts[place]), step

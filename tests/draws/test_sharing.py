@@ -106,3 +106,27 @@ def test_draws_beyond_the_budget_are_unchecked_and_later_ones_are_shared(pair, d
     run = pair(r, port + "few = np.random.exponential(size=10).std(ddof=1)\n")
     assert (run.status, run.verdicts["few"]) == (3, "ok"), run.text
     assert f"R draws more than {MOST_VALUES:,} values" in run.text
+
+
+def test_what_other_seeds_leave_as_it_is_owes_nothing_to_a_packages_draws(pair, analysts_r):
+    r_code = """set.seed(2)
+x <- c(1.2, 2.9, 3.1, 4.8, 5.5, 6.1, 7.7, 8.4, 9.9, 10.3, 11.6, 12.2)
+d <- data.frame(x, y = sin(x) + x)
+tuned <- e1071::tune(lm, y ~ x, data = d, tunecontrol = e1071::tune.control(cross = 3))
+slope <- coef(tuned$best.model)[[2]]
+error <- tuned$best.performance
+"""
+    port = """import numpy as np
+x = np.array([1.2, 2.9, 3.1, 4.8, 5.5, 6.1, 7.7, 8.4, 9.9, 10.3, 11.6, 12.2])
+y = np.sin(x) + x
+slope = np.polyfit(y, x, 1)[0]
+error = np.var(y - slope * x)
+"""
+    for options, slope in (
+        (("--mode", "record"), "differ"),
+        (("--mode", "replay"), "differ"),
+        (("--no-rerun",), "uncompared"),
+    ):
+        run = pair(r_code, port, "--r", analysts_r, "--search", 0, "--budget", 0, *options)
+        verdicts = {row["name"]: row["verdict"] for row in run.json["variables"]}
+        assert (verdicts["slope"], verdicts["error"]) == (slope, "uncompared"), run.text

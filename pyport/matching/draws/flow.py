@@ -72,7 +72,7 @@ class Flow:
             self._is_reproduced(c, is_model) for c in columns
         ):
             return False
-        return sum(map(_digits, columns)) >= _NO_CHANCE_DIGITS
+        return is_no_chance(columns)
 
     def _is_reproduced(self, column: TracedColumn, in_any_order: bool) -> bool:
         program = self.program
@@ -98,6 +98,11 @@ class Flow:
             if reader.site.unit != site.unit or not is_around:
                 return
             yield (step := reader)
+
+
+def is_no_chance(columns: list[TracedColumn]) -> bool:
+    """Whether two simulations would never both give these values."""
+    return sum(map(_digits, columns)) >= _NO_CHANCE_DIGITS
 
 
 def _digits(column: TracedColumn) -> float:

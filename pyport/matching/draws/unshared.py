@@ -65,7 +65,9 @@ class _Reasons:
             return self._of_unpaired(finding) if self._has_leftovers else ""
         if not self._python.behind(finding.python):
             # A port may do without a package's draws, but not without the script's own.
-            return self._refused_in_r(finding) if finding.verdict is Verdict.DIFFER else ""
+            is_steady = finding.observation.index in self._r.trace.steady
+            is_doubted = finding.verdict is Verdict.DIFFER and not is_steady
+            return self._refused_in_r(finding) if is_doubted else ""
         if finding.verdict in _AGREEING and not finding.result.known:
             return self._of_agreement(finding)
         return self._of_difference(finding) if finding.verdict is Verdict.DIFFER else ""
