@@ -22,6 +22,8 @@ _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"""Q\((['"])(.*?)\1\)""", r"\2"),
+        (r"""\b[^\W\d]\w*\[(['"])(\w+)\1\]""", r"\2"),  # a column, with its table's name
+        (r"\b[^\W\d][\w.]*\$(?=[^\W\d])", ""),
         (rf"\b(?:C|factor|as\.factor|relevel)\(({_ARGUMENT})(?:,{_ARGUMENT})*\)", r"\1"),
         (r"\[(?:T\.)?True\]", "TRUE"),
         (r"\[(?:T\.)?False\]", "FALSE"),

@@ -26,6 +26,8 @@ S, D = pd.Series, pd.DataFrame
         (["I(x - y)"], ["I(x+y)"], False),
         (["a:b"], ["ab"], False),
         (["C(a)"], ["factor(b)"], False),
+        (["d['x']", "C(g)[T.b]"], ["my.data$x", "factor(d$g)b"], True),
+        (["x"], ["d$y"], False),
         (["Q('a')"], ["Q('b')"], False),
         (["a_b", "a.b"], ["ab", "a_b"], False),
         (["a_b", "a.b"], ["ab", "ab"], False),

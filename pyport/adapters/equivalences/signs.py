@@ -1,4 +1,4 @@
-"""Give principal components and eigenvectors R's signs. Only a value that is one changes."""
+"""Give components, discriminants and eigenvectors R's signs. Only a value that is one changes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pyport.comparison.closeness import NOISE_FLOOR, near
-from pyport.comparison.forms import COMPONENTS, Form, Grid, Items, Model, each_vector
+from pyport.comparison.forms import COMPONENTS, DISCRIMINANTS, Form, Grid, Items, Model, each_vector
 from pyport.values.vectors import Vector
 
 DECOMPOSITIONS = frozenset({"eigen", "svd"})
@@ -17,14 +17,14 @@ _NOT_BY_CHANCE = 0.01
 
 
 def has_components(form: Form) -> bool:
-    return isinstance(form, Model) and form.family == COMPONENTS
+    return isinstance(form, Model) and form.family in (COMPONENTS, DISCRIMINANTS)
 
 
 def matrices_in(form: Form) -> Iterator[np.ndarray]:
     """The matrices that may have a component in each column: of a fit, its loadings and scores."""
     parts = form.children if isinstance(form, Items) else [form]
     if isinstance(form, Model) and has_components(form):
-        parts = [form.fields.get("loadings"), form.details.get("scores")]
+        parts = [*map(form.fields.get, ("loadings", "scalings")), form.details.get("scores")]
     for part in parts:
         if isinstance(part, Grid) and len(part.shape) == 2 and part.vector.kind == "double":
             yield part.vector.values

@@ -10,7 +10,7 @@ from pyport.comparison.figures import estimates
 from pyport.comparison.figures.axes import Shared, recoded, shared_axis
 from pyport.comparison.figures.counterparts import in_the_same_marks
 from pyport.comparison.figures.curves import compare_curves, curves_of
-from pyport.comparison.figures.model import Figure, Freedom, Layer, Mark, Panel, joined
+from pyport.comparison.figures.model import Axis, Figure, Freedom, Layer, Mark, Panel, joined
 from pyport.comparison.figures.rows import compare_rows
 from pyport.comparison.figures.tally import SIDES, MarkDifference, Tally, plural
 from pyport.comparison.figures.units import in_units_of_r
@@ -301,17 +301,13 @@ def _compare_points(tally: Tally, layers: Sides[list[Layer]]) -> None:
         again.note("the plotting positions that each library chose (the sample was)")
         return tally.take(again)
     # ggplot2 drops what lies beyond the limits, and the others only hide it.
-    shown = Sides(
-        *(
-            [_in_view(own, panel) for own in side]
-            for side, panel in zip(layers, tally.panels, strict=True)
-        )
-    )
-    if any(sum(map(len, a)) != sum(map(len, b)) for a, b in zip(shown, layers, strict=True)):
-        compare_rows(again, shown, ("x", "y"))
-        if not again.differs:
-            again.note("the points beyond the limits of the axes")
-            return tally.take(again)
+    for views in (tally.panels, Sides(tally.panels.r, tally.panels.r)):
+        shown = Sides(*map(_in_view, layers, views))
+        if any(sum(map(len, a)) != sum(map(len, b)) for a, b in zip(shown, layers, strict=True)):
+            compare_rows(again := tally.fresh(), shown, ("x", "y"))
+            if not again.differs:
+                again.note("the points beyond the limits of the axes")
+                return tally.take(again)
     first, *others = attempt.result.differences
     is_part = sum(map(len, layers.python)) < sum(map(len, layers.r)) and first.kind == "shape"
     if Freedom.INCOMPLETE_ROWS in tally.freedom and is_part and not others:
@@ -323,13 +319,15 @@ def _compare_points(tally: Tally, layers: Sides[list[Layer]]) -> None:
     return tally.take(attempt)
 
 
-def _in_view(layer: Layer, panel: Panel) -> Layer:
-    inside = np.ones(len(layer), bool)
-    for name, axis in zip(("own x", "own y"), panel.axes, strict=True):
-        inside &= (layer.columns[name] >= min(axis.limits)) & (
-            layer.columns[name] <= max(axis.limits)
-        )
-    return layer.taken(inside)
+def _in_view(layers: list[Layer], panel: Panel) -> list[Layer]:
+    def is_within(values: np.ndarray, axis: Axis) -> np.ndarray:
+        return (values >= min(axis.limits)) & (values <= max(axis.limits))
+
+    x, y = panel.axes
+    return [
+        own.taken(is_within(own.columns["own x"], x) & is_within(own.columns["own y"], y))
+        for own in layers
+    ]
 
 
 def _could_be_jitter(layers: Sides[list[Layer]]) -> bool:
