@@ -49,6 +49,8 @@ _ALSO_GROUPS = {"low", "lo", "lower", "med", "high", "hi", "upper", "se", "ms"}
 _FILLERS = {"the", "of", "in", "a", "an", "and", "for", "to", "is", "at", "on", "by", "with"}
 _FILLERS |= {"np", "pd", "df", "d", "x", "round", "print", "c", "as", "self", "res", "value"}
 _WORD = re.compile(r"[^\W\d_][^\W_]*|\d+")
+# Before a capital within a name. And a letter that is given a value, as in P(Z=1), is no statistic.
+_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[(\[|,])\s*[A-Za-z]\s*=+(?=\s*\d)")
 _PERCENT = re.compile(r"%|pct|percent", re.IGNORECASE)
 
 
@@ -95,7 +97,7 @@ def meaning_or_key(label: str) -> str:
 @lru_cache(maxsize=100_000)
 def words(text: str) -> frozenset[str]:
     """The word stems of a text, with each well-known statistic under one name."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
+    spaced = _BREAK.sub(" ", unicodedata.normalize("NFKC", text))
     found = [word for word in _WORD.findall(spaced.casefold()) if word not in _FILLERS]
     joined = [first + second for first, second in pairwise(found)]
     stems = {_MEANINGS.get(word, word[:4]) for word in found}

@@ -155,6 +155,11 @@ class Cells:
             for row in np.flatnonzero(~np.isnan(self.columns[at].numbers[: 20 * each]))[:each]
         ]
 
+    def distinctive(self, count: int, resolution: float) -> np.ndarray:
+        """A row of value and margin for each of the first cells that is finer than `resolution`."""
+        found = [(c.value, c.margin) for c in self.first(count) if c.resolution < resolution]
+        return np.array(found).reshape(-1, 2)
+
 
 class Cell(NamedTuple):
     cells: Cells

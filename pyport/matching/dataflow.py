@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from pyport.comparison.closeness import near
 from pyport.comparison.sides import Sides
 from pyport.comparison.vocabulary import key
 from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn
@@ -118,7 +119,7 @@ class Graph:
         for other in candidates if wrong else ():
             if other.content.is_number and (other.size <= 60 or column.digits > 6):
                 value, error = wrong[0]
-                holds = np.isclose(other.content.numbers, value, rtol=1e-12, atol=error)
+                holds = near(other.content.numbers, value, 1e-12, error)
                 if holds.any() and program.reproduced(other) is not Reproduced.YES:
                     return other
         return None

@@ -11,7 +11,16 @@ from pyport.trace.python.side import trace_python
 from pyport.trace.r.side import RSide
 
 # Beyond those that the migration cases load.
-ADAPTED = ["betareg", "caret", "geepack", "lfe", "marginaleffects", "margins", "modelsummary", "parsnip"]
+ADAPTED = [
+    "betareg",
+    "caret",
+    "geepack",
+    "lfe",
+    "marginaleffects",
+    "margins",
+    "modelsummary",
+    "parsnip",
+]
 ADAPTED += ["recipes", "stargazer", "texreg", "workflows", "xtable"]
 
 

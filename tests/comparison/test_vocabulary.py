@@ -115,3 +115,8 @@ def test_overlap_is_a_share_of_the_smaller_set(first, second, share):
 def test_only_a_label_that_says_so_is_in_percent():
     assert all(map(says_percent, ["Share (%)", "PCT", "percentage"]))
     assert not any(map(says_percent, ["share", "25%", "97.5 %"]))
+
+
+def test_a_letter_that_is_given_a_value_names_no_statistic():
+    assert "statistic" not in words("Pr[A=1|Z=1]")
+    assert "statistic" in words("Welch's t(18)")

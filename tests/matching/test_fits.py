@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sketches import ports, traced, verdicts
+from sketches import matched, ports, traced, verdicts
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import CLUSTERING, COMPONENTS, Items
@@ -313,4 +313,27 @@ test_robust_errors_apart_where_neither_library_says_which_it_has = ports(
         "f = lm(y, x, 1, 1.3); show(f.std_errors)": "ok",
         "f = lm(y, x, 1, 1.4); show(f.std_errors)": "differ differ",
     },
+)
+
+
+test_a_whole_table_of_a_fit_stands_for_the_fit = ports(
+    "m = lm(y, x); show(DataFrame({'estimate': m.coefficients, 'std.error': m.std_errors}))",
+    {"fit = lm(y, x); n = sum(fit.coefficients) * 0": "ok python-only"},
+)
+test_its_limits_alone_do_not = ports(
+    "m = lm(y, x); show(DataFrame({'2.5 %': m.conf_low, '97.5 %': m.conf_high}))",
+    {"fit = lm(y, x); n = sum(fit.coefficients) * 0": "r-only python-only"},
+)
+
+
+def test_of_rs_fits_the_one_with_most_fields_in_common_is_held_against_the_ports():
+    fit = "Fitted(coefficients=sqrt(x), std_errors=y * {}, p_value=y / {})".format
+    r = f"near = {fit(2, 11)}; show(near); far = {fit(3, 13)}; show(far)"
+    findings = matched(r, f"model = {fit('3 * 1.3', '(13 - 2)')}; show(model)").findings
+    assert [f.r.name for f in findings if f.r and f.python and f.is_result] == ["near"]
+
+
+test_discriminants_may_have_either_sign = ports(
+    "fit = Fitted(family='discriminant analysis', scalings=array([sqrt(x)]).T); v = fit.scalings",
+    {"v = -array([sqrt(x)]).T": "ok", "v = -array([sqrt(x) + 1]).T": "differ"},
 )

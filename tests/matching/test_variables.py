@@ -263,3 +263,9 @@ test_a_grouping_long_before_frees_no_order = ports(
 test_having_had_rs_values_does_not_excuse_ending_with_some_of_them = ports(
     "z = sqrt(x)", {"z = sqrt(x)[1:]": "differ", "z = sqrt(x)[:-2]": "differ"}
 )
+
+
+def test_a_setting_of_rs_is_not_a_computed_number_of_its_name():
+    r, port = "p = 0.19; show(exp(x / p))", "p = std(y); show(p / 7); show(sum(y) ** {})"
+    assert "differ" not in verdicts(r, port.format(0.19))
+    assert "differ" in verdicts(r, port.format(0.91))

@@ -13,6 +13,7 @@ from pyport.matching.candidates.likeness import shared_values
 from pyport.matching.candidates.signs import HALF, Signs
 from pyport.matching.cells import Cells, split_fits
 from pyport.matching.dataflow import Graph
+from pyport.matching.judge import Outcome
 from pyport.matching.program import Reproduced
 
 _MOST_FITS = 100
@@ -76,6 +77,12 @@ def fit_signs(sides: Sides[Cells], signs: Signs) -> Signs:
         are_models=signs.inputs > 0 or is_same_outcome,
         other_outcome=all(outcomes) and not (is_same_outcome or is_akin),
     )
+
+
+def agreeing_fields(sides: Sides[Cells], outcome: Outcome) -> int:
+    """How many of the fields that say something of the estimates agree."""
+    r, python = (_model(cells).fields.keys() for cells in sides)
+    return len((r & python & {"coefficients", "std_errors", "p_value"}) - {*outcome.wrong.r})
 
 
 def _has_estimates(fit: Cells, assignment: Assignment) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from math import sqrt
 
+from pyport.comparison.closeness import near
 from pyport.comparison.figures.model import Figure
 from pyport.comparison.forms import Model, Table
 from pyport.comparison.sides import Sides
@@ -253,18 +254,13 @@ def shared_values(sides: Sides[Cells]) -> float:
     rearranged = sides.r.graph.program.equal_matrices(sides.r.observation)
     if any(column.observation is sides.python.observation for column in rearranged):
         return 1.0
-    r = [cell for cell in sides.r.first(PROBES) if cell.resolution < CHANCE]
-    python = [
-        (cell.value, cell.margin)
-        for cell in sides.python.first(10 * PROBES)
-        if cell.resolution < _COARSEST
-    ]
-    rtol = sides.r.graph.program.rtol
-    hits = {
-        value
-        for value, margin in ((cell.value, cell.margin + rtol * abs(cell.value)) for cell in r)
-        if any(abs(value - other) <= margin + own for other, own in python)
-    }
+    r, python = (
+        sides.r.distinctive(PROBES, CHANCE),
+        sides.python.distinctive(10 * PROBES, _COARSEST),
+    )
+    values, margins = r.T[:, :, None]
+    is_equal = near(python[:, 0], values, sides.r.graph.program.rtol, margins + python[:, 1])
+    hits = {*r[is_equal.any(axis=1), 0].tolist()}
     # A test has two numbers, and one that is equal to many digits speaks for the other.
     is_one_enough = sides.r.is_model and sides.python.is_model and len(r) <= 2
     is_enough = len(hits) > 1 or (is_one_enough and any(digits_of(hit) > 6 for hit in hits))

@@ -73,7 +73,9 @@ class Names:
                 is_path(c.observation) or c.graph.is_reused(c.observation) for c in pair.sides
             ):
                 continue
-            if not (is_meant or are_results) and _count_from_other_ends(pair.sides):
+            if not (is_meant or are_results) and (
+                _count_from_other_ends(pair.sides) or _is_typed_elsewhere(pair.sides)
+            ):
                 continue
             holders = Sides(_holders(r, python), _holders(python, r))
             is_swapped = holders.r & held.python and holders.python & held.r
@@ -266,6 +268,13 @@ def _count_from_other_ends(sides: Sides[Cells]) -> bool:
         return False
     r, python = (cells.columns[0].numbers for cells in sides)
     return r.shape == python.shape and bool(((r == python + 1) & (r % 1 == 0)).all())
+
+
+def _is_typed_elsewhere(sides: Sides[Cells]) -> bool:
+    """Whether R's is a typed number that the port types too, and the port's is computed."""
+    r, python = sides
+    is_typed = r.is_number and r.is_input and not python.is_input
+    return is_typed and Cell(r).value in python.graph.program.numbers
 
 
 def _differ_in_numbers(pair: Pair) -> bool:

@@ -8,7 +8,6 @@ from pyport.matching.candidates.in_tables import open_columns
 from pyport.matching.candidates.likeness import own_words, share_a_column_name
 from pyport.matching.cells import Cells
 from pyport.matching.judge import Columns
-from pyport.trace.model import Observation
 
 _OWN_STEPS = 8
 
@@ -49,9 +48,9 @@ def _named_column(sides: Sides[Cells], assignment: Assignment) -> Columns | None
     return Columns((Sides(found[0], 0),)) if len(found) == 1 else None
 
 
-def _objects_behind(cells: Cells) -> set[Observation]:
-    """The library's objects that its statement reads."""
+def _objects_behind(cells: Cells) -> set[str]:
+    """The names of the library's objects that its statement reads, which may change by that."""
     site, program = cells.observation.site, cells.graph.program
     own = (s for s in cells.graph.steps_behind(cells.observation, _OWN_STEPS) if s.site == site)
     read = (source for step in own for source in program.data_parents(step))
-    return {s for s in read if s.site != site and not isinstance(s.value, Grid | Table)}
+    return {s.name for s in read if s.site != site and not isinstance(s.value, Grid | Table)}

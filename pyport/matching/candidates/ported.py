@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyport.comparison.closeness import close
+from pyport.comparison.closeness import close, near
 from pyport.comparison.sides import Sides
 from pyport.comparison.vocabulary import meaning
 from pyport.matching import row_order
@@ -62,6 +62,9 @@ def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
     (r, python), compared = sides, outcome.cells.python
     if r.is_model or not (r.is_result and python.is_model) or compared is None:
         return False
+    fields = {python.parts[python.at(at).column].field for at in compared[:SMALL_TABLE].tolist()}
+    if fields >= {"coefficients", "std_errors"}:
+        return False  # it is the fit's table, and stands for the fit
     shown = python.observation
     is_summary = "summar" in shown.site.code or python.is_test
     if shown.kind is Kind.SHOWN and shown.role is Role.DROPPED and is_summary:
@@ -72,7 +75,7 @@ def is_unasked(sides: Sides[Cells], outcome: Outcome) -> bool:
     reach = np.where(
         margins < 0.5, margins * (1 + 1e-9), np.minimum(margins, np.abs(numbers) / 100)
     )
-    return not all((np.abs(numbers - value) <= reach).any() for value in taken)
+    return not all(near(numbers, value, 0, reach).any() for value in taken)
 
 
 def is_another_test(cells: Sides[Cell]) -> bool:

@@ -10,7 +10,12 @@ from pyport.comparison.sides import Sides
 from pyport.comparison.vocabulary import bare, words
 from pyport.matching.assignment import Assignment, Pair, PairedBy
 from pyport.matching.candidates.code_words import CodeWords
-from pyport.matching.candidates.fits import fit_signs, fits_among_steps, may_be_one_fit
+from pyport.matching.candidates.fits import (
+    agreeing_fields,
+    fit_signs,
+    fits_among_steps,
+    may_be_one_fit,
+)
 from pyport.matching.candidates.in_tables import leftover_columns, numbers_in_tables
 from pyport.matching.candidates.intervals import intervals
 from pyport.matching.candidates.likeness import (
@@ -35,6 +40,7 @@ from pyport.trace.kinds import Kind
 # With more candidates than this, each result meets only those at about its own place.
 _ALL_PAIRS, _WINDOW = 2500, 3
 _FEWEST_COUNTS = 4  # fewer small numbers may well agree by chance
+_EACH_FIELD = 0.08  # of strength, for a field that agrees: about what the likest code is worth
 _PARAPHRASE = 0.25  # most labels that differ in a word say the same
 
 
@@ -123,6 +129,10 @@ class UnequalValues:
             if outcome.result.differences or (outcome.result.ok and is_evident):
                 is_rival = signs.is_rival and "values" in outcome.kinds and not is_evident
                 evidence = signs.evidence(is_evident, outcome.result.ok)
+                if sides.r.is_model and sides.python.is_model:
+                    # R may give one fit several kinds of error, and their code is much alike.
+                    strength = evidence.strength + _EACH_FIELD * agreeing_fields(sides, outcome)
+                    evidence = replace(evidence, strength=strength)
                 yield Pair(sides, scope, outcome, evidence, is_excused=is_rival)
 
     def _is_shown_rightly(self, r: Cells, outcome: Outcome) -> bool:

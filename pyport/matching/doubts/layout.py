@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pyport.comparison.closeness import close
+from pyport.comparison.closeness import close, near
 from pyport.comparison.forms import Model, Table
 from pyport.comparison.labels import INTERCEPT
 from pyport.comparison.layouts.rows import has_row_names, row_vocabulary
 from pyport.comparison.sides import Sides
 from pyport.comparison.tables import Column
-from pyport.comparison.vocabulary import key, meaning_or_key
+from pyport.comparison.vocabulary import key, meaning, meaning_or_key
 from pyport.matching.assignment import Pair
 from pyport.matching.cells import SMALL_TABLE, Cells
 from pyport.matching.judge import Columns, Whole
@@ -111,7 +111,7 @@ def _is_spread_otherwise(sides: Sides[Cells]) -> bool:
         return False
     in_r, in_python = (np.unique(_numbers(cells)) for cells in sides)
     rtol, error = sides.r.graph.program.rtol, _widest_margin(sides)
-    return bool(np.isclose(in_r[:, None], in_python, rtol, error).any(axis=1).all())
+    return bool(near(in_python, in_r[:, None], rtol, error).any(axis=1).all())
 
 
 def _have_row_names(sides: Sides[Cells]) -> bool:
@@ -133,7 +133,7 @@ def _is_data_by_order(pair: Pair) -> bool:
 def _are_other_statistics(pair: Pair) -> bool:
     """Whether the columns that differ have other names, and libraries gave both.
 
-    A porter who renames a column means the same by it. Two libraries do not.
+    A porter who renames a column means the same by it, unless the name is a statistic's.
     """
     columns = [*zip(*pair.outcome.wrong, strict=False)]
     if isinstance(pair.scope, Columns):  # these were compared under one name
@@ -147,7 +147,8 @@ def _are_other_statistics(pair: Pair) -> bool:
         program = cells.graph.program
         named |= cells.graph.mentioned_behind(cells.observation)
         named |= program.data_columns | program.data_labels
-    return all(name[:1].isalpha() and key(name) not in named for own in columns for name in own)
+    names = (name for own in columns for name in own)
+    return all(meaning(name) or (name[:1].isalpha() and key(name) not in named) for name in names)
 
 
 def _are_other_variables(pair: Pair) -> bool:

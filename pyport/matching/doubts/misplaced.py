@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyport.comparison.closeness import close
+from pyport.comparison.closeness import close, near
 from pyport.comparison.forms import CLUSTERING, TREE
 from pyport.comparison.sides import Sides
 from pyport.comparison.vocabulary import meaning_or_key
@@ -122,11 +122,10 @@ def _are_among(wrong: list[Cell], cells: list[Cell]) -> bool:
     """Whether each has an equal of its own among the port's cells."""
     values, margins = np.array([(cell.value, cell.margin) for cell in cells]).T
     for cell in wrong:
-        gaps = np.abs(values - cell.value) - margins
-        near = np.flatnonzero(gaps <= cell.margin + cell.cells.graph.program.rtol * abs(cell.value))
-        if not near.size:
+        is_equal = near(values, cell.value, cell.cells.graph.program.rtol, margins + cell.margin)
+        if not is_equal.any():
             return False
-        values[near[0]] = np.nan
+        values[is_equal.argmax()] = np.nan
     return True
 
 
@@ -141,5 +140,5 @@ def _is_printed(cell: Cell) -> bool:
     program, size = cell.cells.graph.program, abs(cell.value)
     values, margins = program.other.printed
     reach = margins + cell.margin
-    is_equal = np.abs(values - cell.value) <= reach + program.rtol * size
+    is_equal = near(values, cell.value, program.rtol, reach)
     return bool((is_equal & (2 * reach < _AMONG_MANY * size)).any())
