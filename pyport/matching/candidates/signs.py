@@ -31,8 +31,8 @@ _POINTS = {
     "r_is_explained": -2,
     "is_step": -1.5,
     "differ_in_form": -1.5,
-    "python_is_explained": -1.25,
     "other_operation": -0.75,
+    "python_is_explained": -0.75,
 }
 _MOST_POINTS = 20
 # Values that differ are a pair from so many points on, and worth a suggestion from so many.
