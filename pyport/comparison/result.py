@@ -1,7 +1,7 @@
 """What a comparison found, and how it reads."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from pyport.comparison.paths import Path
@@ -155,6 +155,10 @@ class Result:
     @property
     def ok(self) -> bool:
         return not self.differences and self.values_compared > 0
+
+    def leaving(self, *parts: str) -> "Result":
+        """The result with these parts unchecked too."""
+        return replace(self, unchecked=(*self.unchecked, *parts))
 
     def __bool__(self) -> bool:
         """So that `assert compare(...)` means what it seems to."""

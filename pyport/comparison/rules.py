@@ -5,7 +5,7 @@ from typing import Any
 
 from pyport.comparison.known import declared, measured
 from pyport.comparison.paths import Path
-from pyport.comparison.result import Difference, KnownDifference
+from pyport.comparison.result import Difference, KnownDifference, Result
 from pyport.comparison.tolerance import Tolerance
 from pyport.errors import ConfigError
 
@@ -37,6 +37,11 @@ class Rules:
         """For a difference that has no size, and so lies within no bound."""
         known = next(filter(None, map(self.known, paths)), None)
         return measured(known, paths[0], [difference]) if known and not known.is_bounded else None
+
+    def judged(self, difference: Difference, *paths: Path) -> Result:
+        """The result of a difference that has no size: known, if the user has said so."""
+        known = self.accepted(difference, *paths)
+        return Result(known=(known,)) if known else Result((difference,), digits=0)
 
     def has(self, path: Path) -> bool:
         return any(key in self._tolerances or key in self._known for key in path.spellings())

@@ -84,6 +84,6 @@ def _is_constant(step: Observation, program: Program) -> bool:
             isinstance(own.value, Grid) and own.value.vector.values.size > _LONGEST_LIST
         ):
             return own is step and not own.reads
-        pending += (source for source in program.data_parents(own) if source.index not in met)
+        pending += (source for source in program.trace.data_parents(own) if source.index not in met)
         met.update(own.reads)
     return True

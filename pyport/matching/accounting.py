@@ -125,9 +125,9 @@ class _Books:
         notes = [*dict.fromkeys(note for outcome in outcomes for note in outcome.notes)]
         notes += ["the rows come in another order"] * any(own.is_reordered for own in outcomes)
         if not result.differences and self._is_in_part(cells, pairs):
-            result = replace(result, unchecked=(*result.unchecked, self._open_parts(cells)))
-        if not result.differences and (unlike := [*shown_otherwise(pair.sides)]):
-            result = replace(result, unchecked=(*result.unchecked, *unlike))
+            result = result.leaving(self._open_parts(cells))
+        if not result.differences:
+            result = result.leaving(*shown_otherwise(pair.sides))
         suggestion = self._suggestion(cells) if result.unchecked else None
         python, rival = pair.sides.python, self._assignment.rivals.get(cells)
         is_placed = rival and any(
@@ -137,11 +137,11 @@ class _Books:
         if rival and not (result.differences or is_placed):
             # The port may have computed the right value, and then given the name to another.
             doubt = f"whether Python's {rival.observation.name}, which differs, is meant for it"
-            result = replace(result, unchecked=(*result.unchecked, doubt))
+            result = result.leaving(doubt)
             suggestion = self._as_suggestion(pair)
         if not result.differences and (excused := self._assignment.excused.get(cells)):
             doubt = f"how it stands to {excused.sides.python.observation.site}"
-            result = replace(result, unchecked=(*result.unchecked, doubt))
+            result = result.leaving(doubt)
             suggestion = self._as_suggestion(excused)
         is_computed = python.is_result and not python.is_input
         # A few equal cells don't make the port's statement the name for R's.

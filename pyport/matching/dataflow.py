@@ -91,7 +91,9 @@ class Graph:
 
     def _handed_on(self, column: TracedColumn, in_order: bool) -> TracedColumn | None:
         program, observation = self.program, column.observation
-        parents = [p for p in program.parents(observation)[-200:] if p.role is not Role.CONDITION]
+        parents = [
+            p for p in program.trace.parents(observation)[-200:] if p.role is not Role.CONDITION
+        ]
         if observation.kind is Kind.WRITTEN:
             parents = [source for parent in parents for source in self._behind(parent)]
         candidates = [p for parent in parents[::-1] for p in program.columns(parent)]
@@ -131,7 +133,7 @@ class Graph:
             if self.program.columns(current) and current.role is not Role.CONDITION:
                 found.append(current)
             elif len(pending) < _MOST_OPAQUE and current.role is not Role.CONDITION:
-                pending += [p for p in self.program.parents(current) if p.index not in met]
+                pending += [p for p in self.program.trace.parents(current) if p.index not in met]
                 met.update(current.reads)
         return found
 
@@ -140,7 +142,7 @@ class Graph:
         if column in self._sources:
             return self._sources[column]
         program, named = self.program, {*mentions(column.observation.syntax)}
-        pending, met = program.parents(column.observation), {*column.observation.reads}
+        pending, met = program.trace.parents(column.observation), {*column.observation.reads}
         opaque, valued = [], []
         for parent in pending:
             if program.columns(parent):
@@ -151,7 +153,7 @@ class Graph:
                 opaque.append(parent)
                 named |= mentions(parent.syntax)
                 if len(pending) < _MOST_OPAQUE:
-                    pending += [p for p in program.parents(parent) if p.index not in met]
+                    pending += [p for p in program.trace.parents(parent) if p.index not in met]
                     met.update(parent.reads)
         for parent in valued:
             if "group_by" in parent.syntax.calls:  # dplyr keeps the groups with the table

@@ -15,7 +15,7 @@ from pyport.comparison.mismatch import Mismatch
 from pyport.comparison.models import as_model
 from pyport.comparison.paths import Path
 from pyport.comparison.reshaping import same_container
-from pyport.comparison.result import Difference, Result
+from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
 from pyport.comparison.tables import FlatTable, columns_of, flat_table
@@ -77,6 +77,9 @@ class Outcome:
     notes: tuple[str, ...] = ()
     is_reordered: bool = False  # they agree, with their rows in another order
 
+    def leaving(self, *parts: str) -> "Outcome":
+        return replace(self, result=self.result.leaving(*parts))
+
     @property
     def kinds(self) -> set[str]:
         return {difference.kind for difference in self.result.differences}
@@ -89,14 +92,11 @@ class Judge:
     columns: tuple[Sides[int], ...] = ()
 
     def __call__(self, sides: Sides[Cells], scope: Scope, rules: Rules = NO_RULES) -> Outcome:
-        if isinstance(scope, Lacking):
+        if isinstance(scope, Lacking | Assembled):
             name = name_of(sides.r.observation, sides.python.observation)
-            difference = Difference(name, "shape", scope.message)
-            known = rules.accepted(difference, Path(name))
-            return Outcome(Result(known=(known,)) if known else Result((difference,), digits=0))
-        if isinstance(scope, Assembled):
-            name = name_of(sides.r.observation, sides.python.observation)
-            return self._forms(Sides(sides.r.observation.value, scope.python), name, rules)
+            if isinstance(scope, Assembled):
+                return self._forms(Sides(sides.r.observation.value, scope.python), name, rules)
+            return Outcome(rules.judged(Difference(name, "shape", scope.message), Path(name)))
         r, python = sides.r.double, sides.python.double
         if not (r is None or python is None or rules or sides.r.observation.wording) and (
             digits := digits_agreed(python, r, self.tolerance)
@@ -239,14 +239,9 @@ class Judge:
                 found = _with_lone_columns(found, lone, name, rules) if any(lone) else found
             if not (found.result.differences or options.is_file or sides.python.is_model):
                 words = [c for c in lone_texts(tables) if not rules.known(Path(name).item(c))]
-                parts = (
-                    *found.result.unchecked,
-                    *[f"the words in {', '.join(words)}"] * bool(words),
-                )
-                found = replace(found, result=replace(found.result, unchecked=parts))
+                found = found.leaving(f"the words in {', '.join(words)}") if words else found
             if found.result.ok and layout.is_guess:
-                parts = (*found.result.unchecked, "which row is which, under their other labels")
-                found = replace(found, result=replace(found.result, unchecked=parts))
+                found = found.leaving("which row is which, under their other labels")
             if first and _is_better_founded(first, found):
                 continue
             if found.result.ok and layout.is_reordered and not own.unordered_rows:
@@ -318,28 +313,21 @@ def _is_better_founded(first: Outcome, other: Outcome) -> bool:
 
 def _with_lone_columns(found: Outcome, lone: Sides[list[str]], name: str, rules: Rules) -> Outcome:
     """Add a difference for each column that only one side has. It matters to a file's reader."""
-    differences, known = [], [*found.result.known]
+    results = [found.result]
     for side, labels in zip(("R", "Python"), lone, strict=True):
         for place in (Path(name).item(label) for label in labels):
             only = Difference(place.code, "labels", f"only {side} has this column", place=place)
-            if accepted := rules.accepted(only, place, Path(name)):
-                known.append(accepted)
-            else:
-                differences.append(only)
-    result = replace(found.result, differences=tuple(differences), known=tuple(known))
-    return replace(found, result=result, cells=_ALL, wrong=lone.map(tuple))
+            results.append(rules.judged(only, place, Path(name)))
+    return replace(found, result=merged(results), cells=_ALL, wrong=lone.map(tuple))
 
 
 def _in_another_order(found: Outcome, sides: Sides[Cells], name: str) -> Outcome:
     if row_order.are_ranked_otherwise(sides):
         order = Difference(name, "labels", "the same rows are sorted in another order")
         return replace(found, result=replace(found.result, differences=(order,)))
-    is_other = not all(row_order.keys_run_alike(sides))
-    parts = (
-        *found.result.unchecked,
-        *["the order of tied rows, which R sorts by a further key"] * is_other,
-    )
-    return replace(found, result=replace(found.result, unchecked=parts), is_reordered=True)
+    if not all(row_order.keys_run_alike(sides)):
+        found = found.leaving("the order of tied rows, which R sorts by a further key")
+    return replace(found, is_reordered=True)
 
 
 def _as_displayed(

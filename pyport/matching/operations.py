@@ -63,7 +63,7 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
             continue
         if not found and step.kind is not Kind.RETURNED:
             # The work of the program's own function is done inside it, and not by its arguments.
-            returned = [s for s in graph.program.parents(step) if s.kind is Kind.RETURNED]
+            returned = [s for s in graph.program.trace.parents(step) if s.kind is Kind.RETURNED]
             if returned and step.name.partition("(")[0] in graph.program.functions:
                 return operations_of(returned[-1], graph)
         for call in (
@@ -80,7 +80,7 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
 
 def _attributes(step: Observation, graph: Graph) -> frozenset[str]:
     """What the port takes from a fit by an attribute, where R calls a function: `fit.resid`."""
-    sources = graph.program.data_parents(step)
+    sources = graph.program.trace.data_parents(step)
     is_of_fit = all(isinstance(source.value, Model | Opaque) for source in sources)
     is_taken = step.syntax.is_python and sources and is_of_fit and not step.syntax.calls - _PASSING
     return step.syntax.words if is_taken else frozenset()

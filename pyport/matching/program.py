@@ -1,7 +1,7 @@
 """One trace, with indexes for finding its values in the other program's."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cached_property
 
@@ -12,60 +12,13 @@ from pyport.comparison.tables import Column, FlatTable, flat_table
 from pyport.comparison.vocabulary import key
 from pyport.matching.columns import DISTINCTIVE_DIGITS, TracedColumn, digits_of, traced_columns
 from pyport.matching.indexes import MOST_INDEXED, ColumnIndex, NumberIndex
+from pyport.matching.inputs import inputs_of, is_input, reads_a_clock
 from pyport.sources.site import Site
 from pyport.trace.kinds import MOST_ROWS, Kind, Role
 from pyport.trace.model import Observation, Trace
 from pyport.values.text import numbers_in
 from pyport.values.vectors import Vector
 
-# Code that calls only these reads a file, or spells out a value.
-_READERS = (
-    "read",
-    "scan",
-    "fread",
-    "col_",
-    "load_",
-    "loadtxt",
-    "fetch_",
-    "get_rdataset",
-    "genfromtxt",
-)
-_INPUT_CALLS = {
-    *("<-", "=", "(", "c", "list", "data.frame", "tibble", "tribble", "data.table", "matrix"),
-    *("cbind", "rbind", "array", "rep", "seq", "seq_len", "seq_along", ":", "factor", "~", "%>%"),
-    *("numeric", "integer", "character", "logical", "vector", "as.Date", "as.numeric", "setNames"),
-    *(
-        "as.data.frame",
-        "as_tibble",
-        "as.data.table",
-        "as.matrix",
-    ),
-    *("file", "writeLines", "collect", "lazy", "to_pandas"),
-    *("fromJSON", "load", "data", "file.path", "here", "cols", "paste", "paste0"),
-    *("suppressMessages", "suppressWarnings", "DataFrame", "Series", "asarray", "range", "arange"),
-    *(
-        "zeros",
-        "ones",
-        "empty",
-        "Path",
-        "dict",
-        "open",
-        "enumerate",
-        "zip",
-    ),
-    *("items", "Categorical", "column_stack", "linspace", "copy", "str", "float", "int"),
-}
-_ARITHMETIC = {"+", "-", "*", "/", "^", "{"}
-_SELECTIONS = {"$", "[[", "["}
-_CLOCKS = {
-    "Sys.time",
-    "proc.time",
-    "system.time",
-    "perf_counter",
-    "process_time",
-    "monotonic",
-    "toc",
-}
 _DEFINING_FIELDS = ("coefficients", "p_value", "estimate", "std_dev", "within_ss")
 _SMALL = 12
 
@@ -102,12 +55,6 @@ class Program:
             self._tables[observation] = flat_table(observation.value)
         return self._tables[observation]
 
-    def parents(self, observation: Observation) -> list[Observation]:
-        return [self.trace[at] for at in observation.reads]
-
-    def data_parents(self, observation: Observation) -> list[Observation]:
-        return [source for source in self.parents(observation) if source.role not in _NOT_DATA]
-
     @cached_property
     def functions(self) -> set[str]:
         """The names of the functions that the program defines."""
@@ -131,69 +78,24 @@ class Program:
 
     @cached_property
     def inputs(self) -> set[int]:
-        """The indexes of literals, of files as read, and of whatever merely passes one on."""
-        inputs, functions = set[int](), set[str]()
-        written = {observation.name for observation in self.trace.of_kind(Kind.WRITTEN)}
-        for observation in self.trace.observations:
-            if observation.role in (Role.FUNCTION, Role.IMPORT):
-                is_reader = observation.role is Role.IMPORT and observation.name.startswith(
-                    _READERS
-                )
-                functions |= set() if is_reader else {observation.name}
-                continue
-            sources, syntax = self.data_parents(observation), observation.syntax
-            if observation.role is Role.COUNTER:
-                sources += [s for s in self.parents(observation) if s.role is Role.CONDITION][-1:]
-            calls = {c for c in observation.syntax.calls - functions if not c.startswith(_READERS)}
-            is_read = any(
-                call.startswith(_READERS) for call in observation.syntax.calls - functions
-            )
-            calls -= _INPUT_CALLS if sources or is_read else _INPUT_CALLS | _ARITHMETIC
-            if is_read:
-                # These make its path, unless R has a number to use them on.
-                calls -= {"+", "/"} if syntax.is_python or not syntax.numbers else set()
-                calls |= written.intersection(observation.syntax.strings)  # it is the program's own
-            is_returned = any(source.kind is Kind.RETURNED for source in sources)
-            is_computed = calls or (observation.syntax.calls & functions and not is_returned)
-            if (
-                not is_computed
-                and not observation.random
-                and all(s.index in inputs for s in sources)
-            ):
-                inputs.add(observation.index)
-        return inputs
+        return inputs_of(self.trace)
 
     def is_input(self, observation: Observation) -> bool:
-        if observation.index in self.inputs:
-            return True
-        # A column of the data is still the data, and so are its first rows.
-        picks = (
-            observation.syntax.calls <= {*_SELECTIONS, *_INPUT_CALLS}
-            and not observation.syntax.numbers
-        )
-        sources = self.data_parents(observation)
-        is_excerpt = observation.syntax.calls <= {"head", "tail", "print"}
-        if observation.kind is Kind.SHOWN or not sources:
-            # The data sets of R's packages are read by no statement.
-            return (
-                any(map(self.is_input, sources))
-                if sources
-                else "head" in observation.syntax.calls and is_excerpt
-            )
-        return (picks or is_excerpt) and len(sources) == 1 and sources[0].index in self.inputs
+        return is_input(observation, self.trace, self.inputs)
 
     @cached_property
     def timed(self) -> set[int]:
         """The indexes of the observations that were computed from a clock."""
-        timed = set[int]()
-        for observation in self.trace.observations:
-            calls = observation.syntax.calls
-            is_clock = calls & _CLOCKS or ("time" in calls and "time" in observation.syntax.names)
-            if observation.role is not Role.FUNCTION and (
-                is_clock or not timed.isdisjoint(observation.reads)
-            ):
-                timed.add(observation.index)
-        return timed
+        return self._reached_by(reads_a_clock)
+
+    @cached_property
+    def drawn(self) -> set[int]:
+        """The indexes of the observations that were computed from random numbers."""
+        return self._reached_by(lambda step: step.random)
+
+    def _reached_by(self, test: Callable[[Observation], bool]) -> set[int]:
+        sources = [step.index for step in self.trace.observations if test(step)]
+        return {step.index for step in self.trace.descendants(sources)}
 
     @cached_property
     def models(self) -> list[Observation]:
@@ -211,15 +113,6 @@ class Program:
         """The numbers in its output, and how far rounding may have moved each."""
         numbers = numbers_in(self.trace.output)
         return np.array([n.value for n in numbers]), np.array([n.error for n in numbers])
-
-    @cached_property
-    def drawn(self) -> set[int]:
-        """The indexes of the observations that were computed from random numbers."""
-        drawn = set[int]()
-        for step in self.trace.observations:
-            if step.random or not drawn.isdisjoint(step.reads):
-                drawn.add(step.index)
-        return drawn
 
     def _indexed(self, observation: Observation) -> Iterator[TracedColumn]:
         """An observation's columns to index, including a whole matrix and a table's length."""
@@ -391,13 +284,6 @@ class Program:
         if sizes and digits >= (DISTINCTIVE_DIGITS if min(sizes) <= _SMALL else 7):
             return Reproduced.YES
         return Reproduced.PERHAPS if sizes and min(sizes) <= _SMALL else Reproduced.NO
-
-
-_NOT_DATA = (Role.FUNCTION, Role.IMPORT, Role.CONDITION)
-
-
-def reads_a_file(observation: Observation) -> bool:
-    return any(call.startswith(_READERS) for call in observation.syntax.calls)
 
 
 def has_values(observation: Observation) -> bool:

@@ -1,7 +1,5 @@
 """Compare the computed words beside two equal numbers, as in "Best: ridge, with 0.52"."""
 
-from dataclasses import replace
-
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.rules import Rules
@@ -27,11 +25,9 @@ def with_quoted(numbers: Result, sides: Sides[Cells], name: str, rules: Rules) -
         if other and not _is_said_elsewhere(word, sides.python):
             message = f'the words differ: Python has "{other}", R has "{word}"'
             difference = Difference(name, "labels", message, place=Path(name))
-            if known := rules.accepted(difference, Path(name)):
-                return replace(numbers, known=(*numbers.known, known))
-            return merged([numbers, Result((difference,), digits=0)])
+            return merged([numbers, rules.judged(difference, Path(name))])
         if key(word) in in_r.data_labels and word.casefold() not in port.trace.output.casefold():
-            return replace(numbers, unchecked=(*numbers.unchecked, f'the word "{word}" beside it'))
+            return numbers.leaving(f'the word "{word}" beside it')
     return numbers
 
 

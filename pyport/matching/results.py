@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable
 
 from pyport.comparison.forms import Grid, Items, Opaque
-from pyport.matching.program import Program, has_values, reads_a_file
+from pyport.matching.inputs import reads_a_file
+from pyport.matching.program import Program, has_values
 from pyport.sources.site import Site
 from pyport.trace.displays import is_text, strings_of
 from pyport.trace.kinds import Kind, Role
@@ -72,7 +73,7 @@ def _given(program: Program) -> set[int]:
     """The indexes of inputs, banners and counters, which add nothing to the code and the files."""
     given, has_data, worked_out = set[int](), set[int](), set[int]()
     for observation in program.trace.observations:
-        sources = program.data_parents(observation)
+        sources = program.trace.data_parents(observation)
         is_data = has_values(observation) and not is_text(observation.value)
         is_counter = _counts_turns(observation, sources, given)
         is_computed = any(source.index in has_data for source in sources)

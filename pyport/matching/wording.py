@@ -1,7 +1,5 @@
 """Compare the words of two text files, which can draw other conclusions from equal numbers."""
 
-from dataclasses import replace
-
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.rules import Rules
@@ -24,6 +22,4 @@ def with_wording(numbers: Result, files: Sides[Observation], name: str, rules: R
     said = [" ".join(words[max(at - _BEFORE, 0) : at + _AFTER]) for words in (python, r)]
     message = 'the words differ: Python has "{}", R has "{}"'.format(*said)
     difference = Difference(name, "labels", message, place=Path(name))
-    if known := rules.accepted(difference, Path(name)):
-        return replace(numbers, known=(*numbers.known, known))
-    return merged([numbers, Result((difference,), digits=0)])
+    return merged([numbers, rules.judged(difference, Path(name))])

@@ -67,7 +67,7 @@ def _differ_by_last_digit(origin: Origin) -> bool:
 def _has_ties(step: Observation, graph: Graph, origin: Origin) -> bool:
     """Whether the step ranks computed numbers that contain ties, and are not in doubt."""
     program = graph.program
-    sources = (step, *program.data_parents(step)) if step.syntax.calls & _RANKERS else ()
+    sources = (step, *program.trace.data_parents(step)) if step.syntax.calls & _RANKERS else ()
     return any(
         column.content.is_number
         and not program.is_input(graph.origin(column).observation)

@@ -11,7 +11,6 @@ from pyport.experiments.inputs.changes import Variant
 from pyport.experiments.inputs.similar import SIMILAR
 from pyport.experiments.rounding import could_be_noise
 from pyport.matching.candidates.earlier import Earlier, place_of, places_of
-from pyport.matching.canonical.pairs import descendants
 from pyport.matching.findings import Finding
 from pyport.matching.program import Program
 from pyport.matching.stages import Matching
@@ -28,7 +27,7 @@ def earlier_pairs(own: Matching, one_sided: Collection[str]) -> Earlier:
     """
     names = {os.path.basename(path) for path in one_sided}
     traces = own.graphs.map(lambda graph: graph.program.trace)
-    stale = {step for trace in traces for step in descendants(trace, _naming(trace, names))}
+    stale = {step for trace in traces for step in trace.descendants(_naming(trace, names))}
     agreeing = {
         f.r for f in own.findings if f.result.values_compared and f.verdict not in DIFFERING
     }

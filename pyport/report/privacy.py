@@ -7,7 +7,7 @@ from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
 from pyport.comparison.sides import Sides
 from pyport.comparison.vocabulary import meaning
-from pyport.matching.program import reads_a_file
+from pyport.matching.inputs import reads_a_file
 from pyport.report.listings import files_of
 from pyport.settings import Script
 from pyport.sources.masking import Privacy, names_in, words_of

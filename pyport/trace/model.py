@@ -1,13 +1,15 @@
 """What was seen of one program."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from pyport.comparison.forms import Form
 from pyport.sources.site import Site, Syntax
 from pyport.trace.draws import Sharing, Source
 from pyport.trace.kinds import Kind, Role
+
+_NOT_DATA = (Role.FUNCTION, Role.IMPORT, Role.CONDITION)
 
 
 @dataclass(frozen=True)
@@ -88,3 +90,27 @@ class Trace:
             place = step.name if step.index in finals else (step.kind, step.site, step.name)
             counts[place] += 1
             yield (place, counts[place]), step
+
+    def parents(self, step: Observation) -> list[Observation]:
+        return [self.observations[at] for at in step.reads]
+
+    def data_parents(self, step: Observation) -> list[Observation]:
+        return [source for source in self.parents(step) if source.role not in _NOT_DATA]
+
+    def descendants(self, sources: Collection[int]) -> list[Observation]:
+        """The sources, and all that was computed from them, in order."""
+        reached = set(sources)
+        for step in self.observations[min(sources, default=len(self.observations)) :]:
+            if not reached.isdisjoint(step.reads):
+                reached.add(step.index)
+        return [self.observations[at] for at in sorted(reached)]
+
+    def with_observations(self, changed: Mapping[int, Observation]) -> "Trace":
+        if not changed:
+            return self
+        return replace(self, observations=(*(changed.get(s.index, s) for s in self.observations),))
+
+    def with_values(self, steps: Iterable[Observation], change: Callable[[Form], Form]) -> "Trace":
+        """Change the values of some steps, as shown and as they were before any rounding."""
+        changed = (replace(s, value=change(s.value), unrounded=change(s.unrounded)) for s in steps)
+        return self.with_observations({step.index: step for step in changed})

@@ -12,7 +12,7 @@ from pyport.comparison.sides import Sides
 from pyport.comparison.tables import flat_table
 from pyport.comparison.tolerance import Tolerance
 from pyport.matching.canonical.handing_on import with_methods_handed_on, with_p_value_errors
-from pyport.matching.canonical.pairs import agreeing_fits, fits_in, with_observations
+from pyport.matching.canonical.pairs import agreeing_fits, fits_in
 from pyport.matching.canonical.robust import with_robust_errors_apart
 from pyport.matching.canonical.terms import without_own_terms
 
@@ -152,7 +152,7 @@ def with_p_values_within(trace, *errors):
         grid = replace(grid, vector=replace(grid.vector, display_error=np.array(error)))
         fields = seen.value.fields | {"p_value": grid}
         changed[seen.index] = replace(seen, value=replace(seen.value, fields=fields))
-    return with_p_value_errors(with_observations(trace, changed))
+    return with_p_value_errors(trace.with_observations(changed))
 
 
 def test_a_p_value_keeps_the_error_of_its_own_fit_or_of_its_rounding():
@@ -191,7 +191,7 @@ def test_the_size_of_a_fit_is_that_of_its_estimates(estimates, size):
 def test_fits_in_lists_are_found():
     trace = traced(estimated([1.5]))
     nested = replace(trace[0], value=Items([None, Items([trace[0].value])]))
-    assert [fit.model for fit in fits_in(with_observations(trace, {0: nested}))] == [trace[0].value]
+    assert [fit.model for fit in fits_in(trace.with_observations({0: nested}))] == [trace[0].value]
 
 
 def test_the_ports_fit_is_found_among_many():
@@ -288,7 +288,7 @@ def test_a_librarys_own_term_goes_from_either_program_unless_both_have_it(value,
 
 def test_a_value_that_was_rounded_from_other_rows_keeps_those():
     trace, before = traced(f"{OWN}; {ROWS}"), observed_form([1.25, 2.25])
-    trace = with_observations(trace, {1: replace(trace[1], unrounded=before)})
+    trace = trace.with_observations({1: replace(trace[1], unrounded=before)})
     r, _ = without_own_terms(Sides(trace, traced(OWN)), [Sides(*fits_in(trace)[:1] * 2)])
     assert r[1].unrounded is before
 

@@ -76,7 +76,7 @@ def _resized(guess: Counterpart, python: Suspects) -> list[TracedColumn]:
     program, size, found = python.program, guess.python.size, list[TracedColumn]()
     step = guess.python.observation
     for _ in range(_MOST_INHERITED if size > 1 and size != guess.r.size else 0):
-        tables = (s for s in program.data_parents(step) if isinstance(s.value, Table))
+        tables = (s for s in program.trace.data_parents(step) if isinstance(s.value, Table))
         alike = (s for s in tables if any(c.size == size for c in program.columns(s)[:1]))
         wrong = [
             s for s in alike if not all(map(program.equal_columns, program.defining_columns(s)))

@@ -57,7 +57,9 @@ def candidates_of(python: Suspects) -> list[Candidate]:
                 at(copy.observation).reaches.add(finding)
         passed = (column.observation for way in python.ways[finding] for column in way)
         read = (
-            step for column in region[:50] for step in python.program.parents(column.observation)
+            step
+            for column in region[:50]
+            for step in python.program.trace.parents(column.observation)
         )
         unnamed = (step for step in read if not isinstance(step.value, Table))
         for step in (*python.steps_of(region), *passed, *unnamed):
@@ -78,7 +80,7 @@ def _maker(observation: Observation, python: Suspects) -> Observation:
     """The step to blame for a value: for a plain `model.fit()`, the one that made the model."""
     statement, program = python.statement(observation), python.program
     if statement and all(syntax.words <= _PLAIN_FIT for syntax in statement.syntaxes):
-        models = (s for s in program.parents(observation) if s.kind is Kind.ASSIGNED)
+        models = (s for s in program.trace.parents(observation) if s.kind is Kind.ASSIGNED)
         return next(
             (s for s in models if not program.columns(s) and observation.syntax.words),
             observation,

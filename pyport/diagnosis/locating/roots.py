@@ -161,7 +161,9 @@ def _at_the_model(origin: Origin, finding: Finding, graph: Graph) -> Origin:
         s for s in graph.steps_behind(origin.python, _MOST_CULPRITS) if s.site == origin.python.site
     ]
     calls = {call for step in steps for call in step.syntax.calls}
-    sources = {s for step in steps for s in graph.program.data_parents(step) if s.site != step.site}
+    sources = {
+        s for step in steps for s in graph.program.trace.data_parents(step) if s.site != step.site
+    }
     has_options = any(step.syntax.words - calls for step in steps)
     if (
         "fit" not in calls

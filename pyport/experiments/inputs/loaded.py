@@ -10,7 +10,8 @@ from pyport.comparison.reshaping import plain_values
 from pyport.experiments.inputs.columns import DataColumn
 from pyport.experiments.inputs.formats.objects import Other
 from pyport.experiments.inputs.formats.table import DataTable
-from pyport.matching.program import Program, has_values, reads_a_file
+from pyport.matching.inputs import reads_a_file
+from pyport.matching.program import Program, has_values
 from pyport.matching.results import is_path
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
@@ -51,7 +52,7 @@ def _made_from(step: Observation, program: Program) -> list[Observation]:
     """The step and the values that went into it. Empty if any is computed or used elsewhere."""
     steps = [step]
     for own in steps:
-        for source in program.data_parents(own):
+        for source in program.trace.data_parents(own):
             value = source.value
             is_given = source.index in program.inputs or is_path(source) or reads_a_file(source)
             if isinstance(value, Table) or (has_values(source) and not is_given):

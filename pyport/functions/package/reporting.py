@@ -80,7 +80,7 @@ def _agreeing(
         message = "declared as a known difference, but no call shows one. Remove that."
         result = replace(result, differences=(Difference(idle[0], "known", message),))
         return replace(row, verdict=Verdict.DIFFER, results=(("R", result),))
-    result = replace(result, unchecked=(*result.unchecked, *filter(None, [_why(reasons)])))
+    result = result.leaving(*filter(None, [_why(reasons)]))
     verdict = Verdict.KNOWN if result.known else Verdict.OK
     return replace(
         row, verdict=Verdict.PARTIAL if result.unchecked else verdict, results=(("R", result),)

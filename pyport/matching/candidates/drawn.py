@@ -102,8 +102,8 @@ def _shared_sources(sides: Sides[Cells]) -> float:
 
 def _sources(cells: Cells) -> set[str]:
     program = cells.graph.program
-    steps = [s for s in program.parents(cells.observation) if s.kind is Kind.STEP]
-    read = (source for step in steps for source in program.data_parents(step))
+    steps = [s for s in program.trace.parents(cells.observation) if s.kind is Kind.STEP]
+    read = (source for step in steps for source in program.trace.data_parents(step))
     vectors = {key(s.name) for s in read if s.kind is Kind.ASSIGNED and isinstance(s.value, Grid)}
     columns = program.column_names | cells.graph.other.program.column_names
     return vectors | {name for step in steps for name in mentions(step.syntax) & columns}

@@ -14,7 +14,6 @@ from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.likeness import are_other_tables, shared_inputs, shared_values
 from pyport.matching.candidates.ported import is_unasked
 from pyport.matching.candidates.signs import HALF
-from pyport.matching.canonical.pairs import descendants
 from pyport.matching.captions import label_of
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Judge, Outcome, Whole
@@ -143,7 +142,7 @@ class Names:
     def _pairs_after(self, cells: Cells) -> list[tuple[Cells, Pair]]:
         """The results that were computed from a variable, with each of their pairs."""
         trace = cells.graph.program.trace
-        later = {step.index for step in descendants(trace, [cells.observation.index])}
+        later = {step.index for step in trace.descendants([cells.observation.index])}
         side = self._assignment.results[cells.graph is self._options.graphs.python]
         results = (own for own in side if own.observation.index in later and own is not cells)
         return [(own, pair) for own in results for pair in self._assignment.pairs_of(own)]

@@ -52,5 +52,5 @@ def _objects_behind(cells: Cells) -> set[str]:
     """The names of the library's objects that its statement reads, which may change by that."""
     site, program = cells.observation.site, cells.graph.program
     own = (s for s in cells.graph.steps_behind(cells.observation, _OWN_STEPS) if s.site == site)
-    read = (source for step in own for source in program.data_parents(step))
+    read = (source for step in own for source in program.trace.data_parents(step))
     return {s.name for s in read if s.site != site and not isinstance(s.value, Grid | Table)}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyport.adapters.equivalences.convergence import Gaps, Slack, measured
 from pyport.comparison.sides import Sides
-from pyport.matching.canonical.pairs import Fit, descendants, with_observations
+from pyport.matching.canonical.pairs import Fit
 from pyport.matching.columns import TracedColumn
 from pyport.matching.dataflow import dataflow
 from pyport.trace.model import Trace
@@ -20,7 +20,7 @@ def with_slack(traces: Sides[Trace], pairs: list[Sides[Fit]]) -> Sides[Trace]:
         return traces
     slack, graph = Slack(known), dataflow(traces, 1e-8).r
     shares, changed = dict[TracedColumn, float](), {}
-    for step in descendants(traces.r, used):
+    for step in traces.r.descendants(used):
         columns = graph.program.columns(step)
         for column in columns:
             origin = graph.origin(column)
@@ -32,4 +32,4 @@ def with_slack(traces: Sides[Trace], pairs: list[Sides[Fit]]) -> Sides[Trace]:
                 slack.given(f, share, by_column) for f in (step.value, step.unrounded)
             )
             changed[step.index] = replace(step, value=value, unrounded=unrounded)
-    return Sides(with_observations(traces.r, changed), traces.python)
+    return Sides(traces.r.with_observations(changed), traces.python)

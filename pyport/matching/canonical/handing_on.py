@@ -6,14 +6,7 @@ from functools import partial
 from pyport.adapters.equivalences.rounded import read_back, rough_p_values, with_errors_of
 from pyport.adapters.tidy_tests import gives_tests, tests_in
 from pyport.comparison.forms import Grid, Model, Table
-from pyport.matching.canonical.pairs import (
-    MOST_FITS,
-    Fit,
-    descendants,
-    fits_in,
-    with_observations,
-    with_values,
-)
+from pyport.matching.canonical.pairs import MOST_FITS, Fit, fits_in
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation, Trace
 
@@ -34,14 +27,14 @@ def with_tests_of_tables(trace: Trace) -> Trace:
             is_turned = given and {"transpose", "T"} & step.syntax.words
             if tests := given[0] if is_turned else tests_in(step.value, step.syntax.is_python):
                 changed[step.index] = replace(step, value=tests, unrounded=None)
-    return with_observations(trace, changed)
+    return trace.with_observations(changed)
 
 
 def with_rounded_tables_of_fits(trace: Trace) -> Trace:
     """A table that was read back from a fit's printed summary stands for the fit's own numbers."""
     nearest = {fit.observation.index: (0, fit.model) for fit in fits_in(trace)}
     changed: dict[int, Observation] = {}
-    for step in descendants(trace, nearest):
+    for step in trace.descendants(nearest):
         behind = [nearest[at] for at in step.reads if at in nearest]
         if behind and step.index not in nearest:
             distance, fit = min(behind, key=lambda found: found[0])
@@ -50,14 +43,14 @@ def with_rounded_tables_of_fits(trace: Trace) -> Trace:
             table = step.value if step.unrounded is None else None
             if isinstance(table, Table) and (found := read_back(table, fit)):
                 changed[step.index] = replace(step, value=found[0], unrounded=found[1])
-    return with_observations(trace, changed)
+    return trace.with_observations(changed)
 
 
 def with_p_value_errors(python: Trace) -> Trace:
     for fit in fits_in(python)[:MOST_FITS]:
         if p_values := rough_p_values(fit.model):
-            later = descendants(python, [fit.observation.index])
-            python = with_values(python, later, partial(with_errors_of, p_values))
+            later = python.descendants([fit.observation.index])
+            python = python.with_values(later, partial(with_errors_of, p_values))
     return python
 
 
@@ -76,7 +69,7 @@ def with_methods_handed_on(r: Trace) -> Trace:
             if has_its_errors and Fit(source, fit).size == Fit(observation, model).size:
                 model = replace(model, method=fit.method | model.method)
                 changed[observation.index] = replace(observation, value=model)
-    return with_observations(r, changed)
+    return r.with_observations(changed)
 
 
 def _errors(model: Model) -> list[str]:

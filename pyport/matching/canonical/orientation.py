@@ -13,7 +13,6 @@ from pyport.adapters.equivalences.signs import (
 )
 from pyport.comparison.forms import Model
 from pyport.comparison.sides import Sides
-from pyport.matching.canonical.pairs import descendants, with_values
 from pyport.trace.kinds import Role
 from pyport.trace.model import Trace
 
@@ -33,8 +32,8 @@ def with_same_signs(traces: Sides[Trace]) -> Sides[Trace]:
 
     def turned(trace: Trace, own: list[int]) -> Trace:
         # Where both programs choose the signs themselves, these are no longer left to chance.
-        fixed = {*descendants(trace, own)} if all(fixing) else ()
-        return with_values(trace, (s for s in trace.observations if s not in fixed), components)
+        fixed = {*trace.descendants(own)} if all(fixing) else ()
+        return trace.with_values((s for s in trace.observations if s not in fixed), components)
 
     return Sides(*map(turned, traces, fixing))
 
@@ -61,8 +60,8 @@ def with_same_clusters(traces: Sides[Trace]) -> Sides[Trace]:
             members = members - isinstance(step.value, Model)
             numbers = next(filter(None, (numbers_in_r(members, own) for own in in_r)), None)
             if numbers and step.index not in done:
-                later = [own for own in descendants(python, [step.index]) if own.index not in done]
+                later = [own for own in python.descendants([step.index]) if own.index not in done]
                 done.update(own.index for own in later)
                 renumbering = Renumbering(members, numbers, (own.value for own in r.observations))
-                python = with_values(python, later, renumbering)
+                python = python.with_values(later, renumbering)
     return Sides(r, python)

@@ -1,7 +1,7 @@
-"""The fits that two programs have in common, and what each program made of them."""
+"""The fits that two programs have in common."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -53,30 +53,6 @@ def agreeing_fits(traces: Sides[Trace], tolerance: Tolerance) -> list[Sides[Fit]
                 pairs.append(Sides(fit, other))
                 break
     return pairs
-
-
-def descendants(trace: Trace, sources: Collection[int]) -> list[Observation]:
-    """The sources, and all that was computed from them, in order."""
-    reached = set(sources)
-    for observation in trace.observations[min(sources, default=len(trace.observations)) :]:
-        if not reached.isdisjoint(observation.reads):
-            reached.add(observation.index)
-    return [trace[at] for at in sorted(reached)]
-
-
-def with_observations(trace: Trace, changed: Mapping[int, Observation]) -> Trace:
-    observations = tuple(
-        changed.get(observation.index, observation) for observation in trace.observations
-    )
-    return replace(trace, observations=observations) if changed else trace
-
-
-def with_values(
-    trace: Trace, steps: Iterable[Observation], change: Callable[[Form], Form]
-) -> Trace:
-    """Change the values of some steps, as shown and as they were before any rounding."""
-    changed = (replace(s, value=change(s.value), unrounded=change(s.unrounded)) for s in steps)
-    return with_observations(trace, {step.index: step for step in changed})
 
 
 def _models(form: Form) -> Iterator[Model]:

@@ -12,14 +12,8 @@ from pyport.comparison.closeness import near
 from pyport.comparison.models import MOST_RELATIVE
 from pyport.comparison.sides import Sides
 from pyport.comparison.tolerance import Tolerance
-from pyport.matching.canonical.pairs import (
-    MOST_FITS,
-    Fit,
-    agree,
-    descendants,
-    fits_in,
-    with_observations,
-)
+from pyport.comparison.walk import agree
+from pyport.matching.canonical.pairs import MOST_FITS, Fit, fits_in
 from pyport.trace.model import Observation, Trace
 
 _KINDS = Sides("classical", "robust")
@@ -37,14 +31,14 @@ def with_robust_errors_apart(traces: Sides[Trace]) -> Sides[Trace]:
         if not says_which_errors(fit.model) and any(says_which_errors(own.model) for own in alike):
             continue  # its library does not say, but its errors are the classical ones
         same = [own for own in same if says_which_errors(own.model) or own not in alike]
-        later = descendants(traces.r, [own.observation.index for own in same])
+        later = traces.r.descendants([own.observation.index for own in same])
         if any(holds_errors(step.value, fit.model) for step in later):
             for steps, fits, kind in zip(changed, (same, [fit]), _KINDS, strict=True):
                 apart = (
                     replace(f.observation, value=with_errors_apart(f.model, kind)) for f in fits
                 )
                 steps |= {step.index: step for step in apart}
-    return Sides(*map(with_observations, traces, changed))
+    return Sides(*map(Trace.with_observations, traces, changed))
 
 
 def _same_estimates(fits: Sides[Fit]) -> bool:

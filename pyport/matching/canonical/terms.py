@@ -6,7 +6,7 @@ from pyport.comparison.forms import Form, Grid, Table
 from pyport.comparison.reshaping import rows_taken
 from pyport.comparison.sides import Sides
 from pyport.comparison.tables import row_names
-from pyport.matching.canonical.pairs import Fit, descendants, fits_in, with_values
+from pyport.matching.canonical.pairs import Fit, fits_in
 from pyport.trace.model import Trace
 
 
@@ -28,4 +28,4 @@ def _without(trace: Trace, fits: list[Fit], other: Trace) -> Trace:
         rows = np.flatnonzero(~np.isin(row_names(form), terms))
         return rows_taken(form, rows) if rows.size and isinstance(form, Grid | Table) else form
 
-    return with_values(trace, descendants(trace, [fit.observation.index for fit in fits]), kept)
+    return trace.with_values(trace.descendants([fit.observation.index for fit in fits]), kept)

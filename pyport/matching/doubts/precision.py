@@ -15,8 +15,8 @@ from pyport.matching.cells import SMALL_TABLE
 from pyport.matching.columns import TracedColumn, digits_of
 from pyport.matching.dataflow import mentions
 from pyport.matching.doubts.layout import are_small_tables
+from pyport.matching.inputs import reads_a_file
 from pyport.matching.judge import Assembled, Judge
-from pyport.matching.program import reads_a_file
 from pyport.matching.traits import FAMILY
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation

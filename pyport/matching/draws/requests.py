@@ -114,7 +114,7 @@ def _starts_here(
     program, maker = flow.program, _maker(request, steps.python, flow)
     inside, given = [maker, steps.python[0]], list[Observation]()
     for step in inside:
-        for parent in program.data_parents(step):
+        for parent in program.trace.data_parents(step):
             is_inside = parent.kind is Kind.STEP and parent.role is not Role.ARGUMENT
             (inside if is_inside and len(inside) < _NEAR else given).append(parent)
     return not any(
@@ -151,7 +151,7 @@ def _maker(request: Request, steps: list[Observation], flow: Flow) -> Observatio
             if step is steps[0]:
                 break
             return next((s for s in near if s.site == step.site and s.kind is Kind.ASSIGNED), step)
-        near += flow.program.parents(step)[::-1][: _NEAR - len(near)]
+        near += flow.program.trace.parents(step)[::-1][: _NEAR - len(near)]
     return next((step for step in steps[::-1] if step.site == steps[0].site), steps[0])
 
 

@@ -37,7 +37,7 @@ def _ties(result: Observation, flow: Flow) -> list[tuple[int, int]]:
     """For each column with inexact ties at a threshold, the number of ties and of values."""
     steps = [result]
     for step in steps:
-        parents = flow.program.data_parents(step) if not flow.is_settled(step) else []
+        parents = flow.program.trace.data_parents(step) if not flow.is_settled(step) else []
         steps += [own for own in parents if own not in steps][: _NEAR - len(steps)]
     if not any(step.syntax.calls & _COMPARISONS for step in steps):
         return []

@@ -192,7 +192,7 @@ class _Reasons:
         tables = {
             parent
             for step in (*steps, *readers)
-            for parent in program.data_parents(step)
+            for parent in program.trace.data_parents(step)
             if number not in self._python.behind(parent)
         }
         return _OTHER_ROW_ORDER if any(_is_in_other_order(own, program) for own in tables) else ""
