@@ -9,7 +9,7 @@ from sketches import Fitted, library, ports
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.forms import TEST, Grid, Items, Opaque, Table
-from pyport.comparison.tables import Column, columns_of, flat_table, is_scalar
+from pyport.comparison.tables import Column, columns_of, flat_table, is_scalar, row_names
 from pyport.trace.kinds import sampled_rows
 from pyport.values.vectors import Vector, as_vector
 
@@ -275,3 +275,14 @@ def test_every_vector_in_a_value_is_found_under_its_nearest_name(value, expected
 )
 def test_what_is_a_scalar(value, expected):
     assert is_scalar(observed_form(value)) is expected
+
+
+def test_the_names_of_rows_are_those_of_a_vector_or_a_short_table():
+    series = pd.Series([1.5, 2.5], ["u", "v"])
+    assert (
+        row_names(observed_form(series))
+        == row_names(observed_form(series.to_frame()))
+        == ["u", "v"]
+    )
+    assert row_names(observed_form(1.5)) == []
+    assert row_names(observed_form(pd.Series(1.5, [f"r{at}" for at in range(1001)]))) == []

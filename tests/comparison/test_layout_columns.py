@@ -1,12 +1,20 @@
 """Which columns of two tables are partners, in what unit, and which words must be the same."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from pyport.comparison.layouts.columns import in_one_unit, paired_columns, text_columns
+from pyport.adapters.reading import observed_form
+from pyport.comparison.layouts.columns import (
+    in_one_unit,
+    lone_columns,
+    lone_texts,
+    paired_columns,
+    text_columns,
+)
 from pyport.comparison.layouts.options import LayoutOptions
 from pyport.comparison.sides import Sides
-from pyport.comparison.tables import Column, FlatTable
+from pyport.comparison.tables import Column, FlatTable, flat_table
 from pyport.values.vectors import Vector, as_vector
 
 
@@ -192,3 +200,95 @@ def test_a_files_row_names_may_be_renamed_and_not_moved(python, expected):
 
 def test_columns_without_headers_are_no_namesakes():
     assert compared([words("", "aa")], [words("", "aa"), words("NA", "aa")]) == []
+
+
+def table(index=None, **parts):
+    return flat_table(observed_form(pd.DataFrame(parts, index)))
+
+
+def are_held_together(r, python, name="dose"):
+    """Whether two columns of labels are compared, and not taken for each other's new names."""
+    tables = Sides(r, python).map(lambda labels: table(pd.Index(labels, name=name), v=1.5))
+    rows = Sides(np.arange(len(r)), np.arange(len(r)))
+    return any(
+        pair.r.strings != pair.python.strings
+        for pair in text_columns(tables, rows, LayoutOptions(1e-8), True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        (["10", "20"], ["15", "30"], True),
+        (["10", "20"], ["9", "19"], False),  # positions, counted from 0
+        (["10", "20"], ["11", "21"], True),
+        (["10", "20"], ["8", "18"], True),
+        (["2010", "2020"], ["2009", "2019"], True),
+        (["1", "2", "3"], ["0", "1", "2"], False),
+        (["25", "50"], ["0.25", "0.50"], False),
+        (["0.25", "0.75"], ["25", "75"], False),
+        (["25", "50"], ["0.27", "0.52"], True),
+        (["25.4", "50.4"], ["0.25", "0.51"], True),
+        (["25.4", "50.4"], ["0.25", "0.50"], False),
+        (["0.3", "0.7"], ["0.333", "0.667"], False),
+        (["0.333", "0.667"], ["0.3", "0.7"], False),
+        (["3", "7"], ["3.3", "6.7"], True),  # a whole number is exact
+        (["dose 3", "dose 7"], ["dose 4", "dose 9"], False),  # these are words
+        (["1j", "2j"], ["3j", "(1+2j)"], True),
+        (["1j", "2j"], ["1.1j", "2.1j"], True),
+        (["haj", "raj"], ["taj", "maj"], False),
+    ],
+)
+def test_labels_that_are_numbers_keep_their_values(r, python, expected):
+    assert are_held_together(r, python) is expected
+
+
+def test_a_number_that_one_side_could_not_read_is_no_new_name():
+    assert are_held_together([5, 12], ["5.0", "twelve"])
+    assert not are_held_together(["5", "12"], ["5.0", "twelve"])
+
+
+KINDS, TOWNS = ["up", "down"], ["Aue", "Ulm"]
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        (table(town=TOWNS, kind=KINDS, v=1), table(town=TOWNS, v=1), ["kind"]),
+        (table(TOWNS, kind=KINDS, v=1), table(TOWNS, v=1), ["kind"]),
+        (table(town=TOWNS, kind=KINDS, v=1), table(v=[1, 1]), ["kind"]),
+        (table(town=TOWNS, kind=KINDS, v=1), table(a=["b", "c"], v=1), ["town", "kind"]),
+        (table(town=TOWNS, kind=KINDS, v=1), table(town=TOWNS, way=["u", "d"], v=1), []),
+        (table(town=TOWNS, kind=KINDS, v=1), table(town=TOWNS, kind=[1, 0]), []),
+        (table(town=TOWNS, kind=KINDS, v=1), table(town=TOWNS, up=1, down=0), []),
+        (table(town=TOWNS, kind="up", v=1), table(town=TOWNS, v=1), []),
+        (table(KINDS, town=TOWNS, v=1), table(town=TOWNS, v=1), []),
+    ],
+)
+def test_rs_columns_of_words_that_the_port_has_nothing_for(r, python, expected):
+    assert lone_texts(Sides(r, python)) == expected
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "expected"),
+    [
+        (table(v=[1, 2], w=[3, 4]), table(v=[1, 2]), (["w"], [])),
+        (table(v=[1, 2]), table(v=[1, 2], w=[3, 4]), ([], ["w"])),
+        (table(v=[1, 2], year=[2020, 2021]), table(["2020", "2021"], v=[1, 2]), ([], [])),
+        (table(v=[1, 2], kind=KINDS), table(v=[1, 2]), (["kind"], [])),
+        (table(v=[1, 2], kind=KINDS), table([4, 7], v=[1, 2]), (["kind"], [])),
+        (table(v=[1, 2], kind=KINDS), table(v=[1, 2], way=TOWNS), ([], [])),
+        (
+            table(v=[1, 2], kind=KINDS, town=TOWNS),
+            table(v=[1, 2], town=KINDS[:1] * 2),
+            (["kind"], []),
+        ),
+        (table(KINDS, v=[1, 2]), table(v=[1, 2]), ([], [])),
+        (table(pd.Index([4, 7], name="X"), v=[1, 2]), table(v=[1, 2]), ([], [])),
+        (flat_table(observed_form(np.eye(2))), table(v=[1, 0]), (["column 2"], [])),
+    ],
+)
+def test_the_columns_that_only_one_table_has(r, python, expected):
+    tables = Sides(r, python)
+    first = tables.map(lambda own: np.eye(len(own.values), own.length, dtype=bool) & [True, False])
+    assert lone_columns(tables, first) == expected

@@ -7,6 +7,7 @@ from sketches import ports
 
 from pyport.adapters.reading import observed_form
 from pyport.comparison.layouts.rows import (
+    counted_as,
     extra_rows,
     has_row_names,
     is_numbering,
@@ -133,3 +134,16 @@ test_a_shown_list_of_names_has_all_of_them = ports(
         f"show({CHOSEN.format(4)}, 'Chosen')": "differ",
     },
 )
+
+
+@pytest.mark.parametrize(
+    ("python", "r", "expected"),
+    [("102", "123", "213"), ("012", "124", "012"), ("123", "234", "123"), ("0a", "1a", "0a")],
+)
+def test_labels_are_counted_from_one_only_if_they_are_then_rs(python, r, expected):
+    assert counted_as((*python,), [("x",), (*r,)]) == (*expected,)
+
+
+def test_rows_pair_by_labels_that_are_counted_from_zero():
+    tables = Sides([1, 2], [1, 0]).map(lambda labels: sheet(pd.Index(labels, name="group")))
+    assert row_signatures(tables) == ([("1",), ("2",)], [("2",), ("1",)])

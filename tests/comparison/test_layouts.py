@@ -8,9 +8,10 @@ from pyport.adapters.reading import observed_form
 from pyport.comparison.layouts import layouts
 from pyport.comparison.layouts.options import LayoutOptions
 from pyport.comparison.sides import Sides
-from pyport.comparison.tables import flat_table
+from pyport.comparison.tables import Column, FlatTable, flat_table
 from pyport.comparison.tolerance import Tolerance
 from pyport.comparison.walk import agree
+from pyport.values.vectors import Vector, as_vector
 
 
 def frame(rows=None, **columns):
@@ -263,3 +264,45 @@ def test_a_report_can_name_a_row_by_its_keys():
 @pytest.mark.parametrize(("value", "shape"), [(1.5, ()), ([1.5, 2.5], (2,))])
 def test_a_number_or_a_vector_is_not_reported_as_a_table(value, shape):
     assert agreeing(value, value).forms.python.shape == shape
+
+
+@pytest.mark.parametrize(
+    ("python", "r", "options", "expected"),
+    [
+        (frame("dd ee", g=[5, 3]), frame("aa bb", g=[3, 5]), {}, True),
+        (frame("dd ee", g=[5, 3]), frame("aa bb", g=[3, 5]), ANY_ORDER, False),
+        (frame("dd ee", g=[5.5, 3]), frame("aa bb", g=[3, 5.5]), {}, False),
+        (frame("dd ee", g=[5, 3], h=[1, 2]), frame("aa bb", g=[3, 5], h=[2, 1]), {}, False),
+        (frame("aa aa", g=[5, 3]), frame("aa aa", g=[3, 5]), {}, False),
+    ],
+)
+def test_rows_that_only_equal_counts_pair_are_a_guess(python, r, options, expected):
+    assert agreeing(python, r, **options).is_guess is expected
+
+
+def test_a_vector_may_be_one_row_of_rs_table():
+    r = frame("aa bb cc", g=[1.5, 2.5, 3.5], h=[4.5, 5.5, 6.5])
+    layout = agreeing(np.array([2.5, 5.5]), r)
+    assert layout.cells.r.tolist() == [[False, True, False]] * 2
+
+
+def test_a_rounded_measurement_is_no_label_of_rows():
+    def shown(values):
+        dose = Vector("double", np.array(values), display_error=np.full(2, 0.05))
+        return FlatTable([Column("dose", dose), Column("v", as_vector(np.ones(2)))], 2)
+
+    other = flat_table(observed_form(frame(pd.Index(["2", "1"], name="dose"), v=[1, 1])))
+    for values, is_label in (([1.0, 2.0], True), ([1.0, 2.5], False)):
+        layout = next(layouts(Sides(shown(values), other), LayoutOptions(1e-8)))
+        assert layout.cells.r.tolist() == [[is_label] * 2, [True] * 2]
+
+
+def test_a_column_of_labels_counts_as_compared_only_in_the_paired_rows():
+    r = frame(year=[2020, 2021, 2022], g=[1.5, 2.5, 3.5])
+    python = frame(pd.Index([2020, 2021], name="year"), g=[1.5, 2.5])
+    assert agreeing(python, r, r_spare_rows=True).cells.r.tolist() == [[True, True, False]] * 2
+
+
+def test_numbers_are_not_held_against_those_beside_their_namesake_of_words():
+    r, python = frame(g=[1.5, 2.5], kind=[1, 2]), frame(g=[1.5, 2.5], h=[7, 8], kind=["u", "d"])
+    assert laid(python, r)[0].r_names.get("h") is None

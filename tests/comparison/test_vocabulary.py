@@ -4,6 +4,7 @@ import pytest
 
 from pyport.comparison.vocabulary import (
     bare,
+    jaccard,
     key,
     key_text,
     meaning,
@@ -18,8 +19,8 @@ WRITTEN_AS = {
     "std_errors": "SEM, Std. Error, std_errors",
     "statistic": "X-squared, chi2, chi², Chisq, chi-square, Chi-squared, W, U, t value",
     "df": "parameter, d.f.",
-    "conf_low": "low, lo, mean_ci_lower, 2.5 %",
-    "conf_high": "high, hi, mean_ci_upper, 97.5 %",
+    "conf_low": "low, lo, mean_ci_lower, 2.5 %, [0.025",
+    "conf_high": "high, hi, mean_ci_upper, 97.5 %, 0.975]",
     "r_squared": "R², rsq, Multiple R-squared, r.squared",
     "adj_r_squared": "adj. R2, r2_adj, Adjusted R2, Adjusted R-squared, rsquared_adj",
     "sigma": "RSE, residual SE, Residual standard error, sigma",
@@ -120,3 +121,10 @@ def test_only_a_label_that_says_so_is_in_percent():
 def test_a_letter_that_is_given_a_value_names_no_statistic():
     assert "statistic" not in words("Pr[A=1|Z=1]")
     assert "statistic" in words("Welch's t(18)")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "share"), [("ab", "bcd", 1 / 4), ("a", "a", 1), ("", "", 0)]
+)
+def test_jaccard_is_a_share_of_both_sets(first, second, share):
+    assert jaccard({*first}, {*second}) == share
