@@ -21,6 +21,10 @@ def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
     for change, side in product(changes, (0, 1)):
         own, other = panels[side], panels[1 - side]
         panels = in_order(side, replace(own, layers=tuple(change(own, other))), other)
+    if _are_default_marks(panels):
+        tally.note("points against a line, which is what each library draws of y alone")
+        points = (replace(own, mark=Mark.POINT) for own in panels.python.layers)
+        return Sides(panels.r, replace(panels.python, layers=tuple(points)))
     for side in (0, 1):
         own, other = panels[side], panels[1 - side]
         if own.of(Mark.POINT) and not other.of(Mark.POINT) and _are_on_lines(own):
@@ -35,6 +39,15 @@ def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
         tally.note("the line that each library draws through the quantiles")
         return panels.map(lambda panel: _without(panel, Mark.LINE))
     return panels
+
+
+def _are_default_marks(panels: Sides[Panel]) -> bool:
+    """Whether each is a plot of y alone, for which R draws points and matplotlib a line."""
+    marks = panels.map(lambda panel: [layer.mark for layer in panel.layers])
+    if marks != ([Mark.POINT], [Mark.LINE]):
+        return False
+    x = panels.r.layers[0].columns["own x"]
+    return np.array_equal(x, np.arange(x.size) + 1)
 
 
 def _without(panel: Panel, *marks: Mark) -> Panel:
