@@ -1,6 +1,6 @@
 """Read the tables that pingouin and rstatix give for a test as tests, one for each row."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +12,10 @@ from pyport.sources.site import Syntax
 from pyport.values import lazy_pandas as pd
 
 _PINGOUIN = {"ttest", "mwu", "wilcoxon", "kruskal", "anova", "welch_anova", "normality"}
-_PINGOUIN |= {"homoscedasticity", "corr"}
+_PINGOUIN |= {"homoscedasticity", "corr", "chi2_independence"}
 _RSTATIX = {"t_test", "wilcox_test", "kruskal_test", "welch_anova_test", "shapiro_test"}
 _RSTATIX |= {"levene_test", "chisq_test"}
-_FIELDS = dict.fromkeys(["statistic", "t", "w", "h", "f", "uval", "wval", "r"], "statistic")
+_FIELDS = dict.fromkeys(["statistic", "t", "w", "h", "f", "uval", "wval", "r", "chi2"], "statistic")
 _FIELDS |= dict.fromkeys(["p", "pval", "punc"], "p_value")
 # R's other columns are results, and its table then stays a table.
 _SIZES = {"n", "n1", "n2", "df", "df1", "df2", "dfn", "dfd"}
@@ -23,8 +23,8 @@ _RSTATIX_DIGITS = 3  # of a p-value
 _MOST_ROWS = 50
 
 
-def gives_tests(syntax: Syntax, imports: Iterable[str]) -> bool:
-    """Whether the code calls such a test. `imports` are the words of the imports that it uses."""
+def gives_tests(syntax: Syntax, imports: Collection[str]) -> bool:
+    """Whether the code calls such a test. `imports` are the words of its program's imports."""
     if syntax.is_python:
         return not _PINGOUIN.isdisjoint(syntax.calls) and "pingouin" in imports
     return not _RSTATIX.isdisjoint(syntax.calls)

@@ -19,11 +19,13 @@ def trace(*steps):
     return Trace(tuple(replace(own, index=at) for at, own in enumerate(steps)), {})
 
 
-def port(library="pingouin", t=T, rows=1):
+def port(t=T, rows=1):
+    """As `print(pg.ttest(...))` is traced: what is shown reads a step, and that the library."""
     table = pd.DataFrame({"T": [t, 2.2][:rows], "p-val": [P, 0.04][:rows], "power": 0.421})
-    words = {"words": frozenset([library]), **PYTHON}
-    shown = step(table, "ttest", [0], "Welch", Kind.SHOWN, PYTHON)
-    return trace(step(None, name="pg", syntax=words, role=Role.IMPORT), shown)
+    words = {"words": frozenset(["pingouin"]), **PYTHON}
+    made = step(table, "ttest", [0], "Welch", Kind.STEP, PYTHON)
+    shown = replace(made, kind=Kind.SHOWN, reads=(1,))
+    return trace(step(None, name="pg", syntax=words, role=Role.IMPORT), made, shown)
 
 
 def rstatix(**others):

@@ -15,14 +15,12 @@ _MOST_STEPS = 12  # between a fit and a table of it
 
 
 def with_tests_of_tables(trace: Trace) -> Trace:
+    imports = {word for s in trace.observations if s.role is Role.IMPORT for word in s.syntax.words}
     changed: dict[int, Observation] = {}
     for step in trace.observations:
         is_passed = step.syntax.calls <= _PASSING and step.kind is not Kind.WRITTEN
         given = [changed[at].value for at in step.reads if at in changed] if is_passed else []
-        imports = (trace[at] for at in step.reads if trace[at].role is Role.IMPORT)
-        if given or gives_tests(
-            step.syntax, (word for own in imports for word in own.syntax.words)
-        ):
+        if given or gives_tests(step.syntax, imports):
             # A table that was transposed for display has lost its types.
             is_turned = given and {"transpose", "T"} & step.syntax.words
             if tests := given[0] if is_turned else tests_in(step.value, step.syntax.is_python):
