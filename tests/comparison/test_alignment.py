@@ -364,3 +364,19 @@ def test_a_tighter_tolerance_reaches_the_place_that_it_spells(python, path):
 def test_whole_numbers_that_are_keys_are_no_row_numbers():
     python = D({"v": [1.5, 2.5]}, pd.Index([1, 2], name="week"))
     assert not compare(python, D({"week": [2, 1], "v": [1.5, 2.5]}), unordered_rows=True).ok
+
+
+@pytest.mark.parametrize(
+    ("rows", "values", "r_rows", "expected"),
+    [
+        (["b", "a", "b"], [2, 1, 2], ["a", "b", "b.1"], True),
+        (["a", "a", "b"], [1, 2, 2], ["a", "b", "b.1"], False),
+        ([4, 2, 4], [2, 1, 2], ["3", "5", "5.1"], True),  # counted from 0
+        ([4, 2, 4], [1, 2, 2], ["3", "5", "5.1"], False),
+        ([7, 1, 1], [1, 2, 2], ["3", "5", "5.1"], True),  # numbered afresh, so they go by position
+        ([7, 1, 1], [2, 2, 1], ["3", "5", "5.1"], False),
+        ([4, 4], [2, 2], ["3", "5", "5.1"], False),
+    ],
+)
+def test_a_row_that_is_drawn_twice_has_a_suffix_only_in_r(rows, values, r_rows, expected):
+    assert compare(S(values, rows), S([1, 2, 2], r_rows)).ok is expected

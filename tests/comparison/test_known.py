@@ -6,7 +6,7 @@ import pytest
 
 from pyport import PyportError, compare
 from pyport.comparison.paths import Path
-from pyport.comparison.result import Difference
+from pyport.comparison.result import Difference, Result, merged
 from pyport.comparison.rules import Rules
 
 R = {"n": 12, "se": [2.0, 4.0, 8.0]}
@@ -172,3 +172,19 @@ def test_a_lacking_part_is_accepted_only_without_a_bound(bound):
 
 def test_a_known_difference_excuses_no_number_where_r_has_none():
     assert not under({"n": 12, "se": 2.1}, {"n": 12, "se": None}).ok
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_known"), [("why", True), ({"reason": "why", "max_diff": 9}, False)]
+)
+def test_a_difference_of_no_size_is_known_only_with_no_bound(entry, is_known):
+    difference = Difference("t", "shape", "only R has the row 'b'")
+    result = Rules({}, {"t": entry}).judged(difference, Path("t"))
+    assert (bool(result.known), result.differences) == (is_known, () if is_known else (difference,))
+    assert result.is_complete is not is_known
+
+
+def test_what_is_left_unchecked_stays_so_when_results_are_merged():
+    result = merged([Result(values_compared=1), Result().leaving("se").leaving("p")])
+    assert (result.unchecked, result.is_complete) == (("se", "p"), False)
+    assert "Not compared: se, p" in str(result)
