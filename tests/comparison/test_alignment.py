@@ -380,3 +380,10 @@ def test_whole_numbers_that_are_keys_are_no_row_numbers():
 )
 def test_a_row_that_is_drawn_twice_has_a_suffix_only_in_r(rows, values, r_rows, expected):
     assert compare(S(values, rows), S([1, 2, 2], r_rows)).ok is expected
+
+
+@pytest.mark.parametrize(
+    "r_rows", [pd.Index(["1", "1.5"], name="dose"), pd.Index([1, 1.5])], ids=["named", "numbers"]
+)
+def test_a_decimal_is_no_suffix_of_a_row_that_is_drawn_twice(r_rows):
+    assert not compare(S([2, 2], ["1", "1"]), S([2, 2], r_rows))

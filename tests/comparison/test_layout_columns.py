@@ -236,6 +236,7 @@ def are_held_together(r, python, name="dose"):
         (["dose 3", "dose 7"], ["dose 4", "dose 9"], False),  # these are words
         (["1j", "2j"], ["3j", "(1+2j)"], True),
         (["1j", "2j"], ["1.1j", "2.1j"], True),
+        (["(1+1j)", "(1+2j)"], ["(2+1j)", "(2+2j)"], True),
         (["haj", "raj"], ["taj", "maj"], False),
     ],
 )
