@@ -12,10 +12,10 @@ from pyport.sources.site import Syntax
 from pyport.values import lazy_pandas as pd
 
 _PINGOUIN = {"ttest", "mwu", "wilcoxon", "kruskal", "anova", "welch_anova", "normality"}
-_PINGOUIN |= {"homoscedasticity", "corr", "chi2_independence"}
+_PINGOUIN |= {"homoscedasticity", "corr"}
 _RSTATIX = {"t_test", "wilcox_test", "kruskal_test", "welch_anova_test", "shapiro_test"}
 _RSTATIX |= {"levene_test", "chisq_test"}
-_FIELDS = dict.fromkeys(["statistic", "t", "w", "h", "f", "uval", "wval", "r", "chi2"], "statistic")
+_FIELDS = dict.fromkeys(["statistic", "t", "w", "h", "f", "uval", "wval", "r"], "statistic")
 _FIELDS |= dict.fromkeys(["p", "pval", "punc"], "p_value")
 # R's other columns are results, and its table then stays a table.
 _SIZES = {"n", "n1", "n2", "df", "df1", "df2", "dfn", "dfd"}
