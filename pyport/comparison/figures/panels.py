@@ -301,7 +301,9 @@ def _compare_points(tally: Tally, layers: Sides[list[Layer]]) -> None:
         again.note("the plotting positions that each library chose (the sample was)")
         return tally.take(again)
     # ggplot2 drops what lies beyond the limits, and the others only hide it.
-    for views in (tally.panels, Sides(tally.panels.r, tally.panels.r)):
+    # Its dropped points keep their rows, so only with as many can R's limits account for all.
+    are_as_many = sum(map(len, layers.r)) == sum(map(len, layers.python))
+    for views in (tally.panels, *[Sides(tally.panels.r, tally.panels.r)] * are_as_many):
         shown = Sides(*map(_in_view, layers, views))
         if any(sum(map(len, a)) != sum(map(len, b)) for a, b in zip(shown, layers, strict=True)):
             compare_rows(again := tally.fresh(), shown, ("x", "y"))
