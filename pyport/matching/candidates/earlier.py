@@ -105,7 +105,7 @@ class Again:
                 pair = replace(old, sides=sides, scope=scope, outcome=self._judge(sides, scope))
                 if pair.agrees:
                     yield from [pair] * pair.outcome.result.ok
-                else:
+                elif not _was_by_the_way(old):
                     self._differing.append((pair, len(pairs) > 1))
 
     def _successors(
@@ -165,6 +165,16 @@ class Again:
             return False
         covered = self._assignment.covered(cells, direct=True)
         return bool(covered[cells.essential if chosen is None else chosen].all())
+
+
+def _was_by_the_way(old: Pair) -> bool:
+    """Whether it only found a place for one cell of a port's table, in a detail that R never shows.
+
+    Nothing but its value spoke for that, and no verdict on R's result rests on it.
+    """
+    if not (old.repeats and isinstance(old.scope, Sides)) or old.sides.python.is_number:
+        return False
+    return not old.sides.r.essential[old.scope.r.position]
 
 
 def _scope(old: Pair, sides: Sides[Cells]) -> Scope | None:
