@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 
@@ -168,7 +168,9 @@ def tables(draw):
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @settings(suppress_health_check=[*HealthCheck])
-@given(tables())
+@given(table=tables())
+@example(table=pd.DataFrame({"id": [0.0, 1.797693e299, 0.001953125]}))
+@example(table=pd.DataFrame({"id": [0.0, 2.2e282, 1.2e-26, 1.9e-226]}))
 def test_any_table_gives_variants_with_its_columns(vary, table):
     table.to_csv("d.csv", index=False)
     found, width = (

@@ -75,7 +75,8 @@ class DataColumn:
         numbers = self.levels[np.isfinite(self.levels)]
         given = range(_MOST_DECIMALS + 1)
         likely = (at for at in given if (numbers[:100].round(at) == numbers[:100]).all())
-        return next((at for at in likely if (numbers.round(at) == numbers).all()), None)
+        with np.errstate(over="ignore"):  # numpy rounds by multiplying, which a huge number fails
+            return next((at for at in likely if (numbers.round(at) == numbers).all()), None)
 
     @cached_property
     def step(self) -> float:
@@ -106,7 +107,9 @@ class DataColumn:
     def is_regular(self) -> bool:
         """Whether its distinct values are evenly spaced. Months are, and working days nearly."""
         gaps = np.diff(np.sort(self.levels).astype(float))
-        return bool(gaps.size > 1 and np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.11) >= 0.75)
+        with np.errstate(over="ignore"):  # such a gap is not the usual one
+            ratios = gaps / np.median(gaps) if gaps.size else gaps
+        return bool(gaps.size > 1 and np.mean(np.abs(ratios - 1) < 0.11) >= 0.75)
 
     @property
     def is_cycle(self) -> bool:
