@@ -47,15 +47,18 @@ def sales(rows: int) -> pd.DataFrame:
     ).assign(discount=lambda frame: frame.discount.mask(random.random(rows) < 0.05))
 
 
-def measured(rows: int, home: Path) -> list[str]:
+def measured(rows: int, other_data: str, home: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         sales(rows).to_csv(Path(folder, "sales.csv"), index=False)
         runs = 3 if rows < 1_000_000 else 1
-        compared, plain = compare_and_plain((IN_R, IN_PYTHON), home, folder, runs, memory=True)
+        compared, plain = compare_and_plain(
+            (IN_R, IN_PYTHON), home, folder, runs, memory=True, other_data=other_data
+        )
         results = json.loads(Path(folder, "report.json").read_text())["results"]
     assert {row["name"]: row["verdict"] for row in results}["sold.csv"] == "ok"
     return [
         f"{rows:,}",
+        other_data,
         duration(compared.seconds),
         duration(plain.seconds),
         f"{compared.seconds / plain.seconds:.2f}",
@@ -70,8 +73,9 @@ def main() -> None:
         print_machine(r)
         home = Path(r.call("R.home"))
     sizes = [*map(int, sys.argv[1:])] or [300_000, 3_000_000]
-    header = ["Rows", "pyport", "The two scripts", "Ratio", "Ratio of processor time"]
-    print_table([*header, "Peak memory", "The scripts'"], [measured(rows, home) for rows in sizes])
+    header = ["Rows", "Other data", "pyport", "The two scripts", "Ratio", "Ratio of processor time"]
+    costs = [measured(rows, level, home) for rows in sizes for level in ("none", "similar")]
+    print_table([*header, "Peak memory", "The scripts'"], costs)
 
 
 if __name__ == "__main__":

@@ -75,13 +75,15 @@ def cost_of(command: list[str | Path], folder: str, sample_memory: bool) -> Cost
 
 
 def compare_and_plain(
-    scripts: tuple[str, str], home: Path, folder: str, runs: int, memory: bool
+    scripts: tuple[str, str],
+    home: Path,
+    folder: str,
+    runs: int,
+    memory: bool,
+    other_data: str = "none",
 ) -> tuple[Cost, Cost]:
-    """The least cost of `pyport compare`, and of the two scripts together, which must agree.
-
-    It is that of one data set. other_data.py has the cost of further ones.
-    """
-    options = ["--other-data", "none", "--json", "report.json"]
+    """The least cost of `pyport compare`, and of the two scripts together, which must agree."""
+    options = ["--other-data", other_data, "--json", "report.json"]
     commands: list[list[str | Path]] = [
         [PYPORT, "compare", "a.R", "a.py", "--r", home, *options],
         [home / "bin" / "Rscript", "a.R"],

@@ -1,7 +1,7 @@
 """Look for other data on which two programs differ, and for the least change that shows it."""
 
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from pyport.experiments.inputs.data_sets import Found, find_data_sets
 from pyport.experiments.inputs.hard import MISSING, hard
 from pyport.experiments.inputs.joins import Join, joins_among
 from pyport.experiments.inputs.making import save
+from pyport.experiments.inputs.samples import is_large, sampled
 from pyport.experiments.inputs.similar import similar
 from pyport.matching.candidates.earlier import Place
 from pyport.matching.findings import Finding
@@ -52,7 +53,7 @@ class Search:
     def __init__(self, first: Runs, pair: ScriptPair, settings: Settings) -> None:
         self._first, self._pair, self._level = first, pair, settings.other_data
         self._budget, self._is_forbidden = settings.budget, settings.rerun is False
-        self._variant = cache(self._made)
+        self._variant, self._sample = cache(self._made), cache(self._made_sample)
 
     def search(self, own: Runs) -> Searched:
         if self._is_owed:
@@ -128,7 +129,9 @@ class Search:
             has_changes = self._aims and (self._found.data_sets or self._reseeds)
         except NotRecorded:
             return f"{_RECORD_AGAIN}." if self._found.data_sets or self._reseeds else _NOTHING
-        if not has_changes or not (self._level == "hard" or self._variant(1).changes):
+        if not has_changes or not (
+            self._level == "hard" or self._has_large or self._variant(1).changes
+        ):
             return " ".join([_NOTHING, *self._found.notes])
         return ""
 
@@ -172,6 +175,15 @@ class Search:
         given = self._found.data_sets, self._joins, self._aims
         return similar(number, *given, keeps_rows=keeps_rows, reseeds=self._reseeds)
 
+    @cached_property
+    def _has_large(self) -> bool:
+        return any(is_large(data, self._aims) for data in self._found.data_sets)
+
+    def _made_sample(self, number: int) -> Variant:
+        # The samples hardly overlap, so one nudging of all rows serves for each.
+        nudged = self._variant(1, keeps_rows=True)
+        return sampled(nudged, number, self._found.data_sets, self._joins, self._aims)
+
     def _run(self, variants: Sequence[Variant], own: Runs, with_port: bool = True) -> list[Trial]:
         earlier = earlier_pairs(own.matching, self._found.one_sided) if with_port else None
         progress.doing(f"running both on {count_of(len(variants), 'other data set')}")
@@ -183,18 +195,24 @@ class Search:
 
     def _similar(self, own: Runs, deadline: float, with_port: bool = True) -> list[Trial]:
         numbers = range(1, min(_SIMILAR_SETS, self._fitting(deadline)) + 1)
-        variants = {n: variant for n in numbers if (variant := self._variant(n)).changes}
-        trials = dict(zip(variants, self._run([*variants.values()], own, with_port), strict=True))
+
+        def tried(numbers: Iterable[int], make: Callable[[int], Variant]) -> dict[int, Trial]:
+            variants = {n: variant for n in numbers if (variant := make(n)).changes}
+            return dict(zip(variants, self._run([*variants.values()], own, with_port), strict=True))
+
+        # A sample may leave a filter empty, so it can pass a port but only all rows can fail one.
+        samples = tried(numbers, self._sample) if self._has_large else {}
+        passed = {n for n, t in samples.items() if t.runs and not (t.differs or t.unported)}
+        trials = tried((n for n in numbers if n not in passed), self._variant)
+        # What is recorded of a port that passed are its samples, on which it may now differ.
+        trials |= {n: t for n, t in samples.items() if n not in trials or not trials[n].is_recorded}
         # R may count on the number of its rows.
         failed = (n for n, trial in trials.items() if trial.dropped and trial.is_recorded)
-        shorter = (n for n in failed if any(isinstance(c, Dropped) for c in variants[n].changes))
-        again = {n: variant for n in shorter if (variant := self._variant(n, True)).changes}
-        again = dict([*again.items()][: self._fitting(deadline)])
-        return [
-            *(
-                trials | dict(zip(again, self._run([*again.values()], own, with_port), strict=True))
-            ).values()
+        shorter = [
+            n for n in failed if any(isinstance(c, Dropped) for c in trials[n].variant.changes)
         ]
+        trials |= tried(shorter[: self._fitting(deadline)], partial(self._variant, keeps_rows=True))
+        return [trials[n] for n in sorted(trials)]
 
     def _paired_again(self, own: Runs, trials: list[Trial]) -> tuple[Runs, list[Trial]]:
         parted = set[Sides[Place]]()

@@ -11,6 +11,7 @@ from pyport.experiments.inputs.data_sets import find_data_sets
 from pyport.experiments.inputs.hard import hard
 from pyport.experiments.inputs.joins import joins_among
 from pyport.experiments.inputs.making import inputs_for
+from pyport.experiments.inputs.samples import sampled
 from pyport.experiments.inputs.similar import similar
 from pyport.matching.program import Program
 from pyport.trace.model import Trace
@@ -55,6 +56,15 @@ def vary(tmp_path, monkeypatch):
         return SimpleNamespace(
             names=[data.name for data in data_sets],
             similar=lambda number=1: written(similar(number, data_sets, joins, aims)),
+            sample=lambda number=1: written(
+                sampled(
+                    similar(1, data_sets, joins, aims, keeps_rows=True),
+                    number,
+                    data_sets,
+                    joins,
+                    aims,
+                )
+            ),
             hard=lambda: [(own, written(own)) for own in hard(data_sets, joins, aims)],
         )
 

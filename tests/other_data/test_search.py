@@ -1,9 +1,11 @@
 """Ports that are right today, beside live R."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -222,3 +224,38 @@ def test_a_tie_that_arose_by_chance_is_no_difference(in_r, in_python, said, cli)
     settings = load_settings(Path.cwd())
     with files_for(pair, settings) as files, running(pair, settings, match_traces, files) as runs:
         assert said in accident(runs.matching)
+
+
+@pytest.fixture
+def orders(cli):
+    random = np.random.default_rng(2)
+    amounts = random.integers(1000, 4000, 60_000) * 2 / 100 + 0.01
+    pd.DataFrame({"amount": amounts.round(2)}).to_csv("d.csv", index_label="id")
+
+
+def test_a_large_table_is_varied_by_samples_whose_recording_still_finds_a_boundary(
+    cli, orders, no_r
+):
+    Path("a.R").write_text(READ_R + "free <- sum(d$amount >= 50)")
+    Path("a.py").write_text(READ + "free = (d.amount >= 50).sum()")
+    right = cli("compare", "a.R", "a.py", *SIMILAR, "--mode", "record")
+    assert right.status == 0
+    assert right.json["other_data"]["agreed"] == 3
+    assert len(re.findall(r"without (?:49|50),\d+ rows", json.dumps(right.json))) == 3
+    no_r()
+    Path("a.py").write_text(READ + "free = (d.amount > 50).sum()")
+    wrong = cli("compare", "a.R", "a.py", *SIMILAR, "--mode", "replay")
+    assert wrong.status == 1
+    assert "at amount = 50" in wrong.json["other_data"]["change"]
+
+
+def test_what_differs_only_since_a_sample_leaves_a_filter_empty_is_no_difference(pair, orders):
+    # Of no rows, R's largest is -Inf and pandas' NaN.
+    rows = ", ".join(map(str, range(20_001, 20_004)))
+    run = pair(
+        READ_R + f"top <- max(d$amount[(d$id + 1) %in% c({rows})])",
+        READ + f"top = d.amount[(d.id + 1).isin([{rows}])].max()",
+        *SIMILAR,
+    )
+    assert run.status == 0
+    assert re.search(r"without 1?\d,\d+ rows", json.dumps(run.json))

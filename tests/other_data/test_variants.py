@@ -171,6 +171,7 @@ def tables(draw):
 @given(table=tables())
 @example(table=pd.DataFrame({"id": [0.0, 1.797693e299, 0.001953125]}))
 @example(table=pd.DataFrame({"id": [0.0, 2.2e282, 1.2e-26, 1.9e-226]}))
+@example(table=pd.DataFrame({"id": [0.0, 1.7976931348623157e308, -9.979202e299]}))
 def test_any_table_gives_variants_with_its_columns(vary, table):
     table.to_csv("d.csv", index=False)
     found, width = (
@@ -179,3 +180,35 @@ def test_any_table_gives_variants_with_its_columns(vary, table):
     )
     for files in (found.similar(), *(files for _, files in found.hard())):
         assert all(pd.read_csv(file, header=None).shape[1] == width for file in files.values())
+
+
+def test_a_sample_of_a_large_table_keeps_whole_groups_rare_levels_and_its_joins(vary):
+    random = np.random.default_rng(3)
+    sales = pd.DataFrame(
+        {
+            "customer_id": random.integers(1, 6001, 60_000),
+            "channel": ["post", *["web"] * 59_999],
+            "amount": random.gamma(4, 5, 60_000).round(2),
+        }
+    )
+    customers = pd.DataFrame({"customer_id": range(1, 6001), "limit": random.normal(9, 1, 6000)})
+    sales.to_csv("sales.csv", index=False)
+    customers.to_csv("customers.csv", index=False)
+    found = vary("sales.csv", "customers.csv")
+    first, second = ({k: pd.read_csv(v) for k, v in found.sample(n).items()} for n in (1, 2))
+    sample = first["sales.csv"]
+    assert 9000 < len(sample) < 20_000
+    assert {*sample.channel} == {"post", "web"}
+    assert {*sample.customer_id} <= {*first["customers.csv"].customer_id}
+    counts = sample.customer_id.value_counts()
+    is_whole = counts == sales.customer_id.value_counts()[counts.index]
+    assert counts[is_whole].sum() > 9000
+    assert {*sample.customer_id[:100]} != {*second["sales.csv"].customer_id[:100]}
+
+
+def test_a_sample_of_a_long_series_is_its_start(vary):
+    times = pd.date_range("2020-01-01", periods=60_000, freq="h")
+    load = np.random.default_rng(4).normal(50, 5, 60_000).round(1)
+    pd.DataFrame({"time": times, "load": load}).to_csv("load.csv", index=False)
+    sample = pd.read_csv(vary("load.csv").sample()["load.csv"], parse_dates=["time"])
+    assert sample.time.tolist() == times[:10_000].tolist()

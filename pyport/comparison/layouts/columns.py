@@ -10,6 +10,7 @@ from pyport.comparison.closeness import close, near
 from pyport.comparison.labels import are_years
 from pyport.comparison.layouts.options import LayoutOptions
 from pyport.comparison.layouts.rows import FEW_ROWS, counted_as, is_numbering
+from pyport.comparison.reshaping import plain_values
 from pyport.comparison.sides import Sides, in_order
 from pyport.comparison.tables import Column, FlatTable
 from pyport.comparison.vocabulary import key, meaning, says_percent
@@ -90,6 +91,9 @@ def text_columns(
         pairs += map(Sides, r, python) if len(r) == len(python) else []
     kept = []
     for pair in pairs:
+        if options.is_file and _are_equal_texts(pair, rows):  # spelling millions takes seconds
+            kept.append(pair.map(lambda column: Column(column.name, column.vector)))
+            continue
         words = pair.map(lambda column: column.strings if options.is_file else column.keys)
         if not options.is_file:
             words = Sides(words.r, [*counted_as((*words.python,), [(*words.r,)])])
@@ -102,6 +106,13 @@ def text_columns(
             vectors = (Vector("text", np.array(side, dtype=object)) for side in shown)
             kept.append(Sides(*map(Column, (column.name for column in pair), vectors)))
     return kept
+
+
+def _are_equal_texts(pair: Sides[Column], rows: Sides[np.ndarray]) -> bool:
+    if any(column.vector.kind != "text" for column in pair):
+        return False
+    r, python = (plain_values(own.vector)[at] for own, at in zip(pair, rows, strict=True))
+    return np.array_equal(r, python)
 
 
 def _side_by_side(words: Sides[list[str]], rows: Sides[np.ndarray]) -> set[tuple[str, str]]:

@@ -15,6 +15,8 @@ _KEY_WORDS = {"id", "key", "code", "no", "nr", "index", "zip", "postcode", "fips
 _CYCLE_WORDS = {"month", "quarter", "hour", "weekday", "dow", "season", "mon", "qtr"}
 _TIME_WORDS = {"year", "yr", "week", "day", "date", "time", "t", "period", "wave", "visit", "step"}
 _TIME_WORDS |= {"timestamp", "epoch", *_CYCLE_WORDS}
+# A file may hold numbers as large as 1e308. What overflows is then no gap, range or nudge to use.
+ignoring_overflow = np.errstate(over="ignore", invalid="ignore")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +77,7 @@ class DataColumn:
         numbers = self.levels[np.isfinite(self.levels)]
         given = range(_MOST_DECIMALS + 1)
         likely = (at for at in given if (numbers[:100].round(at) == numbers[:100]).all())
-        with np.errstate(over="ignore"):  # numpy rounds by multiplying, which a huge number fails
-            return next((at for at in likely if (numbers.round(at) == numbers).all()), None)
+        return next((at for at in likely if (numbers.round(at) == numbers).all()), None)
 
     @cached_property
     def step(self) -> float:
@@ -107,8 +108,7 @@ class DataColumn:
     def is_regular(self) -> bool:
         """Whether its distinct values are evenly spaced. Months are, and working days nearly."""
         gaps = np.diff(np.sort(self.levels).astype(float))
-        with np.errstate(over="ignore"):  # such a gap is not the usual one
-            ratios = gaps / np.median(gaps) if gaps.size else gaps
+        ratios = gaps / np.median(gaps) if gaps.size else gaps
         return bool(gaps.size > 1 and np.mean(np.abs(ratios - 1) < 0.11) >= 0.75)
 
     @property

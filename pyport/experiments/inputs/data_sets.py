@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from pyport.comparison.sides import Sides
-from pyport.experiments.inputs.columns import DataColumn, combined
+from pyport.experiments.inputs.columns import DataColumn, combined, ignoring_overflow
 from pyport.experiments.inputs.formats import MOST_BYTES, UNWRITABLE, reader_of
 from pyport.experiments.inputs.formats.table import DataFile, DataTable
 from pyport.experiments.inputs.loaded import loaded_tables
@@ -93,6 +93,7 @@ class Found:
     notes: list[str] = field(default_factory=list)
 
 
+@ignoring_overflow
 def find_data_sets(read: Sides[Mapping[str, str]], programs: Sides[Program]) -> Found:
     """Find the tables that both programs use. `read` maps each file read to its original."""
     found, located = Found(), {**read.r, **read.python}

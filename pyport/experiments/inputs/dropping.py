@@ -4,8 +4,9 @@ A series loses its last periods, a panel whole subjects, a balanced design as ma
 and any other table rows at random. Every level and every key that another table needs stays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,19 +23,36 @@ _KEPT_IN_LEVEL, _KEPT_IN_CELL = 3, 2  # so that each still has a spread
 _MOST_FACTORS = 6
 
 
+class Sample(NamedTuple):
+    is_kept: np.ndarray
+    needed: list[int]  # rows that stay even if a joined table's sample lacks them
+
+
 def dropped_rows(
-    data_sets: Sequence[DataSet], joins: Sequence[Join], aims: Aims, random: np.random.RandomState
+    data_sets: Sequence[DataSet],
+    joins: Sequence[Join],
+    aims: Aims,
+    random: np.random.RandomState,
+    samples: Mapping[DataSet, Sample] | None = None,
 ) -> Dropped | None:
-    share = random.uniform(*_SHARES)
-    units = {data: _units(data, aims, share, random) for data in data_sets}
+    """Choose the rows to drop. A table in `samples` keeps only those, and what a join needs."""
+    share, samples = random.uniform(*_SHARES), samples or {}
+    units = {
+        data: np.where(samples[data].is_kept, -1, np.arange(len(data)))
+        if data in samples
+        else _units(data, aims, share, random)
+        for data in data_sets
+    }
     ties = [_Tie(first.data, other.data, first.codes, other.codes) for first, other in joins]
     joined = {(tie.first, tie.other) for tie in ties if tie.is_one_to_one}
     # With no key between them, tables of one length may go together row by row.
     for first, other in combinations(data_sets, 2):
         if len(first) == len(other) and (first, other) not in joined:
             ties.append(_Tie(first, other, np.arange(len(first)), np.arange(len(other))))
-    for tie in (tie for tie in ties if tie.is_one_to_one and _may_shrink(tie.other, aims)):
+    for tie in (tie for tie in ties if tie.is_one_to_one and may_shrink(tie.other, aims)):
         units[tie.other] = tie.carried(units[tie.first])
+    for data, sample in samples.items():
+        units[data][sample.needed] = -1
     while any([tie.restore(units) for tie in ties]):  # noqa: C419
         pass
     rows = {data: np.flatnonzero(own >= 0) for data, own in units.items() if (own >= 0).any()}
@@ -64,7 +82,7 @@ class _Tie:
         return bool(sum((side >= 0).sum() for side in own) < was)
 
 
-def _may_shrink(data: DataSet, aims: Aims) -> bool:
+def may_shrink(data: DataSet, aims: Aims) -> bool:
     """Whether rows may be dropped: not from a matrix, nor if R's code hard-codes their number."""
     is_square = sum(column.is_number for column in data.columns) == len(data)
     is_counted = len(data) in aims.numbers_in_r
@@ -73,7 +91,7 @@ def _may_shrink(data: DataSet, aims: Aims) -> bool:
 
 def _units(data: DataSet, aims: Aims, share: float, random: np.random.RandomState) -> np.ndarray:
     """For each row, -1 if it stays, and otherwise the number of the unit it is dropped with."""
-    if not _may_shrink(data, aims):
+    if not may_shrink(data, aims):
         return np.full(len(data), -1)
     keys = [c for c in data.columns if not c.is_measurement and len(c.levels) > 1]
     named = np.zeros(len(data), bool)

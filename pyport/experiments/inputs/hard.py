@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyport.experiments.inputs.aims import Aims
 from pyport.experiments.inputs.changes import Change, Changed, Dropped, Moved, Repeated, Variant
-from pyport.experiments.inputs.columns import DataColumn
+from pyport.experiments.inputs.columns import DataColumn, ignoring_overflow
 from pyport.experiments.inputs.data_sets import DataSet
 from pyport.experiments.inputs.joins import Join
 from pyport.experiments.inputs.nudging import constants_for, measurements
@@ -26,6 +26,7 @@ _DAY = np.timedelta64(1, "D")
 Idea = tuple[str, Change]
 
 
+@ignoring_overflow
 def hard(data_sets: Sequence[DataSet], joins: Sequence[Join], aims: Aims) -> list[Variant]:
     """The hard variants: first those for unreached lines, then one of each kind in turn."""
     kinds: dict[str, dict[str, Change]] = {_UNREACHED: {}}

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from pyport.experiments.inputs.columns import DataColumn, combined
+from pyport.experiments.inputs.columns import DataColumn, combined, ignoring_overflow
 from pyport.experiments.inputs.data_sets import DataSet
 
 _LEAST_SHARED = 0.5  # of the values of the column that has fewer
@@ -29,6 +29,7 @@ class JoinEnd:
 Join = tuple[JoinEnd, JoinEnd]
 
 
+@ignoring_overflow
 def joins_among(data_sets: Sequence[DataSet]) -> list[Join]:
     joins = []
     for first, other in combinations(data_sets, 2):

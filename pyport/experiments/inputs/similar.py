@@ -6,6 +6,7 @@ import numpy as np
 
 from pyport.experiments.inputs.aims import Aims
 from pyport.experiments.inputs.changes import Change, Changed, Reseeded, Variant
+from pyport.experiments.inputs.columns import ignoring_overflow
 from pyport.experiments.inputs.data_sets import DataSet
 from pyport.experiments.inputs.dropping import dropped_rows
 from pyport.experiments.inputs.joins import Join
@@ -14,6 +15,7 @@ from pyport.experiments.inputs.nudging import nudged
 SIMILAR = "similar data"
 
 
+@ignoring_overflow
 def similar(
     number: int,
     data_sets: Sequence[DataSet],
