@@ -4,7 +4,9 @@ A parser would not do: it forgets which fields were quoted, padded or spelled as
 """
 
 import bz2
+import csv
 import gzip
+import io
 import lzma
 import re
 from collections import Counter
@@ -14,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyport.experiments.inputs.formats.spelling import parsed
 from pyport.experiments.inputs.formats.table import DataTable, NewValues, Revision
@@ -23,6 +26,7 @@ _SEPARATORS = ",\t;|"
 # Between quotes, these stand in for what would end a field or a line. `_CUT` ends a padded field.
 _MASKED, _MASKS, _CUT = _SEPARATORS + " \r\n", "\x01\x02\x03\x04\x05\x06\x07", "\x0e"
 _MASK, _UNMASK = str.maketrans(_MASKED, _MASKS), str.maketrans(_MASKS, _MASKED)
+_LINE = "\x0f"
 _DRESS = '" \t'  # what may stand around a field's value
 _SAMPLE = 100  # lines from which the dialect is inferred
 _LEAST_SHARE = 0.5  # of a file's lines that must be rows of its table
@@ -42,8 +46,9 @@ class Delimited:
             lines = re.sub(r"(?<=\S)(?=[ \t]+\S)", _CUT, text).split(self._end)
         start, stop, names = _extent(lines, self._separator)
         self._above, self._below = lines[:start], lines[stop:]
-        body = self._separator.join(lines[start:stop])
-        self._fields = np.array(body.split(self._separator), object).reshape(stop - start, -1)
+        body = _LINE.join(lines[start:stop]) + _LINE
+        del text, lines  # of a large file, each takes as much memory as its table
+        self._fields = _fields_of(body, self._separator)
         self._is_plain = not any(mark in body for mark in _DRESS if mark != self._separator)
         marks = "." if self._separator == "," else ".,"
         bare = self._fields.T if self._is_plain else map(_bare, self._fields.T)
@@ -79,9 +84,24 @@ class Delimited:
         return texts if self._is_plain or not _is_dressed(old) else [*map(_dressed, texts, old)]
 
 
+def _fields_of(body: str, separator: str) -> np.ndarray:
+    """Split lines into fields as they are spelled. pandas keeps one string for equal fields."""
+    return pd.read_csv(
+        io.BytesIO(body.encode(errors="surrogateescape")),
+        sep=separator,
+        lineterminator=_LINE,
+        header=None,
+        dtype=object,
+        quoting=csv.QUOTE_NONE,
+        na_filter=False,
+        skip_blank_lines=False,
+        encoding_errors="surrogateescape",
+    ).to_numpy()
+
+
 def _masked(text: str) -> str:
     pieces = text.split('"')
-    if len(pieces) % 2 == 0 or any(mark in text for mark in f"\0{_MASKS}{_CUT}"):
+    if len(pieces) % 2 == 0 or any(mark in text for mark in f"\0{_MASKS}{_CUT}{_LINE}"):
         raise ValueError("it is no delimited text")
     if len(pieces) > 1:
         pieces[1::2] = "\0".join(pieces[1::2]).translate(_MASK).split("\0")
