@@ -102,10 +102,11 @@ class Accesses:
         """Whether it is one of the project's top folders, or lies above one."""
         return not path.strip("/") or any(folder.is_relative_to(path) for folder in self._near)
 
-    def take(self, missed: Iterable[str] = ()) -> dict[str, str]:
+    def take(self, missed: Iterable[str] = (), replaced: Iterable[str] = ()) -> dict[str, str]:
         """A digest for each path since this was last called.
 
         What R itself made is no input, unless it had looked for that first, as it has for `missed`.
+        Nor is one of `replaced`, which only the function that wrote it has looked at.
         """
         with self._lock:
             found = dict(self._read)
@@ -120,6 +121,7 @@ class Accesses:
                     found[path] = None if is_above else ABSENT
                 elif os.path.isfile(path) and folder not in self._listed:
                     found[path] = digest_of(path)
+            found |= dict.fromkeys({*map(os.path.realpath, replaced)} & self._written)
             for folder in filter(os.path.isdir, self._listed - outputs):
                 read, written = (_names_in(folder, paths) for paths in (self._read, outputs))
                 if read or not self._is_around(folder):

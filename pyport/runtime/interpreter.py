@@ -55,7 +55,7 @@ class Interpreter:
         for path in () if host.can_supervise() else fields.get("files", NULL).data:
             worker.accesses.hear("open", "", path, os.O_RDONLY)
         asked = fields.pop("asked", NULL).fields()
-        found = worker.accesses.take(asked.get("missed", NULL).data)
+        found = worker.accesses.take(*(asked.get(n, NULL).data for n in ("missed", "replaced")))
         digests = record({path: text([digest]) for path, digest in found.items()})
         return record({**fields, "files": digests, "variables": asked.get("variables", NULL)})
 

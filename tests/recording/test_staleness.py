@@ -110,6 +110,20 @@ def test_variables_the_zone_a_log_and_a_cache_count_and_the_home_folder_does_not
         assert is_stale(cli)
 
 
+def test_a_table_that_readr_replaces_is_no_input_unless_the_script_read_it(pair, cli, analysts_r):
+    write = "readr::write_csv(data.frame(z = sqrt(c(2, 3))), 'z.csv')"
+    port = "open('z.csv', 'w').write(f'z\\n{2**0.5:.12f}\\n{3**0.5:.12f}\\n')"
+    record = "--mode", "record", "--r", str(analysts_r), "--no-complete"
+    for _ in ("absent", "left by the port"):
+        assert pair(write, port, *record).status == 0
+        assert not is_stale(cli)
+    Path("z.csv").unlink()
+    assert not is_stale(cli)
+    assert pair(f"before <- nrow(read.csv('z.csv'))\n{write}", port, *record).status == 0
+    Path("z.csv").write_text("z\n1\n")
+    assert is_stale(cli)
+
+
 def test_a_killed_r_leaves_the_recording(pair, tmp_path, monkeypatch):
     code = "if (nzchar(Sys.getenv('DIE'))) tools::pskill(Sys.getpid(), 9)\ntotal <- sqrt(4)"
     assert pair(code, "total = 2", "--mode", "record").status == 0

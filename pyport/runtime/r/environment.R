@@ -3,6 +3,7 @@
 
 variables_asked <- character()
 files_missed <- character()
+files_replaced <- character()
 zone_readers <- c("as.POSIXct", "as.POSIXlt", "strptime", "Sys.timezone", "date")
 
 watch_environment <- function() {
@@ -48,6 +49,6 @@ documented_words <- function(caller) {
 }
 
 take_environment <- function() {
-  on.exit(variables_asked <<- files_missed <<- character())
-  list(variables = enc2utf8(variables_asked), missed = enc2utf8(files_missed))
+  on.exit(variables_asked <<- files_missed <<- files_replaced <<- character())
+  list(variables = enc2utf8(variables_asked), missed = enc2utf8(files_missed), replaced = enc2utf8(files_replaced))
 }

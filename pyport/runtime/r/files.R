@@ -48,11 +48,11 @@ note_files <- function(paths, mode) {
   for (ignored in c(.libPaths(), R.home(), tempdir(), "/dev", "/proc", "/sys", "/etc", "/usr/share")) {
     paths <- paths[!startsWith(paths, paste0(ignored, "/"))]
   }
-  if (tracing && length(paths)) {
-    writers <- writers_layout(sys.nframe())
-    for (path in paths) note_touch(path, mode, writers)
-  }
+  writers <- if (length(paths)) writers_layout(sys.nframe())
+  if (tracing) for (path in paths) note_touch(path, mode, writers)
   for (path in setdiff(paths, names(files_touched))) {
+    # readr opens a file to see whether it is there, also one that it is about to replace.
+    if (!is.null(writers) && !isTRUE(writers$append)) files_replaced <<- c(files_replaced, path)
     files_touched[[path]] <- list(stamp = stamp_of(path), mode = substr(mode, 1L, 1L))
   }
 }
