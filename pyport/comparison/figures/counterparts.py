@@ -21,9 +21,14 @@ def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
     for change, side in product(changes, (0, 1)):
         own, other = panels[side], panels[1 - side]
         panels = in_order(side, replace(own, layers=tuple(change(own, other))), other)
-    if _are_default_marks(panels):
-        tally.note("points against a line, which is what each library draws of y alone")
-        points = (replace(own, mark=Mark.POINT) for own in panels.python.layers)
+    if may_join_points(panels):
+        x = panels.r.of(Mark.POINT)[0].columns["own x"]
+        if np.array_equal(x, np.arange(x.size) + 1):
+            tally.note("points against a line, which is what each library draws of y alone")
+        else:
+            tally.leave("the kind of mark: points in R against a line in Python")
+        layers = panels.python.layers
+        points = (replace(own, mark=Mark.POINT) if own.mark is Mark.LINE else own for own in layers)
         return Sides(panels.r, replace(panels.python, layers=tuple(points)))
     for side in (0, 1):
         own, other = panels[side], panels[1 - side]
@@ -41,13 +46,14 @@ def in_the_same_marks(tally: Tally, panels: Sides[Panel]) -> Sides[Panel]:
     return panels
 
 
-def _are_default_marks(panels: Sides[Panel]) -> bool:
-    """Whether each is a plot of y alone, for which R draws points and matplotlib a line."""
-    marks = panels.map(lambda panel: [layer.mark for layer in panel.layers])
-    if marks != ([Mark.POINT], [Mark.LINE]):
+def may_join_points(panels: Sides[Panel]) -> bool:
+    """Whether R draws a series as points and the port as a line, which is each one's default."""
+    r, python = (panel.of(Mark.POINT, Mark.LINE) for panel in panels)
+    if [layer.mark for layer in r + python] != [Mark.POINT, Mark.LINE] or not (r and python):
         return False
-    x = panels.r.layers[0].columns["own x"]
-    return np.array_equal(x, np.arange(x.size) + 1)
+    steps = np.diff(python[0].columns["x"])
+    is_series = (steps >= 0).all() or (steps <= 0).all()
+    return bool(is_series and np.isfinite(r[0].columns["y"]).sum() == len(python[0]))
 
 
 def _without(panel: Panel, *marks: Mark) -> Panel:

@@ -41,6 +41,8 @@ def compare_histograms(tally: Tally, layers: Sides[list[Layer]]) -> None:
         said = (f"{what} of {total:.6g}" for what, total in totals)
         message = "the bins have {} in R against {} in Python".format(*said)
         tally.differ(message, layers.python[0].step, kind="method")
+    if not tally.differs and edges.r.size == edges.python.size and _have_one_grid(edges):
+        return tally.leave("the bins' heights: a value on an edge counts to the left only in R")
     return tally.note("the bins that each library chose (the data that went in were)")
 
 

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from pyport.comparison.figures.axes import label_key
+from pyport.comparison.figures.counterparts import may_join_points
 from pyport.comparison.figures.model import Figure, Mark, Panel, drawn_columns, joined
 from pyport.comparison.figures.panels import NO_PANEL, compare_panels
 from pyport.comparison.figures.tally import Tally
@@ -269,9 +270,8 @@ class _Pairing:
 
     def _agree(self, r: _Place, python: _Place) -> bool:
         """Whether something was compared, and nothing differs."""
-        is_likely = r.data & python.data or (
-            r.marks == python.marks and abs(r.turn - python.turn) < _NEAR
-        )
+        is_near = abs(r.turn - python.turn) < _NEAR
+        is_likely = r.data & python.data or (is_near and _have_like_marks(r, python))
         if (r, python) not in self._agreed and is_likely:
             panels = Sides(r.panel, python.panel)
             tally = Tally(panels, Path(), self._tolerance, freedom=r.figure.freedom, is_trial=True)
@@ -318,13 +318,17 @@ class _Pairing:
     def _are_worded_alike(self, r: _Place, python: _Place) -> bool:
         titles = [(a, b) for a, b in zip(r.titles, python.titles, strict=True) if a and b]
         are_same = [a == b for a, b in titles]
-        if r.marks != python.marks or self._is_anothers(r, python) or not titles:
+        if not _have_like_marks(r, python) or self._is_anothers(r, python) or not titles:
             return False
         return all(are_same) or (self._is_in_turn(r, python) and _share_words(r, python))
 
 
 def _kinds(panel: Panel) -> set[Mark]:
     return {layer.mark for layer in panel.layers}
+
+
+def _have_like_marks(r: _Place, python: _Place) -> bool:
+    return r.marks == python.marks or may_join_points(Sides(r.panel, python.panel))
 
 
 def _have_one_file(r: _Place, python: _Place) -> bool:

@@ -193,17 +193,17 @@ def _compare_axes(tally: Tally, shared: list[Shared]) -> None:
     for at, (name, own) in enumerate(zip("xy", shared, strict=True)):
         r, python = (panel.axes[at] for panel in tally.panels)
         step = steps[at] if steps[at] >= 0 else max(steps)
-        if own.orders and _is_alphabetical(own.orders.r) and not _are_joined(tally.panels):
-            tally.note("the order of the categories, which R only sorts by name")
-        elif own.orders and _are_tied(tally.panels, at, own.orders):
+        if own.orders and _are_tied(tally.panels, at, own.orders):
             tally.note("the order of categories that tie")
         elif own.orders:
             orders = (
                 ", ".join(o[:_MOST_NAMED]) + ", ..." * (len(o) > _MOST_NAMED) for o in own.orders
             )
             said = "the categories come in another order: {} in R against {} in Python"
-            if Freedom.ORDER in tally.freedom and not _are_joined(tally.panels):
-                tally.leave(f"{said.format(*orders)} (R's order came with its data)")
+            doubt = "R's order came with its data" * (Freedom.ORDER in tally.freedom)
+            doubt = "R only sorts them by name" if _is_alphabetical(own.orders.r) else doubt
+            if doubt and not _are_joined(tally.panels):
+                tally.leave(f"{said.format(*orders)} ({doubt})")
             else:
                 tally.differ(said.format(*orders), steps[at], kind="levels")
         elif own.names:

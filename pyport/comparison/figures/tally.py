@@ -146,7 +146,7 @@ class Tally:
     def spot(self, side: int, layer: Layer, row: int, column: str = "y") -> list[Spot]:
         """A mark's place in its picture, as a list of one. Empty if there is no picture."""
         panel, own = self.panels[side], layer.columns
-        if not (panel.picture and panel.frame and len(layer)):
+        if self.is_trial or not (panel.picture and panel.frame and len(layer)):
             return []
         names = ("x", "left"), (column if column != "x" else "y", "y", "high")
         values = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from pyport.comparison.figures.model import Figure, is_read
+from pyport.comparison.figures.model import Figure, Mark, is_read
 from pyport.comparison.figures.pairing import Reason, partners
 from pyport.comparison.figures.tally import MarkDifference
 from pyport.comparison.forms import Grid
@@ -88,11 +88,15 @@ def alike_figures(assignment: Assignment, judge: Judge, code: CodeWords) -> Iter
 
 
 def _fit(sides: Sides[Cells]) -> float:
-    """How far two figures with as many panels have the same kinds of mark."""
+    """How far two figures with as many panels have the same kinds of mark, and as many points."""
     r, python = (cells.observation.value for cells in sides)
     assert isinstance(r, Figure)
     assert isinstance(python, Figure)
-    return jaccard(r.marks, python.marks) * (len(r.panels) == len(python.panels))
+    fewer, more = sorted(
+        1 + sum(len(layer) for layer in own.layers() if layer.mark is Mark.POINT)
+        for own in (r, python)
+    )
+    return jaccard(r.marks, python.marks) * (len(r.panels) == len(python.panels)) * fewer / more
 
 
 def _shared_sources(sides: Sides[Cells]) -> float:

@@ -143,6 +143,7 @@ read_segments <- function(env, callers) {
 
 read_text <- function(env, callers) {
   key <- callers$legend
+  if (!is.null(callers$pairs.default)) return(NULL)  # the variables' names, on the diagonal
   if (is.null(key)) return(list(op = "text"))
   if (is_read(key)) return(NULL)
   list(op = "legend", labels = label_text(key$legend), colours = colour_text(c(key$fill, if (is.null(key$fill)) key$col)),
