@@ -82,6 +82,7 @@ FAMILY = Family(
             "The p-values as a vector, a column or a symmetric matrix",
             "Each pair's p-value",
         ),
+        Understood("`emmeans`, and its contrasts", "A table", "Every cell that is printed"),
         Understood(
             "`TukeyHSD`",
             "`pairwise_tukeyhsd`, `tukey_hsd`",

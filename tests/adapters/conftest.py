@@ -14,6 +14,7 @@ from pyport.trace.r.side import RSide
 ADAPTED = [
     "betareg",
     "caret",
+    "emmeans",
     "geepack",
     "lfe",
     "marginaleffects",

@@ -10,6 +10,8 @@ import statsmodels.formula.api as smf
 from statsmodels.othermod.betareg import BetaModel
 
 from pyport import assert_parity, compare
+from pyport.adapters.reading import observed_form
+from pyport.comparison.tables import columns_of
 
 pytestmark = pytest.mark.heavy
 TESTED = "coefficients std_errors p_value"
@@ -224,3 +226,13 @@ def test_estimating_equations(r, firms, check, shown):
     in_r = r.eval(f"{shown}(geepack::geeglm(inv ~ value, data = Grunfeld, id = firm))")
     right, wrong = (smf.gee("inv ~ value", group, firms).fit() for group in ("firm", "year"))
     check(in_r, right, wrong, "coefficients std_errors", "std_errors")
+
+
+def test_estimated_marginal_means_and_their_contrasts(r, cars):
+    means = r.eval("emmeans::emmeans(lm(mpg ~ factor(am), mtcars), pairwise ~ am)")
+    by_group, fit = (smf.ols(f, cars).fit() for f in ("mpg ~ 0 + C(am)", "mpg ~ am"))
+    tables = observed_form(means).children
+    found = [{c.name: c.numbers for c in columns_of(table) if c.is_number} for table in tables]
+    assert_parity(by_group.params.to_numpy(), found[0]["emmean"])
+    assert_parity(by_group.conf_int()[0].to_numpy(), found[0]["lower.CL"])
+    assert_parity([fit.pvalues["am"]], found[1]["p.value"])

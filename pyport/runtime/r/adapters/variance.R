@@ -16,6 +16,13 @@ adapt_summary.manova <- function(summary) {
         definitions = list(hotelling_f = approximation, hotelling_p_value = approximation))
 }
 
+# emmeans works out its means and contrasts only when they are printed.
+means_table <- function(grid) data.frame(unclass(summary(grid)), check.names = FALSE)
+
+adapt_emmGrid <- function(grid) list(table = means_table(grid))
+
+adapt_emm_list <- function(grids) list(parts = lapply(unclass(grids), means_table))
+
 # Each pair once, in the order of a vector of distances.
 adapt_pairwise.htest <- function(test) {
   p <- test$p.value
