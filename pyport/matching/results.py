@@ -14,7 +14,6 @@ from pyport.sources.site import Site
 from pyport.trace.displays import is_text, strings_of
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
-from pyport.trace.shown import GLUES
 
 _OUTPUTS = (Kind.SHOWN, Kind.WRITTEN, Kind.DRAWN)
 # Variables that hold these are means to a result, and none themselves.
@@ -133,12 +132,6 @@ class _Uses:
     def __init__(self, program: Program, results: Iterable[int]) -> None:
         self._trace, self._used = program.trace, set[int]()
         self._in_loops: set[tuple[Site, str]] = set()
-        # glue reads the variables in its text where no tracer sees it.
-        glued = (s.syntax for s in self._trace.observations if not GLUES.isdisjoint(s.syntax.calls))
-        code = (
-            code for own in glued for text in own.strings for code in re.findall(r"\{[^}]*", text)
-        )
-        self._glued = {name for own in code for name in re.findall(r"[\w.]+", own)}
         self.add(results)
 
     def add(self, results: Iterable[int]) -> None:
@@ -152,5 +145,4 @@ class _Uses:
 
     def has(self, variable: Observation) -> bool:
         """Whether a result uses the variable, or its value from another turn of the same loop."""
-        is_read = variable.index in self._used or variable.name in self._glued
-        return is_read or (variable.site, variable.name) in self._in_loops
+        return variable.index in self._used or (variable.site, variable.name) in self._in_loops

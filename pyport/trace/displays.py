@@ -46,13 +46,9 @@ def displayed_parts(form: Form, syntax: Syntax) -> Iterator[tuple[str, Form, Rol
 
     A count of columns is no result, since ports keep working columns.
     """
-    is_called = _STRUCTURE & (syntax.words - {"str", "columns", "dtype", "type", "data", "class"})
-    is_structure = is_called or re.search(
-        r"^(names|class|str|type|data)\(|\.(columns|dtype)\b(?!=)", syntax.text
-    )
     if form is None or (isinstance(form, Opaque) and _NO_RESULT.match(form.description)):
         return
-    if is_structure and not _has_fractions(form):
+    if asks_for_structure(syntax) and not _has_fractions(form):
         return
     if isinstance(form, Grid) and form.shape == (2,) and re.search(r"^dim\(|\.shape$", syntax.text):
         yield "rows", _element(form, 0), Role.VALUE
@@ -66,6 +62,12 @@ def displayed_parts(form: Form, syntax: Syntax) -> Iterator[tuple[str, Form, Rol
                 yield ".".join(filter(None, [label, inner])), part, role
     else:
         yield "", as_numbers(form), Role.VALUE
+
+
+def asks_for_structure(syntax: Syntax) -> bool:
+    is_called = _STRUCTURE & (syntax.words - {"str", "columns", "dtype", "type", "data", "class"})
+    spelled = r"^(names|class|str|type|data)\(|\.(columns|dtype)\b(?!=)"
+    return bool(is_called or re.search(spelled, syntax.text))
 
 
 def _has_fractions(form: Form) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table
 from pyport.comparison.labels import texts
 from pyport.comparison.reshaping import plain_values
-from pyport.trace.displays import UPKEEP, displayed_parts, is_text, strings_of
+from pyport.trace.displays import UPKEEP, asks_for_structure, displayed_parts, is_text, strings_of
 from pyport.trace.kinds import MOST_SHOWN, Kind, Role
 from pyport.trace.model import Caption, Observation
 from pyport.trace.rounding import as_rounded
@@ -214,7 +214,7 @@ class Output:
             words = self._words
             yield from self._whole(shown, shown)
             self._words, self._line_has_value = words, bool(self._line != words.strip())
-        elif shown.syntax.calls - {"["}:
+        elif shown.syntax.calls - {"["} and not asks_for_structure(shown.syntax):
             yield replace(
                 self._result(shown, shown, shown.value), caption=Caption("", "", self._heading)
             )

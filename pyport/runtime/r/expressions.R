@@ -45,6 +45,8 @@ watch_expression <- function(code, setting) {
   positions <- given_positions(code)
   if (head %in% c(formats_all, formats_first)) {
     for (i in values_among(code, positions, head %in% formats_all)) code[[i]] <- operand(code[[i]], setting)
+  } else if (head %in% c("glue", "str_glue")) {
+    code <- watch_template(code, setting)
   } else if (head == "replicate" && length(code) > 2L) {
     code[3L] <- list(watch_repeated(code[[3L]], setting))
   } else if (head %in% c("%do%", "capture.output")) {
@@ -58,6 +60,22 @@ watch_expression <- function(code, setting) {
     code[2L] <- list(stage(code[[2L]], setting))
   }
   code
+}
+
+# The fields of a template are operands, as those of sprintf() are. glue hands the text of each to
+# its transformer, so the template stays as it is. Named arguments may change how that is read.
+watch_template <- function(code, setting) {
+  parts <- as.list(code)[-1L]
+  if (!is.null(names(parts)) || !all(vapply(parts, is.character, NA)) || !(setting$watched || setting$showing)) return(code)
+  template <- gsub("{{", "", paste(unlist(parts), collapse = ""), fixed = TRUE)
+  texts <- unique(unlist(regmatches(template, gregexpr("(?<=\\{)[^{}]+(?=\\})", template, perl = TRUE))))
+  fields <- Filter(Negate(is.null), sapply(texts, function(text) attempt(str2lang(text)), simplify = FALSE))
+  if (!length(fields)) return(code)
+  transformer <- function(text, envir) {
+    if (text %in% names(fields)) eval(fields[[text]], envir) else glue::identity_transformer(text, envir)
+  }
+  environment(transformer) <- list2env(list(fields = lapply(fields, operand, setting)), parent = baseenv())
+  `[[<-`(code, ".transformer", transformer)
 }
 
 watch_argument <- function(code, setting, head) {

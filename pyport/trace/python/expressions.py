@@ -104,6 +104,14 @@ class Expressions(ast.NodeTransformer):
             node.value = self.visit(owner)
         return node
 
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        """Observe what a call returns if one part is picked by number, as a p-value may be."""
+        is_picked = isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, int)
+        if is_picked and isinstance(node.value, ast.Call) and isinstance(node.ctx, ast.Load):
+            node.value = self.step(node.value)
+            return node
+        return self.generic_visit(node)
+
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
         node.value = self._operand(node.value)
         return node

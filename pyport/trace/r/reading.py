@@ -15,6 +15,7 @@ from pyport.trace.layout import Layout
 from pyport.trace.model import Observation, Trace
 from pyport.trace.r.draws import read_sources
 from pyport.trace.r.figures import read_figures
+from pyport.trace.r.glue import with_glued_reads
 from pyport.trace.r.values import Sites, form_of_crossing
 from pyport.trace.written import WrittenFile
 from pyport.values.from_r import Owner
@@ -79,7 +80,7 @@ def read_trace(answer: Node, owner: Owner, sites: Sites, folder: Path) -> Trace:
         )
     headers, unreached = parts.get("signatures", NULL), parts.get("unreached", NULL).plain()
     trace = Trace(
-        tuple(observations),
+        tuple(with_glued_reads(observations)),
         finals,
         main_finals,
         tuple(site for site, thinned in zip(places, table["thinned"], strict=True) if thinned),
