@@ -1,14 +1,26 @@
 """What a result is called: by the words that it is shown with, or else by its code."""
 
+import re
+
 from pyport.comparison.vocabulary import jaccard, meaning, overlap, words
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
+
+_QUOTED = re.compile(r""""[^"]* [^"]*"|'[^']* [^']*'""")
+_FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[a-z]|\\n")
+_SHORTEST_SENTENCE = 3  # words
 
 
 def label_of(observation: Observation) -> str:
     """The words that a shown value came with, if any."""
     caption = observation.caption
     return caption.words if words(caption.words) else ""
+
+
+def sentence_of(observation: Observation) -> frozenset[str]:
+    """The words of the text in its statement. A number that starts its line has only those."""
+    found = words(" ".join(_QUOTED.findall(_FIELD.sub("", observation.site.code))))
+    return found if len(found) >= _SHORTEST_SENTENCE else frozenset()
 
 
 def likeness(r: Observation, python: Observation) -> float:

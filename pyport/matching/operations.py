@@ -3,6 +3,7 @@
 from pyport.adapters.multivariate import PARTITIONERS
 from pyport.comparison.forms import Model, Opaque
 from pyport.matching.dataflow import Graph
+from pyport.matching.inputs import reads_a_file
 from pyport.matching.traits import FAMILY, spelled_traits
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
@@ -54,7 +55,7 @@ _STEM = 3  # letters, by which `cor` is `corr` and `confint` is `conf_int`
 
 def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
     """The operations in the last statement behind the observation that computed anything."""
-    found, site = set[str](), None
+    found, site, picks = set[str](), None, False
     for step in graph.steps_behind(observation, _DEPTH):
         if step.role in (Role.FUNCTION, Role.IMPORT, Role.CONDITION) or site not in (
             None,
@@ -66,6 +67,9 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
             returned = [s for s in graph.program.trace.parents(step) if s.kind is Kind.RETURNED]
             if returned and step.name.partition("(")[0] in graph.program.functions:
                 return operations_of(returned[-1], graph)
+        if reads_a_file(step):
+            break
+        picks = picks or ("[" in step.syntax.calls and bool(step.syntax.numbers))
         for call in (
             (step.syntax.calls | _attributes(step, graph)) - _PASSING - graph.program.functions
         ):
@@ -75,7 +79,7 @@ def operations_of(observation: Observation, graph: Graph) -> frozenset[str]:
                 traits = traits or spelled_traits(call.rpartition("_")[2])  # as in `trim_mean`
                 found.update(map(_kind, traits or [call.casefold()[:_STEM]]))
                 found.update(["position"] * (call in _POSITIONS))
-    return frozenset(found)
+    return frozenset(found or ["element"] * picks)
 
 
 def _attributes(step: Observation, graph: Graph) -> frozenset[str]:

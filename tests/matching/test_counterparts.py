@@ -203,3 +203,10 @@ PAIRS_OF = "show({}(DataFrame(dict(u=sqrt(x), v=log(y)))){}, 'Both')"
 def test_two_columns_may_come_in_the_order_of_a_regrouping(step, expected):
     turned = "[::-1].reset_index(drop=True)"
     assert verdicts(PAIRS_OF.format(step, ""), PAIRS_OF.format(step, turned)) == expected
+
+
+@pytest.mark.parametrize(("terms", "is_named"), [(("(Intercept)", "x"), True), ((0, 1), False)])
+def test_an_outcome_called_y_counts_unless_it_is_the_librarys_name_for_an_array(terms, is_named):
+    graphs = matched("show(lm(y, x, outcome='y'))", f"show(lm(y, x, 1, 1, {terms}, outcome='y'))")
+    fits = graphs.graphs.map(lambda graph: cells_of(graph)[-1])
+    assert bool(fit_signs(fits, Signs()).name) == is_named

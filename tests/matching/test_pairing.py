@@ -324,3 +324,21 @@ BANDED = "d.assign(z=d.dose / 7, band=np.where(d.dose > 4, 'high', 'low'))"
 test_a_column_of_words_that_the_port_lacks_is_unchecked = ports(
     f"show({BANDED})", {f"show({BANDED})": "ok", "show(d.assign(z=d.dose / 7))": "partial"}
 )
+
+MANY = "e = DataFrame({'age': arange(40) % 11 + 25, 'pay': sqrt(arange(40) + 2.0)}); "
+SELECTED = MANY + "t = e[e.age @]; show(t.shape); t = e[e.pay > 3]; show(t)"
+test_a_step_that_selects_by_the_same_constant_stands_for_rs_rows = ports(
+    MANY + "show(e[e.age >= 33]); show(e[e.pay > 3])",
+    {
+        SELECTED.replace("@", ">= 33"): "ok ok python-only",
+        SELECTED.replace("@", "> 33"): "differ ok python-only",
+        SELECTED.replace("@", ">= 29"): "ok python-only r-only",
+    },
+)
+test_one_number_of_the_ports_stands_for_two_ways_to_it = ports(
+    "show(var(x)); show(mean((x - x.sum() / 6) ** 2))", {"show(var(x))": "ok ok"}
+)
+test_a_short_number_stands_for_only_one_of_two_statistics = ports(
+    "v = array([1.5, 2.5, 3.5]); show(v.mean()); show(v.max() - 1)",
+    {"v = array([1.5, 2.5, 3.5]); show(v.mean())": "ok r-only"},
+)

@@ -17,6 +17,13 @@ SHOWN = {
     "printed": ("sd(x)", "print(v.std(ddof=@))", "1", "0"),
     "as at a console": ("sd(x)", "v.std(ddof=@)\nprint(len(d))", "1", "0"),
     "f-string": ("cat('SD:', sd(x), '\\n')", "print(f'Spread {v.std(ddof=@):.1f}')", "1", "0"),
+    "beside a class": ("class(x); sd(x)", "print(v.std(ddof=@))", "1", "0"),
+    "picked from a test": (
+        "t.test(x, mu = 5)",
+        "print(stats.ttest_1samp(v, @)[1])",
+        "5",
+        "4",
+    ),
     "percent": ("message(sprintf('%.2f', sd(x)))", "print('%.3f' % v.std(ddof=@))", "1", "0"),
     "format": ("print(round(sd(x), 2))", "print('{:.4f}'.format(v.std(ddof=@)))", "1", "0"),
     "logged": ("sd(x)", LOGGING + "logging.info('sd %.2f', v.std(ddof=@))", "1", "0"),
@@ -194,3 +201,40 @@ def test_data_that_dump_wrote_as_code(pair):
     Path("ages.R").write_text(f"ages <- c({', '.join(map(str, range(-50, 150_000)))})")
     run = pair("source('ages.R')\nmean(ages)", "print((149_999 - 50) / 2)", "--no-rerun")
     assert run.status == 0, run.text
+
+
+@pytest.mark.parametrize(("more", "factor"), [("", "1.002"), (", .na = '-'", "1.1")])
+def test_a_variable_in_a_glue_template_is_read_there(pair, analysts_r, more, factor):
+    in_r = (
+        X_R + f"spread <- sd(x)\nprint(glue::glue('{{{{sd}}}} Spread: {{round(spread, 2)}}'{more}))"
+    )
+    port = X_PYTHON + "print(f'Spread: {v.std(ddof=1) * @:.2f}')"
+    right = pair(in_r, port.replace("@", "1"), "--r", str(analysts_r))
+    assert right.status == 0, right.text
+    assert right.json["coverage"]["total"] == 1
+    assert pair(in_r, port.replace("@", factor), "--r", str(analysts_r)).status == 1
+
+
+PEOPLE_R, PEOPLE = "d <- read.csv('d.csv')\n", "import pandas as pd\nd = pd.read_csv('d.csv')\n"
+
+
+def write_people(count):
+    rows = (f"{20 + at * 7 % 41},{150 + at * 13 % 47},{at % 5}\n" for at in range(count))
+    Path("d.csv").write_text("age,height,visits\n" + "".join(rows))
+
+
+@pytest.mark.parametrize(("sign", "status"), [(">", 0), (">=", 1)])
+def test_a_look_at_the_first_rows_of_a_large_table_excuses_no_others(pair, sign, status):
+    write_people(20_000)
+    in_r = "older <- subset(d, age > 30)\nhead(subset(d, age > 31))"
+    port = f"older = d[d.age {sign} 30]\nprint(older.head())\nprint(d[d.age > 31].head())"
+    assert pair(PEOPLE_R + in_r, PEOPLE + port).status == status
+
+
+@pytest.mark.parametrize(("place", "status"), [("29, 0", 0), ("30, 0", 1)])
+def test_an_element_is_at_a_place_that_the_port_counts_from_0(pair, place, status):
+    write_people(60)
+    in_r = PEOPLE_R + "d[30, 1]\nmean(d$age)\nmax(d$visits)"
+    port = "import numpy as np\nm = np.loadtxt('d.csv', delimiter=',', skiprows=1)\n"
+    port += f"print(m[:, 0].mean())\nprint(m[:, 2].max())\nprint(m[{place}])"
+    assert pair(in_r, port).status == status

@@ -109,5 +109,7 @@ def _words_in(step: Observation) -> set[str]:
     syntax = step.syntax
     strings = (text[:_LONGEST_STRING] for text in syntax.strings[:_MOST_LITERALS])
     texts = [*syntax.names, *syntax.words, *strings, *[step.name] * (step.kind is Kind.ASSIGNED)]
-    numbers = {f"={abs(n):g}" for n in syntax.numbers[:_MOST_LITERALS] if n not in _INDEXES}
-    return numbers.union(*map(words, texts))
+    numbers = {abs(n) for n in syntax.numbers[:_MOST_LITERALS] if n not in _INDEXES}
+    if syntax.is_python and syntax.calls == {"["}:  # R's name for each position is one more
+        numbers |= {n + 1 for n in numbers}
+    return {f"={n:g}" for n in numbers}.union(*map(words, texts))

@@ -59,8 +59,11 @@ def fit_signs(sides: Sides[Cells], signs: Signs) -> Signs:
     A test has no terms, and goes by its kind.
     """
     outcomes = sides.map(
-        lambda cells: {*key_text(canonical(_model(cells).outcome)).split()} - {"y", "log"}
+        lambda cells: {*key_text(canonical(_model(cells).outcome)).split()} - {"log"}
     )
+    # statsmodels calls any outcome "y" that it is given as an array.
+    if outcomes.r != outcomes.python or not _shared_terms(sides):
+        outcomes = outcomes.map(lambda own: own - {"y"})
     is_same_outcome = bool(outcomes.r & outcomes.python)
     # A port keeps an outcome that R computes in its formula under a longer name, as `logwage`.
     is_akin = any(

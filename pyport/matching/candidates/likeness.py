@@ -1,6 +1,5 @@
 """Measure the signs between two values: their names, labels, inputs, operations and places."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
@@ -23,9 +22,10 @@ from pyport.comparison.vocabulary import (
 from pyport.matching.assignment import Assignment, Neighbours
 from pyport.matching.candidates.code_words import CodeWords
 from pyport.matching.candidates.signs import CHANCE, HALF, SAME, Signs
-from pyport.matching.captions import label_of
+from pyport.matching.captions import label_of, sentence_of
 from pyport.matching.cells import PROBES, Cell, Cells
 from pyport.matching.columns import digits_of
+from pyport.matching.dataflow import mentions
 from pyport.trace.kinds import Kind
 from pyport.trace.model import Observation
 
@@ -36,7 +36,6 @@ _LITERAL_DEPTH = _TABLE_DEPTH = 6
 _NEARLY_SHOWN = 0.25  # a fit whose table is shown is hardly a step, but the table comes first
 _SCRATCH = 2  # letters. Names as short as this are given to anything
 _COMMON_NUMBERS = {0, 1, 2, 3, 4, 100}  # indexes, powers, digits and percentages
-_QUOTED = re.compile(r""""[^"]* [^"]*"|'[^']* [^']*'""")
 
 
 class SignsOf:
@@ -112,7 +111,7 @@ class SignsOf:
         rivals = [own[shape_of(c)] for own, c in shapes if not (is_mixed and c.is_single)]
         are_computed = all(c.operations and not c.is_model for c in sides)
         r, graph = sides.r.observation, sides.r.graph
-        # glue and the data sets of R's packages leave no trace of what was read.
+        # The data sets of R's packages leave no trace of what was read.
         is_known = bool(
             graph.ancestry(r).all
             or r.syntax.numbers
@@ -226,9 +225,7 @@ def _called_alike(sides: Sides[Cells]) -> float:
         )
         if are_own and bare(called.r) == bare(called.python):
             return HALF
-        # Numbers that start their line are followed by their words.
-        r, python = (words(" ".join(_QUOTED.findall(c.observation.site.code))) for c in sides)
-        return HALF * (len(r & python) > 2 and overlap(r, python) >= SAME)
+        return HALF * (overlap(*(sentence_of(cells.observation) for cells in sides)) >= SAME)
     if not all(own):
         # Where only one has a name, the other's code may spell it. That is never the same name.
         code = sides.map(lambda cells: words(cells.observation.name))
@@ -282,6 +279,19 @@ def are_made_alike(sides: Sides[Cells]) -> bool:
     r, python = sides.map(made_columns)
     lengths = {c.observation.rows or c.table.length for c in sides if c.table}
     return len(lengths) == 1 and len(r & python) > HALF * len(r | python)
+
+
+def selection_of(cells: Cells) -> frozenset[object] | None:
+    """The columns and constants in a table's statement, if that compares any with each other."""
+    observation, program = cells.observation, cells.graph.program
+    if not (isinstance(observation.value, Table) and "comparison" in cells.operations):
+        return None
+    behind = cells.graph.steps_behind(observation, _LITERAL_DEPTH)
+    own = [step.syntax for step in behind if step.site == observation.site]
+    said = frozenset().union(*map(mentions, own))
+    constants = {n for syntax in own for n in syntax.numbers} | (said & program.data_labels)
+    columns = said & {key(column.name) for column in program.columns(observation)}
+    return frozenset(constants | columns) if constants and columns else None
 
 
 def are_other_tables(sides: Sides[Cells]) -> bool:

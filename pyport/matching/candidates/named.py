@@ -14,11 +14,12 @@ from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.likeness import are_other_tables, shared_inputs, shared_values
 from pyport.matching.candidates.ported import is_unasked
 from pyport.matching.candidates.signs import HALF
-from pyport.matching.captions import label_of
+from pyport.matching.captions import label_of, sentence_of
 from pyport.matching.cells import Cell, Cells
 from pyport.matching.judge import Judge, Outcome, Whole
 from pyport.matching.options import Options, addressed, any_match
 from pyport.matching.results import is_path
+from pyport.matching.row_order import is_cut
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -52,7 +53,7 @@ class Names:
                 yield from self._if_agreeing(sides, "they have one name")
         for sides in self._unique(Kind.WRITTEN, _path, _file_name, _stem):
             yield self._pair(sides, Evidence(PairedBy.NAME, "the files have one name"))
-        for sides in self._unique(Kind.SHOWN, _line, _heading, _shown_variable):
+        for sides in self._unique(Kind.SHOWN, _line, _heading, _shown_variable, _sentence):
             if sides.r.is_single == sides.python.is_single:
                 pair = self._pair(sides, Evidence(PairedBy.NAME, "they are shown under one label"))
                 yield from [pair] * pair.outcome.result.ok
@@ -93,7 +94,7 @@ class Names:
         others = (
             p for c in pair.sides if not _is_picked(c) for p in self._assignment.pairs_of(c, True)
         )
-        if any(other.agrees and other.sides != pair.sides for other in others):
+        if any(o.agrees and o.sides != pair.sides and not _is_a_look(o, pair) for o in others):
             return False
         if pair.outcome.kinds == {"shape"} and not _share_more_than_a_name(pair.sides):
             return False
@@ -195,6 +196,14 @@ class Names:
         return bool(self._options.rules("", names)[1] or names & {*self._options.pairing.only})
 
 
+def _is_a_look(other: Pair, namesakes: Pair) -> bool:
+    """Whether the `other` pair is only of the first or last rows of one of the namesakes."""
+    return any(
+        is_cut(shown) and variable.observation in shown.graph.steps_behind(shown.observation, 3)
+        for shown, variable in zip(other.sides, namesakes.sides, strict=True)
+    )
+
+
 def _by_key(side: list[Cells], find: Key) -> dict[str, Cells]:
     keyed = [(find(cells), cells) for cells in side]
     counts = Counter(name for name, _ in keyed)
@@ -231,6 +240,11 @@ def _heading(cells: Cells) -> str:
 def _shown_variable(cells: Cells) -> str:
     name = cells.observation.name
     return bare(name) if name.replace(".", "_").isidentifier() else ""
+
+
+def _sentence(cells: Cells) -> str:
+    is_unlabelled = cells.is_number and not label_of(cells.observation)
+    return " ".join(sorted(sentence_of(cells.observation))) * is_unlabelled
 
 
 def _is_common_count(cells: Cells) -> bool:

@@ -35,9 +35,11 @@ def is_ported(pair: Pair, assignment: Assignment, signs: SignsOf) -> bool:
         return False
     if not (r.is_number and owners) or (python.is_model and not python.is_test):
         return True
-    found = signs(pair.sides)
-    is_same_work = found.operation >= HALF and Cell(r).resolution < CHANCE
-    return found.name >= HALF or is_same_work or any(_have_one_source(r, o) for o in owners)
+    found = signs.of_cells(pair.scope) if isinstance(pair.scope, Sides) else signs(pair.sides)
+    # Two ways to one result give the same digits, where two results agree only in a few.
+    most = CHANCE if max(found.operation, found.labels) >= HALF else CHANCE**2
+    is_again = found.name >= HALF or Cell(r).resolution < most
+    return is_again or any(_have_one_source(r, owner) for owner in owners)
 
 
 def is_unselected(sides: Sides[Cells], outcome: Outcome) -> bool:

@@ -23,6 +23,7 @@ from pyport.matching.candidates.likeness import (
     are_made_alike,
     are_other_tables,
     made_columns,
+    selection_of,
     shape_of,
 )
 from pyport.matching.candidates.mislabelled import mislabelled
@@ -94,6 +95,7 @@ class UnequalValues:
             if has_values(step) and graph.program.wholly_reproduced(step) is not Reproduced.YES
         ]
         steps += self._made_alike(r, graph)
+        steps += self._selected_alike(r, graph)
         steps += fits_among_steps(assignment, graph) if any(cells.is_model for cells in r) else []
         python += [cells for cells in steps if not assignment.pairs_of(cells)]
         return Sides([*r, *in_tables], python).map(_in_order)
@@ -112,6 +114,13 @@ class UnequalValues:
         tables = [cells for cells in tables if made_columns(cells) and _has_own_column(cells)]
         found = (next((p for p in tables if are_made_alike(Sides(r, p))), None) for r in lacking)
         return [*filter(None, found)]
+
+    def _selected_alike(self, in_r: list[Cells], graph: Graph) -> list[Cells]:
+        """The port's own tables that select rows by the constants and columns that R's do."""
+        wanted = {selection_of(c) for c in in_r if not self._assignment.pairs_of(c)} - {None}
+        steps = (s for s in graph.program.trace.of_kind(Kind.ASSIGNED) if not s.iteration)
+        tables = (self._assignment.step(Cells(step, graph)) for step in steps if wanted)
+        return [c for c in tables if selection_of(c) in wanted and _has_own_column(c)]
 
     def _pairs(self, proposals: Iterator[Proposal]) -> Iterator[Pair]:
         for sides, scope, signs, is_evident in proposals:
@@ -162,6 +171,7 @@ class UnequalValues:
         if python.is_model and r.graph.program.wholly_reproduced(r.observation) is Reproduced.YES:
             return False
         is_meant = (is_namesake and not are_other_tables(sides)) or are_made_alike(sides)
+        is_meant = is_meant or selection_of(r) == selection_of(python) is not None
         return bool(r.table and python.table) and (python.is_result or is_meant)
 
     def _proposed(self, sides: Sides[Cells]) -> Iterator[Proposal]:
