@@ -1,5 +1,6 @@
 """Linear and generalised linear models."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -124,6 +125,8 @@ def scikit_learn(fit: Any, features: list[str] | None = None) -> Reading | None:
 
 
 def _least_squares(fit: Any) -> Reading:
+    if not hasattr(fit, "_results"):  # `get_robustcov_results` forgets the terms' names
+        fit = sys.modules["statsmodels.regression.linear_model"].RegressionResultsWrapper(fit)
     fields = dict(zip(_FIELDS, (fit.params, fit.bse, fit.fittedvalues, fit.df_resid), strict=True))
     if covariance(fit) == "robust":
         fields["p_value"] = fit.pvalues

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.adapters.linear import details
-from pyport.comparison.forms import FIT
+from pyport.comparison.forms import FIT, SHOWN_ERRORS
 from pyport.comparison.models import MOST_RELATIVE
 
 
@@ -44,7 +44,8 @@ def _apart(fit: Any) -> Any:
 
 
 def _details(fit: Any) -> dict[str, Any]:
-    return details(fit, fit.k_fe) | {"residual_variance": fit.scale, "deviance": -2 * fit.llf}
+    own = {"residual_variance": fit.scale, "deviance": -2 * fit.llf, SHOWN_ERRORS: fit.bse_fe}
+    return details(fit, fit.k_fe) | own
 
 
 def _errors(fit: Any) -> Any:
@@ -68,5 +69,6 @@ FAMILY = Family(
     ),
     {"statsmodels.MixedLMResults": _mixed},
     "The variances of the random effects are compared in order of size. statsmodels allows for "
-    "their uncertainty in its standard errors and R does not, so its errors are converted.",
+    "their uncertainty in its standard errors and R does not, so its errors are converted. "
+    "If both programs show their summaries, in which the errors then differ, R's is unchecked.",
 )

@@ -1,4 +1,4 @@
-"""Quantile regression, beta regression, curves and ARIMA."""
+"""Quantile regression, beta regression, curves and time series."""
 
 import re
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.adapters.family import Family, Reading, Understood
 from pyport.adapters.linear import EXPECTED, OBSERVED, covariance, details, link_name
-from pyport.comparison.forms import FIT, Form, Grid, Items, Model
+from pyport.comparison.forms import DECOMPOSITION, FIT, Form, Grid, Items, Model
 from pyport.comparison.models import fit_of
 from pyport.values import lazy_pandas as pd
 
@@ -76,6 +76,11 @@ def _arima(fit: Any) -> Reading:
     )
 
 
+def _decomposition(parts: Any) -> Reading:
+    fields = {"seasonal": parts.seasonal, "trend": parts.trend, "remainder": parts.resid}
+    return Reading(DECOMPOSITION, {name: np.asarray(own) for name, own in fields.items()})
+
+
 def optimised(value: Form, following: Form = None) -> Model | None:
     """An optimiser's estimates as a fit, with their covariance if that comes with or after them."""
     parts = value.children if isinstance(value, Items) else [value, following]
@@ -98,11 +103,15 @@ FAMILY = Family(
         ),
         Understood("`nls`", "What `curve_fit` returns", "`coefficients`, `std_errors`"),
         Understood("`arima`", "`ARIMA`, `SARIMAX`", "`coefficients`"),
+        Understood(
+            "`decompose`, `stl`", "`seasonal_decompose`, `STL`", "`seasonal`, `trend`, `remainder`"
+        ),
     ),
     {
         "statsmodels.QuantRegResults": _quantile,
         "statsmodels.BetaResults": _beta,
         "statsmodels.SARIMAXResults": _arima,
+        "statsmodels.DecomposeResult": _decomposition,
     },
     "The two languages estimate the standard errors of quantile regressions and of ARIMA models "
     "by other methods, so those are listed as not compared. So are those of a `BetaModel`, "

@@ -127,7 +127,8 @@ class _Books:
         if not result.differences and self._is_in_part(cells, pairs):
             result = result.leaving(self._open_parts(cells))
         if not result.differences:
-            result = result.leaving(*shown_otherwise(pair.sides))
+            shown = (p.sides for p in (pair, *self._assignment.pairs_of(cells, direct=True)))
+            result = result.leaving(*dict.fromkeys(w for s in shown for w in shown_otherwise(s)))
         suggestion = self._suggestion(cells) if result.unchecked else None
         python, rival = pair.sides.python, self._assignment.rivals.get(cells)
         is_placed = rival and any(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyport.comparison.closeness import close
-from pyport.comparison.forms import FIT, Form, Grid, Model
+from pyport.comparison.forms import FIT, SHOWN_ERRORS, Form, Grid, Model
 from pyport.comparison.sides import Sides
 from pyport.comparison.vocabulary import meaning
 from pyport.matching.cells import Cells
@@ -28,6 +28,8 @@ def shown_otherwise(sides: Sides[Cells]) -> Iterator[str]:
     are_shown = all(cells.observation.kind is Kind.SHOWN for cells in sides)
     if are_shown and _differ(sides.map(_p_values), _P_VALUE_RTOL):
         yield "the p-values, which the two libraries work out otherwise"
+    if are_shown and _differ(Sides(*map(_by_size, sides, ("std_errors", SHOWN_ERRORS)))):
+        yield "the standard errors as shown, which the two libraries work out otherwise"
     if r.kind is Kind.SHOWN and "summary" in r.site.code and _have_other_limits(sides):
         yield "the confidence limits, which are of another kind in the port"
     named = sides.map(_statistic_shown)
@@ -55,6 +57,13 @@ def _r_squared(cells: Cells) -> Form:
     """A fit's R-squared. With no intercept, libraries centre it differently."""
     value = cells.observation.value
     return value.details.get("r_squared") if isinstance(value, Model) else None
+
+
+def _by_size(cells: Cells, part: str) -> Form:
+    """A part of a fit in order of size, which needs no pairing of the terms."""
+    value = cells.observation.value
+    found = (value.fields | value.details).get(part) if isinstance(value, Model) else None
+    return Grid(found.vector.rearranged(np.sort), (None,)) if isinstance(found, Grid) else None
 
 
 def _p_values(cells: Cells) -> Form:

@@ -82,7 +82,7 @@ def _is_bundle(items: Items) -> bool:
     """Whether it is several results, and not a vector, a table or a library's own object."""
     children = items.children
     if items.library_object:
-        return items.library_object in ("an R summary.aov", "an R eigen", RENDERING)
+        return items.library_object in ("an R summary.aov", "an R eigen", "an R by", RENDERING)
     if all(isinstance(child, Grid) and child.vector.values.size == 1 for child in children):
         return (
             len({child.vector.kind == "text" for child in children if isinstance(child, Grid)}) > 1

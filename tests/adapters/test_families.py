@@ -17,6 +17,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis as QDA
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 from statsmodels.multivariate.manova import MANOVA
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
+from statsmodels.tsa.seasonal import STL, seasonal_decompose
 
 from pyport import assert_parity, compare
 from pyport.adapters.reading import observed_form
@@ -237,3 +238,23 @@ def test_summary_of_survival_curves_by_stratum(r, lung):
     for code in ("curves", "summary(curves)", "summary(curves, times = c(1, 100, 365.5))"):
         assert_parity(right, r.eval(code))
         assert not compare(wrong, r.eval(code))
+
+
+def test_decomposition_of_a_series(r, check):
+    passengers = r.eval("as.numeric(AirPassengers)")
+    right, wrong = (seasonal_decompose(passengers, kind, period=12) for kind in ("mul", "add"))
+    in_r = r.eval("decompose(AirPassengers, 'multiplicative')")
+    check(in_r, right, wrong, "seasonal trend remainder", "seasonal")
+
+
+def test_decomposition_by_loess(r, check):
+    passengers = r.eval("as.numeric(AirPassengers)")
+    in_r = r.eval("stl(AirPassengers, 7, s.degree = 1, s.jump = 1, t.jump = 1, l.jump = 1)")
+    right, wrong = (STL(passengers, 12, span, 23, 13).fit(inner_iter=2) for span in (7, 9))
+    check(in_r, right, wrong, "seasonal trend remainder", "trend")
+
+
+def test_robust_errors_that_are_asked_for_later_keep_their_terms(cars):
+    later = smf.ols("mpg ~ wt + hp", cars).fit().get_robustcov_results("HC1")
+    terms = observed_form(later).fields["std_errors"].labels[0]
+    assert terms.tolist() == ["Intercept", "wt", "hp"]

@@ -342,3 +342,7 @@ test_a_short_number_stands_for_only_one_of_two_statistics = ports(
     "v = array([1.5, 2.5, 3.5]); show(v.mean()); show(v.max() - 1)",
     {"v = array([1.5, 2.5, 3.5]); show(v.mean())": "ok r-only"},
 )
+PICKED = "t = d.filter(['site', 'dose']); "
+test_a_table_of_chosen_columns_stands_for_rs_though_only_its_head_is_shown = ports(
+    PICKED + "show(t)", {PICKED + "show(t.head(2))": "ok"}
+)

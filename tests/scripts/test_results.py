@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 X_R = "x <- c(4.1, 5.6, 3.8, 7.2, 6.4, 9.9)\ng <- c('a', 'b', 'c', 'a', 'b', 'c')\n"
@@ -238,3 +240,37 @@ def test_an_element_is_at_a_place_that_the_port_counts_from_0(pair, place, statu
     port = "import numpy as np\nm = np.loadtxt('d.csv', delimiter=',', skiprows=1)\n"
     port += f"print(m[:, 0].mean())\nprint(m[:, 2].max())\nprint(m[{place}])"
     assert pair(in_r, port).status == status
+
+
+def test_the_vectors_beside_an_objects_pointer_are_not_touched(pair):
+    in_r = "length.view <- function(x) quit()\n"
+    in_r += "graph <- structure(list(structure(1, class = 'view'), new.env()), class = 'graph')\n"
+    run = pair(X_R + in_r + "sd(x)", X_PYTHON + "print(v.std(ddof=1))")
+    assert (run.status, run.json["coverage"]["agree"]) == (3, 1), run.text
+
+
+def test_each_summary_of_by_and_each_cell_of_a_packages_list_is_compared(pair):
+    in_r = "by(data.frame(x), g, summary)\n"
+    in_r += (
+        "structure(list(table = cbind(Est = c(mean(x), sd(x)), SE = c(1, 2) / 7)), class = 'fit')"
+    )
+    port = (
+        "print(d.groupby('k').v.describe())\nprint(pd.DataFrame({'b': [v.mean(), v.std(ddof=1)], "
+    )
+    port += "'s': [1 / 7, 2 / @]}))"
+    assert pair(X_R + in_r, X_PYTHON + port.replace("@", "7")).status == 0
+    assert pair(X_R + in_r, X_PYTHON + port.replace("@", "9")).status != 0
+
+
+@pytest.mark.parametrize(("sizes", "status"), [([6] * 6, 0), ([2, 2, 3, 4, 10, 15], 3)])
+def test_a_mixed_models_errors_count_as_they_are_shown(pair, analysts_r, sizes, status):
+    # statsmodels allows for the variances' own errors, which shows only in unbalanced data.
+    random, groups = np.random.default_rng(1), np.repeat(np.arange(6), sizes)
+    x = np.concatenate([np.arange(size) for size in sizes])
+    y = x + 2 * random.normal(size=6)[groups] + random.normal(size=36)
+    pd.DataFrame({"g": groups, "x": x, "y": y}).to_csv("d.csv", index=False)
+    in_r = PEOPLE_R + "summary(nlme::lme(y ~ x, d, ~ 1 | g))"
+    port = "import statsmodels.formula.api as smf\n"
+    port += "print(smf.mixedlm('y ~ x', d, groups=d.g).fit().summary())"
+    run = pair(in_r, PEOPLE + port, "--r", str(analysts_r))
+    assert (run.status, "errors as shown" in run.text) == (status, status == 3), run.text

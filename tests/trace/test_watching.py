@@ -25,6 +25,13 @@ R_SCRIPTS = {
         print(cbind(x, y))
         lm(y ~ x)
     """,
+    "templates": r"""
+        n <- 3
+        f <- function(k) glue::glue('{k} of {n}', ' {{k}} {k * 1.5} {if (n) { "a" } else "b"}')
+        f(1:2)
+        length(glue::glue('{n}{NULL}'))
+        print(stringr::str_glue('{(n <- n + 1)} and {n}'))
+    """,
     "frames": r"""
         f <- function() { z <- parent.frame(); print(identical(z, globalenv())); sys.call() }
         f()

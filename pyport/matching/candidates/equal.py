@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, islice, takewhile
 from math import log10, prod, sqrt
 
 import numpy as np
@@ -87,10 +88,13 @@ class EqualValues:
             is_fit = cells.is_model and not cells.is_test
             if not cells.is_number and (assignment.pairs_of(cells) or not is_fit):
                 for cell in assignment.open_cells(cells, _MOST_SINGLE):
-                    found = self._cell_in_results(side, cell, signs, direct=False)
-                    pair = next(found, None) or next(self._cell_in_steps(side, cell, signs), None)
-                    if pair and not self._is_misplaced(pair) and is_ported(pair, assignment, signs):
-                        yield replace(pair, repeats=True)
+                    found = chain(
+                        self._cell_in_results(side, cell, signs, direct=False),
+                        self._cell_in_steps(side, cell, signs),
+                    )
+                    placed = takewhile(lambda pair: not self._is_misplaced(pair), found)
+                    ported = (pair for pair in placed if is_ported(pair, assignment, signs))
+                    yield from (replace(pair, repeats=True) for pair in islice(ported, 1))
 
     def _is_misplaced(self, pair: Pair) -> bool:
         """Right values in the wrong places are no agreement."""
@@ -98,7 +102,9 @@ class EqualValues:
         is_row = any(c.is_test for c in pair.sides) and not all(c.is_model for c in pair.sides)
         if is_row and isinstance(pair.scope, Sides) and pair.scope.r.resolution < CHANCE:
             return is_another_test(pair.scope)
-        return bool(whole.result.differences) or is_unselected(pair.sides, whole)
+        # Where the two could not be aligned at all, as with a package's list, no place is wrong.
+        is_aligned = whole.result.values_compared or pair.sides.r.table
+        return bool(whole.result.differences and is_aligned) or is_unselected(pair.sides, whole)
 
     def _open(self, cells: Sides[list[Cells]], direct: bool) -> Iterator[tuple[int, Cells]]:
         for side, own in enumerate(cells):
@@ -149,7 +155,10 @@ class EqualValues:
         equal += [
             [c for c, _ in other.program.cell_index.holding(p.value, p.margin)] for p in probes
         ]
-        holders = [{column.observation for column in found} for found in equal]
+        holders = [
+            {c.observation for c in found if c.observation.kind is not Kind.DRAWN}
+            for found in equal
+        ]
         counts = Counter(step for own in holders for step in own)
 
         def preference(step: Observation) -> tuple[int, ...]:

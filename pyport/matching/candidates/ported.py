@@ -109,7 +109,7 @@ def _is_data(pair: Pair) -> bool:
     """Whether the port has the numbers only as data, from which R's result was selected."""
     r, python = pair.sides
     compared, graph = pair.outcome.cells.python, python.graph
-    if python.is_model:
+    if python.is_model or (r.size == python.size and not python.is_input):
         return False
     if r.size < python.size and _SELECTIONS & r.operations:
         return _is_selected_from(pair.sides)

@@ -166,6 +166,8 @@ class UnequalValues:
             return (python.is_result or is_namesake) and is_chosen
         if any(pair.sides == sides for pair in assignment.pairs_of(r, True)):
             return False
+        if any(is_cut(a) and b.operations == {"describe"} for a, b in (sides, sides[::-1])):
+            return False  # the first rows of some data have the columns and the least values too
         if r.is_model and python.is_model:
             return may_be_one_fit(sides, assignment)
         if python.is_model and r.graph.program.wholly_reproduced(r.observation) is Reproduced.YES:

@@ -18,12 +18,14 @@ check_limits <- function(x, visit = function(level) !vapply(level, stays_in_r, N
   parts <- 1
   bytes <- 0
   for (depth in 0:max_depth) {
+    # First, since a vector beside a pointer may be only a view of what that points to, as igraph's are.
+    is_opened <- visit(level)
     types <- vapply(level, typeof, "")
     sizes <- element_bytes[match(types, atomic_kinds)]
     atomic <- !is.na(sizes)
     bytes <- bytes + sum(lengths(level[atomic]) * sizes[atomic])
     if (bytes > max_bytes) refuse_size()
-    lists <- lapply(level[visit(level) & types == "list"], unclass)
+    lists <- lapply(level[is_opened & types == "list"], unclass)
     count <- sum(as.numeric(lengths(lists)))
     if (count == 0) return(x)
     parts <- parts + count

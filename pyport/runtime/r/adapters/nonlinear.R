@@ -1,4 +1,4 @@
-# Quantile regression, beta regression, nonlinear least squares and ARIMA.
+# Quantile regression, beta regression, nonlinear least squares and time series.
 
 quantile_model <- function(fields, details, tau) {
   model(fields, details, method = list(quantile = format(tau, digits = 10L)),
@@ -51,3 +51,11 @@ adapt_Arima <- function(fit) {
   model(fields, list(log_lik = fit$loglik, aic = fit$aic, sigma2 = fit$sigma2),
         definitions = list(std_errors = "from the observed information"), iterative = TRUE)
 }
+
+decomposition_model <- function(seasonal, trend, remainder) {
+  model(lapply(list(seasonal = seasonal, trend = trend, remainder = remainder), as.vector), family = "decomposition of a series")
+}
+
+adapt_decomposed.ts <- function(parts) decomposition_model(parts$seasonal, parts$trend, parts$random)
+
+adapt_stl <- function(fit) decomposition_model(fit$time.series[, "seasonal"], fit$time.series[, "trend"], fit$time.series[, "remainder"])
