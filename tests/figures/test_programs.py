@@ -80,7 +80,7 @@ plot(d$staff, d$sales)
 par(mfrow = c(1, 1))
 plot(d$area, d$costs)
 plot(d$area, d$costs, pch = 2)
-plot(hclust(dist(d$area)))
+persp(volcano)
 c(mean(d$area))
 c(mean(d$sales))
 """

@@ -16,9 +16,9 @@ _SECONDS_IN_DAY = 86400
 
 def panel_of(calls: Sequence[Call]) -> Panel | None:
     """The panel drawn by the calls after one `plot.new()`. None for a mere title or legend."""
-    window = next((call for call in calls if call["op"] == "window"), None)
+    window = next((call for call in calls if call["op"] in ("window", "tree")), None)
     if window is None:
-        # A dendrogram or a surface sets up its own coordinates.
+        # A surface sets up its own coordinates.
         unread = (call for call in calls if call["op"] == "unread")
         marks = tuple(replace(shapes.unread(own["what"]), step=own["step"]) for own in unread)
         return Panel(marks) if marks else None
@@ -42,8 +42,11 @@ def panel_of(calls: Sequence[Call]) -> Panel | None:
         if any(c["op"] == "axis" and c["along"] == at and c["unit"] == "seconds" for c in calls):
             layers = [_in_days(own, at) for own in layers]
             axes[at] = replace(axis, limits=(*(end / _SECONDS_IN_DAY for end in axis.limits),))  # type: ignore[arg-type]
+    if window["op"] == "tree":
+        leaves = dict(zip(window["places"].tolist(), window["labels"], strict=False))
+        axes[0] = replace(axes[0], labels=leaves)
     title = " ".join(call["main"] for call in calls if call["op"] == "title").strip()
-    is_ready_made = any(call["is_ready_made"] for call in calls)
+    is_ready_made = window["op"] != "tree" and any(call["is_ready_made"] for call in calls)
     frame = tuple(window["frame"].tolist())
     found = shapes.panel(layers, axes, title=title, is_ready_made=is_ready_made, frame=frame)
     return found if layers else None
@@ -168,6 +171,13 @@ def _tiles(call: Call, _: Sequence[Axis]) -> list[Layer]:
     return [layer(Mark.TILE, x=x.ravel(), y=y.ravel(), value=call["z"])]
 
 
+def _tree(call: Call, _: Sequence[Axis]) -> list[Layer]:
+    """In hclust's `merge`, a branch is a leaf's number with a minus, or else an earlier join's."""
+    merge, heights = call["merge"].astype(int).reshape(2, -1).T, call["heights"]
+    branches = np.where(merge < 0, 0, heights[merge.clip(1) - 1])
+    return [shapes.joins(heights, branches, call["places"][np.abs(merge) - 1], False)]
+
+
 _READERS: dict[str, Callable[[Call, Sequence[Axis]], list[Layer]]] = {
     "xy": _xy,
     "straight": _straight,
@@ -176,6 +186,7 @@ _READERS: dict[str, Callable[[Call, Sequence[Axis]], list[Layer]]] = {
     "boxes": _boxes,
     "density": _density,
     "tiles": _tiles,
+    "tree": _tree,
     "segments": _segments,
     "rectangles": lambda call, axes: [shapes.rectangles(axes, *call["ends"])],
     "polygon": lambda call, _: _in_one_colour([shapes.polygon(call["x"], call["y"])], call),

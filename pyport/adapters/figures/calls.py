@@ -236,6 +236,14 @@ READERS: dict[str, dict[str, Reader]] = {
 }
 
 
+def as_joins(strokes: Any) -> list[Layer]:
+    """The layer of the brackets that scipy's `dendrogram` draws in one colour."""
+    corners = np.array(strokes.get_segments(), float).reshape(-1, 4, 2)
+    is_flipped = not np.array_equal(corners[:, 1, 1], corners[:, 2, 1])
+    places, heights = np.moveaxis(corners[..., :: -1 if is_flipped else 1], -1, 0)
+    return [shapes.joins(heights[:, 1], heights[:, ::3], places[:, ::3], is_flipped)]
+
+
 def as_density(line: Any, known: Iterable[tuple[Any, np.ndarray]]) -> list[Layer] | None:
     """The layers of a line that is one of scipy's `known` densities, with its data. Else None."""
     for estimate, heights in known:

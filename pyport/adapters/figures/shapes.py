@@ -23,6 +23,14 @@ def layer(mark: Mark, is_flipped: bool = False, **columns: Any) -> Layer:
     return Layer(mark, dict(zip(columns, arrays, strict=True)), is_flipped)
 
 
+def joins(heights: np.ndarray, branches: np.ndarray, places: np.ndarray, is_flipped: bool) -> Layer:
+    """A dendrogram's joins, each with a row of its branches' heights (0 at a leaf) and places."""
+    whole = layer(Mark.JOIN, is_flipped, y=heights, low=branches.min(1), high=branches.max(1))
+    is_leaf = branches == 0
+    leaves = {"x": places[is_leaf], "y": np.repeat(heights, is_leaf.sum(axis=1))}
+    return replace(whole, given=leaves, look="tree")
+
+
 def unread(what: str) -> Layer:
     return Layer(Mark.UNREAD, group=what)
 
@@ -139,7 +147,23 @@ def histogram(
 def panel(layers: Sequence[Layer], axes: Sequence[Axis], **more: Any) -> Panel:
     drawn = _without_caps([own.upright() for own in layers])
     x, y = (_with_sound_labels(axis, at, drawn) for at, axis in enumerate(axes))
-    return Panel(tuple(drawn), (x, y), **more)
+    return _with_leaves(Panel(tuple(drawn), (x, y), **more), axes)
+
+
+def _with_leaves(whole: Panel, axes: Sequence[Axis]) -> Panel:
+    """Move a dendrogram's labels from its axis, where their order would count, to its leaves."""
+    if not (trees := whole.of(Mark.JOIN)):
+        return whole
+    labels = axes[trees[0].is_flipped].labels
+    given = (own.given for own in trees if own.given)
+    leaves = sorted(leaf for own in given for leaf in zip(own["y"], own["x"], strict=True))
+    x, y = (replace(axis, labels={}) for axis in whole.axes)
+    return replace(
+        whole,
+        layers=tuple(replace(own, given=None) if own in trees else own for own in whole.layers),
+        axes=(x, y),
+        leaves=tuple((labels[at], height) for height, at in leaves if at in labels),
+    )
 
 
 def _without_caps(layers: list[Layer]) -> list[Layer]:

@@ -26,6 +26,7 @@ class Mark(StrEnum):
     SPAN = "rectangle"  # left, right, low, high
     TILE = "tile"  # x, y, value
     DENSITY = "density"  # x, the values that went in; y, where a violin stands
+    JOIN = "join"  # y, and low and high, those of its branches
     UNREAD = "mark that cannot be read"
 
 
@@ -130,6 +131,7 @@ class Panel:
     legend_step: int = -1
     picture: bytes | None = None  # of its whole figure, as PNG
     frame: tuple[float, float, float, float] | None = None
+    leaves: tuple[tuple[str, float], ...] = ()  # of a dendrogram: each label, and where it joins
 
     def of(self, *marks: Mark) -> list[Layer]:
         return [layer for layer in self.layers if layer.mark in marks]

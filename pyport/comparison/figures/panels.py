@@ -13,6 +13,7 @@ from pyport.comparison.figures.curves import compare_curves, curves_of
 from pyport.comparison.figures.model import Axis, Figure, Freedom, Layer, Mark, Panel, joined
 from pyport.comparison.figures.rows import compare_rows
 from pyport.comparison.figures.tally import SIDES, MarkDifference, Tally, plural
+from pyport.comparison.figures.trees import compare_trees
 from pyport.comparison.figures.units import in_units_of_r
 from pyport.comparison.paths import Path
 from pyport.comparison.result import Result, merged
@@ -409,6 +410,7 @@ _COMPARISONS: dict[Mark, Callable[[Tally, Sides[list[Layer]]], None]] = {
     Mark.BOX: estimates.compare_boxes,
     Mark.DENSITY: estimates.compare_densities,
     Mark.TILE: _compare_tiles,
+    Mark.JOIN: compare_trees,
     Mark.INTERVAL: estimates.compare_intervals,
     Mark.RULE: partial(compare_rows, names=("y",)),
     Mark.SPAN: partial(compare_rows, names=("left", "right", "low", "high")),

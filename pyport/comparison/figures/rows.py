@@ -14,6 +14,7 @@ _PARTS = {
     Mark.BOX: {"y": "median", "low": "lower whisker", "high": "upper whisker"}
     | {"q1": "lower quartile", "q3": "upper quartile"},
     Mark.INTERVAL: {"low": "lower end", "high": "upper end"},
+    Mark.JOIN: {"low": "lower branch", "high": "higher branch"},
     Mark.POINT: {"x": "x", "y": "y"},
     Mark.BIN: {"left": "lower edge", "right": "upper edge"},
     Mark.SPAN: {"left": "left", "right": "right", "low": "bottom", "high": "top"},
@@ -88,6 +89,8 @@ def mark_name(tally: Tally, noun: str, layer: Layer, row: int) -> str:
     group = f" of group {layer.group}" * bool(layer.group)
     if layer.mark is Mark.RULE:
         return f"{'vertical' if axis else 'horizontal'} {noun}"
+    if layer.mark is Mark.JOIN:
+        return f"{noun} at height {own['y'][row]:.6g}"
     if "left" in own:
         return f"{noun} from {tally.spell(axis, own['left'][row])}{group}"
     place = tally.spell(axis, own["x"][row])

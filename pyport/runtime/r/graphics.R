@@ -13,7 +13,7 @@ known_drawers <- list(
   survival = c("plot.survfit", "lines.survfit")
 )
 unread_drawers <- c(contour.default = "contours", persp.default = "surface", symbols = "symbols", rasterImage = "image",
-                    polypath = "polygon", xspline = "spline", plotHclust = "dendrogram", .filled.contour = "contours")
+                    polypath = "polygon", xspline = "spline", .filled.contour = "contours")
 
 watch_graphics <- function() {
   watch_drawing("plot.new", "graphics", before = function(env) if (graphics::par("page") || is.null(open_pages[[device_key()]])) begin_page())
@@ -170,7 +170,15 @@ read_image <- function(env, callers) {
   list(op = "tiles", x = numbers(env$x), y = numbers(env$y), z = numbers(z))
 }
 
+# It sets up its own coordinates, with the leaves at 1, 2 and so on.
+read_tree <- function(env, callers) {
+  window <- read_window(env, callers)
+  c(list(op = "tree", merge = numbers(env$merge), heights = numbers(env$height), places = numbers(env$order),
+         labels = label_text(env$labels)), window[names(window) != "op"])
+}
+
 call_readers <- list(
+  plotHclust = read_tree,
   plot.new = function(env, callers) list(op = "new"),
   plot.window = read_window,
   plot.xy = read_xy,

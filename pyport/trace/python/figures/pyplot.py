@@ -22,6 +22,7 @@ from pyport.values.pictures import MOST_PICTURES, PICTURE_WIDTH, small_picture
 # What these draw is what the program asked for. Other libraries draw displays of their own.
 _PLAIN = ("matplotlib", "pandas", "seaborn", "pyport", "contextlib", "functools")
 _READY_MADE = ("pandas.plotting._matplotlib.misc", "seaborn._marks")
+_TREES = "scipy.cluster.hierarchy"
 _ADDERS = "add_line", "add_patch", "add_collection", "add_image", "add_artist", "axline"
 
 
@@ -112,6 +113,8 @@ class Pyplot:
         drawn = Drawn(artist, self._gallery.step(), is_ready_made)
         self.sheet(artist.axes.figure).drawn.append(drawn)
         self._made.append(drawn)
+        if hasattr(artist, "get_segments") and any(n.startswith(_TREES) for n in callers):
+            drawn.layers, drawn.is_ready_made = calls.as_joins(artist), False
         if hasattr(artist, "get_ydata") and (known := self._gallery.densities):
             drawn.layers = calls.as_density(artist, known)
 
