@@ -163,12 +163,13 @@ class Graph:
                 named |= mentions(Syntax(strings=parent.syntax.strings))
         named |= {key(column.name)} if column.name else set()
         columns = []
-        siblings = {other.name for other in program.columns(column.observation)} - {column.name, ""}
         for parent in valued:
             own = program.columns(parent)
             used = [part for part in own if part.name and key(part.name) in named] or own
             # A summary that keeps the names of its columns makes each from its namesake.
             if any(part.name == column.name and part.size != column.size for part in used):
+                siblings = {own.name for own in program.columns(column.observation)}
+                siblings -= {column.name, ""}
                 used = [p for p in used if p.name not in siblings or not p.content.is_number]
             columns += used
         self._sources[column] = Sources(columns, opaque)

@@ -8,7 +8,7 @@ import numpy as np
 from pyport.comparison.counterparts import in_form_of
 from pyport.comparison.forms import Form, Grid, Items, Model, Opaque, Table, each_vector
 from pyport.comparison.labels import canonical, match_labels, texts
-from pyport.comparison.layouts.rows import is_numbering
+from pyport.comparison.layouts.rows import LONG_TABLE, is_numbering
 from pyport.comparison.paths import Path
 from pyport.comparison.rules import Rules
 from pyport.comparison.sides import Sides
@@ -120,6 +120,8 @@ def as_held(cells: Cells) -> Form:
 def may_be_relabelled(sides: Sides[Cells], differences: set[str]) -> bool:
     """Whether to retry two tables with word labels as renamed, transposed or in long form."""
     for table in (cells.table for cells in sides):
+        if table and table.length > LONG_TABLE:
+            return False
         labels = [column for column in (table.labels if table else ()) if not is_numbering(column)]
         if not labels or all(k.isdecimal() for column in labels for k in column.keys[:1000]):
             return False

@@ -56,10 +56,26 @@ test_a_column_of_the_data_is_not_confirmed_by_another_table = ports(
     },
 )
 test_positions_may_be_counted_from_zero = ports(
+    "top = np.argmax(sqrt(x)) + 1",
+    {"top = np.argmax(sqrt(x))": "python-only r-only", "top = np.argmin(sqrt(x))": "differ"},
+)
+test_a_position_that_is_put_into_words_is_counted_as_r_does = ports(
     "show(np.argmax(sqrt(x)) + 1, 'Largest at')",
+    {"show(np.argmax(sqrt(x)), 'Largest at')": "differ"},
+)
+test_an_equal_number_elsewhere_does_not_settle_what_the_same_code_gives = ports(
+    "show(std(x, ddof=1))",
     {
-        "show(np.argmax(sqrt(x)), 'Largest at')": "python-only r-only",
-        "show(np.argmin(sqrt(x)), 'Largest at')": "differ",
+        "s = sqrt(sum((x - mean(x)) ** 2) / 5); show(s); show(std(x))": "partial python-only",
+        "s = sqrt(sum((x - mean(x)) ** 2) / 5); show(s); show(std(y))": "ok python-only",
+    },
+)
+TESTS = "t = Fitted(coefficients=Series(sqrt({}[:2]), {}))"
+test_namesakes_with_nothing_else_in_common_are_no_difference = ports(
+    TESTS.format("x", "['b-a', 'c-a']"),
+    {
+        TESTS.format("y", "['n-m', 'o-m']"): "python-only r-only",
+        TESTS.format("y", "['b-a', 'c-a']"): "differ",
     },
 )
 GROUPS = "show(Series(sqrt(x[:3]){}, arange(3) + {}).rename_axis('third'), 'Means')"

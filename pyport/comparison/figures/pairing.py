@@ -111,7 +111,11 @@ class _Place:
         return np.unique(joined([own.columns["x"] + 1j * own.columns["y"] for own in layers]))
 
     def is_titled(self, facet: tuple[str, ...]) -> bool:
-        title = " ".join(self.panel.facet) or self.panel.title
+        # pandas names each of its subplots in a legend.
+        groups = {layer.group for layer in self.panel.layers}
+        title = (
+            " ".join(self.panel.facet) or self.panel.title or "".join(groups) * (len(groups) == 1)
+        )
         parts = {label_key(part) for part in (*re.split(r"[=|:,]", title), *self.panel.facet)}
         own = f" {' '.join(_words(title))} "
         return bool(facet) and all(

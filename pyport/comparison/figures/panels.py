@@ -400,7 +400,26 @@ def _compare_tiles(tally: Tally, layers: Sides[list[Layer]]) -> None:
         ]
         compare_rows(again, Sides(layers.r, mirrored), names)
         attempt = attempt if again.differs else again
+    if attempt.differs and not any(tally.names) and (moved := _onto_tiles_of_r(layers)):
+        compare_rows(again := tally.fresh(), Sides(layers.r, moved), names)
+        if not again.differs:
+            again.leave("the tiles' places, which differ by up to half a tile")
+            attempt = again
     tally.take(attempt)
+
+
+def _onto_tiles_of_r(layers: Sides[list[Layer]]) -> list[Layer]:
+    """The port's tiles at R's places, if each is that near. `extent` gives edges, not middles."""
+    moved = layers.python
+    for name in "xy":
+        r, python = (np.unique(joined([own.columns[name] for own in side])) for side in layers)
+        if r.size != python.size or np.abs(r - python).max() > np.diff(r).max(initial=0) * 0.501:
+            return []
+        places = (r[np.searchsorted(python, own.columns[name])] for own in moved)
+        moved = [
+            replace(o, columns={**o.columns, name: at}) for o, at in zip(moved, places, strict=True)
+        ]
+    return moved
 
 
 _COMPARISONS: dict[Mark, Callable[[Tally, Sides[list[Layer]]], None]] = {

@@ -9,13 +9,15 @@ import numpy as np
 from pyport.comparison.closeness import close, near
 from pyport.comparison.labels import are_years
 from pyport.comparison.layouts.options import LayoutOptions
-from pyport.comparison.layouts.rows import FEW_ROWS, counted_as, is_numbering
+from pyport.comparison.layouts.rows import FEW_ROWS, LONG_TABLE, counted_as, is_numbering
 from pyport.comparison.reshaping import plain_values
 from pyport.comparison.sides import Sides, in_order
 from pyport.comparison.tables import Column, FlatTable
 from pyport.comparison.vocabulary import key, meaning, says_percent
 from pyport.values.text import numbers_in
 from pyport.values.vectors import NUMBERS, Vector
+
+_MOST_TRIED = 10_000  # pairs of columns. Wider tables pair by name and order alone
 
 
 def paired_columns(
@@ -31,6 +33,12 @@ def paired_columns(
         meant = pair.map(lambda column: meaning(column.name))
         if all(meant) and meant.r != meant.python and meant.python in map(meaning, names.r):
             return False
+        # Most long columns part in their first rows.
+        if len(pair.r) > LONG_TABLE and not are_close(pair.map(lambda c: c.taken(slice(FEW_ROWS)))):
+            return False
+        return are_close(pair)
+
+    def are_close(pair: Sides[Column]) -> bool:
         r, python = in_one_unit(pair)
         margin = float((r.errors + python.errors).max(initial=0))
         return close(python.numbers, r.numbers, options.rtol, margin)
@@ -45,6 +53,8 @@ def paired_columns(
     is_fixed = is_placed and (len(names.r) == 1 or not any(names.r + names.python))
     pairs, free = dict[int, int](), dict(enumerate(columns.r))
     for test in () if is_fixed else (same_name, same_values, same_meaning)[is_placed:]:
+        if test is same_values and len(free) * (len(names.python) - len(pairs)) > _MOST_TRIED:
+            continue
         for at, own in enumerate(columns.python):
             found = (place for place in free if at not in pairs and test(Sides(free[place], own)))
             if (place := next(found, None)) is not None:

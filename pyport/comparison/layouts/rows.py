@@ -8,6 +8,7 @@ from pyport.comparison.tables import Column, FlatTable
 from pyport.comparison.vocabulary import meaning, statistics_among
 
 FEW_ROWS = 1000
+LONG_TABLE = 20_000  # rows. A longer table is data, and spelling its labels takes seconds
 
 
 def row_keys(column: Column) -> list[str]:
@@ -41,6 +42,9 @@ Signatures = Sides[list[tuple[str, ...]]]
 def row_signatures(tables: Sides[FlatTable]) -> Signatures | None:
     """For each row, its labels that the other table has too. None if rows can't pair by label."""
     if tables.r.length == tables.python.length > FEW_ROWS * 10:
+        return None
+    fewer, more = sorted(table.length for table in tables)
+    if fewer <= FEW_ROWS and more > LONG_TABLE:  # it can only be the first or last rows
         return None
 
     def is_label(column: Column, other: FlatTable) -> bool:

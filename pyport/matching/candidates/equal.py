@@ -11,6 +11,7 @@ import numpy as np
 
 from pyport.comparison.closeness import near
 from pyport.comparison.counterparts import in_form_of
+from pyport.comparison.layouts.rows import LONG_TABLE
 from pyport.comparison.sides import Sides, in_order
 from pyport.matching.assignment import Assignment, Evidence, Pair, PairedBy
 from pyport.matching.candidates.code_words import CodeWords
@@ -22,6 +23,7 @@ from pyport.matching.cells import PER_ROW, PROBES, Cell, Cells, chance_of, split
 from pyport.matching.indexes import NumberIndex
 from pyport.matching.judge import Judge, Outcome, Scope, Whole
 from pyport.matching.program import has_values
+from pyport.matching.row_order import may_have_more_rows
 from pyport.trace.kinds import Kind, Role
 from pyport.trace.model import Observation
 
@@ -179,6 +181,8 @@ class EqualValues:
                     return
 
     def _as_wholes(self, sides: Sides[Cells], signs: SignsOf | None) -> Iterator[Pair]:
+        if _are_of_other_lengths(sides):
+            return
         if sides not in self._outcomes:
             self._outcomes[sides] = self._judge(sides, Whole.IN_ANY_LAYOUT)
         outcome = self._outcomes[sides]
@@ -261,6 +265,16 @@ class EqualValues:
                     yield _pair(
                         sides, Whole.IN_ANY_LAYOUT, self._judge(sides, Whole.IN_ANY_LAYOUT), 0
                     )
+
+
+def _are_of_other_lengths(sides: Sides[Cells]) -> bool:
+    """Whether one is a long table that the other cannot equal. Aligning it would take seconds."""
+    short, long = sorted(sides, key=lambda cells: cells.table.length if cells.table else 0)
+    if not (short.table and long.table and long.table.length > LONG_TABLE):
+        return False
+    is_sample = bool(short.observation.rows)
+    is_shorter = short.table.length < long.table.length and not is_sample
+    return is_shorter and not may_have_more_rows(long, short)
 
 
 def _index_of(results: list[Cells], rtol: float) -> NumberIndex[tuple[Cells, int]]:

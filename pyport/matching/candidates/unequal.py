@@ -47,7 +47,7 @@ _PARAPHRASE = 0.25  # most labels that differ in a word say the same
 
 class UnequalValues:
     def __init__(self, assignment: Assignment, judge: Judge, code: CodeWords) -> None:
-        self._assignment, self._judge = assignment, judge
+        self._assignment, self._judge, self._code = assignment, judge, code
         self._open = self._left()
         self._signs = SignsOf(assignment, code, self._open)
 
@@ -67,8 +67,22 @@ class UnequalValues:
             *intervals(assignment),
             *leftover_columns(assignment),
             *mislabelled(assignment),
+            *self._rivals(),
         )
         yield from (replace(pair, overrules=True) for pair in self._pairs(iter(overruling)))
+
+    def _rivals(self) -> Iterator[Proposal]:
+        """Doubt an equal value of the port's, if a lone result has more of R's code than it has."""
+        assignment, code = self._assignment, self._code
+        lone = [c for c in self._open.python if c.is_result and not assignment.pairs_of(c)]
+        equal = (p.sides for p in assignment.pairs if p.evidence.by is PairedBy.VALUE)
+        partners = {s.r: s for s in equal if s.r.is_result and not assignment.is_open(s.r, True)}
+        for sides in _meetings(Sides(_in_order([*partners]), lone)) if lone else ():
+            is_likest = shape_of(sides.r) == shape_of(sides.python) and code.choices(sides) == 2
+            if is_likest and code.likeness(sides) > code.likeness(partners[sides.r]):
+                proposed = self._proposed(sides) if self._may_be_a_pair(sides) else ()
+                for _, scope, signs, _ in proposed:
+                    yield from [(sides, scope, signs, False)] * (signs.inputs >= HALF)
 
     def _numbers_in_tables(self, side: list[Cells]) -> list[Cells]:
         return [c for c in side if c.is_number and self._assignment.is_part_of_more(c)]

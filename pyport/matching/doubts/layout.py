@@ -10,6 +10,8 @@ from pyport.comparison.sides import Sides
 from pyport.comparison.tables import Column
 from pyport.comparison.vocabulary import key, meaning, meaning_or_key
 from pyport.matching.assignment import Pair
+from pyport.matching.candidates.likeness import shared_inputs
+from pyport.matching.captions import label_of
 from pyport.matching.cells import SMALL_TABLE, Cells
 from pyport.matching.judge import Columns, Whole
 from pyport.matching.program import Reproduced
@@ -33,6 +35,8 @@ def of_layout(pair: Pair) -> str:
     """The doubt, if two tables may differ only in how they are shown."""
     if _are_own_p_values(pair):
         return "they agree but for the p-values, which the two libraries work out otherwise"
+    if _have_nothing_in_common(pair):
+        return "they are called alike, but have no label and no input in common"
     if not are_small_tables(pair):
         return ""
     is_in_layout = bool(pair.outcome.kinds & {"shape", "labels"})
@@ -57,7 +61,12 @@ def of_layout(pair: Pair) -> str:
 
 
 def are_counted_from_zero(pair: Pair) -> bool:
-    """Whether what differs are positions or the codes of groups, which the port counts from 0."""
+    """Whether what differs are positions or the codes of groups, which the port counts from 0.
+
+    A number that both programs put into words is meant for a reader, who counts one way.
+    """
+    if all(cells.is_number and label_of(cells.observation) for cells in pair.sides):
+        return False
     tables = pair.sides.map(lambda cells: cells.table)
     if not (tables.r and tables.python and tables.r.length == tables.python.length):
         return False
@@ -74,6 +83,12 @@ def are_counted_from_zero(pair: Pair) -> bool:
 def _is_one_more(r: Column, python: Column) -> bool:
     pairs = {*zip(r.keys[:SMALL_TABLE], python.keys[:SMALL_TABLE], strict=True)} - {("NA", "NA")}
     return all(a.isdecimal() and b.isdecimal() and int(a) == int(b) + 1 for a, b in pairs)
+
+
+def _have_nothing_in_common(pair: Pair) -> bool:
+    are_models = all(cells.is_model for cells in pair.sides)
+    is_apart = pair.outcome.kinds == {"labels"} and not pair.outcome.result.values_compared
+    return are_models and is_apart and not shared_inputs(pair.sides)
 
 
 def _are_own_p_values(pair: Pair) -> bool:
