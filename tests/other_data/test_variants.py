@@ -212,3 +212,10 @@ def test_a_sample_of_a_long_series_is_its_start(vary):
     pd.DataFrame({"time": times, "load": load}).to_csv("load.csv", index=False)
     sample = pd.read_csv(vary("load.csv").sample()["load.csv"], parse_dates=["time"])
     assert sample.time.tolist() == times[:10_000].tolist()
+
+
+def test_a_file_with_a_bom_and_no_header_keeps_it(vary, visits):
+    visits[["weight", "dose"]].to_csv("d.csv", header=False, index=False, encoding="utf-8-sig")
+    copy = vary("d.csv").similar()["d.csv"]
+    assert copy.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert {*pd.read_csv(copy, header=None)[0]} - {*visits.weight}

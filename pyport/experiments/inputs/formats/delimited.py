@@ -26,7 +26,7 @@ _SEPARATORS = ",\t;|"
 # Between quotes, these stand in for what would end a field or a line. `_CUT` ends a padded field.
 _MASKED, _MASKS, _CUT = _SEPARATORS + " \r\n", "\x01\x02\x03\x04\x05\x06\x07", "\x0e"
 _MASK, _UNMASK = str.maketrans(_MASKED, _MASKS), str.maketrans(_MASKS, _MASKED)
-_LINE = "\x0f"
+_LINE, _BOM = "\x0f", "\ufeff"
 _DRESS = '" \t'  # what may stand around a field's value
 _SAMPLE = 100  # lines from which the dialect is inferred
 _LEAST_SHARE = 0.5  # of a file's lines that must be rows of its table
@@ -39,6 +39,7 @@ class Delimited:
         self._open = COMPRESSED.get(path.suffix.lower(), open)
         with self._open(path, "rb") as file:
             text = _masked(file.read().decode(errors="surrogateescape"))
+        self._bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
         self._end = next(iter(re.findall(r"\r\n|\r|\n", text[:100_000])), "\n")
         lines = text.split(self._end)
         self._separator = _separator_of(lines[:_SAMPLE])
@@ -66,7 +67,7 @@ class Delimited:
             fields[places >= 0, at] = new[places[places >= 0]]
         taken = iter(fields.ravel().tolist())
         rows = map(self._separator.join, zip(*[taken] * fields.shape[1], strict=True))
-        text = self._end.join([*self._above, *rows, *self._below])
+        text = self._bom + self._end.join([*self._above, *rows, *self._below])
         with self._open(path, "wb") as file:
             file.write(_unmasked(text).replace(_CUT, "").encode(errors="surrogateescape"))
 
@@ -136,7 +137,7 @@ def _extent(lines: list[str], separator: str) -> tuple[int, int, list[str]]:
         raise ValueError("its lines are not rows of one table")
 
     def fields(at: int) -> np.ndarray:
-        return _bare(np.array(lines[at].removeprefix("\ufeff").split(separator), object))
+        return _bare(np.array(lines[at].split(separator), object))
 
     # A spreadsheet pads a title, and the empty rows at the end, with empty fields.
     while width > 1 and stop - start > 2 and not any(fields(start)[1:]):
