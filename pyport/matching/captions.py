@@ -19,7 +19,7 @@ def label_of(observation: Observation) -> str:
 
 def sentence_of(observation: Observation) -> frozenset[str]:
     """The words of the text in its statement. A number that starts its line has only those."""
-    found = words(" ".join(_QUOTED.findall(_FIELD.sub("", observation.site.code))))
+    found = words(_FIELD.sub(" ", " ".join(_QUOTED.findall(observation.site.code))))
     return found if len(found) >= _SHORTEST_SENTENCE else frozenset()
 
 
