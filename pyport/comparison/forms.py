@@ -17,8 +17,8 @@ PAIRWISE, COMPONENTS = "set of pairwise comparisons", "set of principal componen
 CLUSTERING, TREE = "clustering", "tree of clusters"
 DISCRIMINANTS, MANOVA = "discriminant analysis", "multivariate analysis of variance"
 EFFECTS, CURVE_PART = "set of marginal effects", "part of a survival curve"
-# The `library_object` of a summary or a regression table, whose children are its fits or tables.
 DECOMPOSITION = "decomposition of a series"
+# The `library_object` of a summary or a regression table, whose children are its fits or tables.
 RENDERING = "a printed table"
 # A detail of a fit whose `std_errors` were converted to R's kind: those that its summary has.
 SHOWN_ERRORS = "shown_errors"

@@ -108,8 +108,7 @@ class DataColumn:
     def is_regular(self) -> bool:
         """Whether its distinct values are evenly spaced. Months are, and working days nearly."""
         gaps = np.diff(np.sort(self.levels).astype(float))
-        ratios = gaps / np.median(gaps) if gaps.size else gaps
-        return bool(gaps.size > 1 and np.mean(np.abs(ratios - 1) < 0.11) >= 0.75)
+        return bool(gaps.size > 1 and np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.11) >= 0.75)
 
     @property
     def is_cycle(self) -> bool:

@@ -1,6 +1,6 @@
 """Delimited text. Each field is kept as it is spelled, so a copy has the file's own dialect.
 
-A parser would not do: it forgets which fields were quoted, padded or spelled as missing.
+Parsed values would not do: they forget which fields were quoted, padded or spelled as missing.
 """
 
 import bz2
